@@ -1,0 +1,23 @@
+//! Cells, colours, rules and a plain position that is the referee.
+//!
+//! This module is written straight from the rules, for clarity. Tests hold the fast board to it.
+
+mod cell;
+mod error;
+mod notation;
+mod position;
+mod referee;
+mod rule;
+#[cfg(test)]
+pub(crate) mod samples;
+
+pub use cell::{Cell, Colour, Size};
+pub use error::Error;
+pub use notation::{parse_pos, write_pos};
+pub use position::{Content, Position};
+pub use referee::Outcome;
+pub use rule::Rule;
+
+/// One step along each of the four lines through a cell: row, column and both diagonals.
+#[doc(hidden)]
+pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];

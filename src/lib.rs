@@ -1,0 +1,3 @@
+pub mod game;
+pub mod random;
+pub mod threats;

@@ -1,0 +1,144 @@
+//! Cells as indices into a padded grid, and sets of them.
+
+use std::ops::{BitAndAssign, BitOrAssign};
+
+use crate::game::Cell;
+
+/// The length of an array indexed by [`Point::index`].
+pub const POINTS: usize = 1024;
+const STRIDE: i16 = 32;
+/// Spare rows above the board keep [`Point::NONE`] far from every cell.
+const TOP: i16 = 6;
+const STEPS: [i16; 4] = [1, STRIDE, STRIDE + 1, 1 - STRIDE];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Point(i16);
+
+impl Point {
+    pub const NONE: Self = Self(0);
+
+    pub const fn from_index(index: usize) -> Self {
+        Self((index % POINTS) as i16)
+    }
+
+    /// Always below [`POINTS`], so indexing needs no bounds check.
+    pub const fn index(self) -> usize {
+        self.0 as usize % POINTS
+    }
+
+    pub const fn x(self) -> usize {
+        self.index() % STRIDE as usize
+    }
+
+    pub const fn y(self) -> usize {
+        (self.index() / STRIDE as usize).wrapping_sub(TOP as usize)
+    }
+
+    pub const fn step(self, direction: usize, steps: i32) -> Self {
+        Self(self.0 + STEPS[direction % 4] * steps as i16)
+    }
+
+    /// Whether the two points could be part of one five.
+    pub const fn shares_line(self, other: Self) -> bool {
+        let (dx, dy) = (self.x().abs_diff(other.x()), self.y().abs_diff(other.y()));
+        (dx <= 4) & (dy <= 4) & ((dx == 0) | (dy == 0) | (dx == dy))
+    }
+
+    pub const fn cell(self) -> Cell {
+        Cell::new(self.x() as u8, self.y() as u8)
+    }
+}
+
+impl From<Cell> for Point {
+    fn from(cell: Cell) -> Self {
+        Self((i16::from(cell.y) + TOP) * STRIDE + i16::from(cell.x))
+    }
+}
+
+const WORDS: usize = POINTS / 64;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PointSet([u64; WORDS]);
+
+impl PointSet {
+    pub fn insert(&mut self, point: Point) {
+        self.0[point.index() / 64] |= 1 << (point.index() % 64);
+    }
+
+    pub fn toggle_if(&mut self, point: Point, condition: bool) {
+        self.0[point.index() / 64] ^= u64::from(condition) << (point.index() % 64);
+    }
+
+    pub fn contains(&self, point: Point) -> bool {
+        self.0[point.index() / 64] >> (point.index() % 64) & 1 != 0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0 == [0; WORDS]
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Point> + '_ {
+        // Knowing the filled words in advance saves a mispredicted branch on each empty one.
+        let mut filled = self.0.iter().rev().fold(0u32, |mask, &word| mask << 1 | u32::from(word != 0));
+        let (mut word, mut bits) = (0, 0u64);
+        std::iter::from_fn(move || {
+            if bits == 0 {
+                if filled == 0 {
+                    return None;
+                }
+                word = filled.trailing_zeros() as usize % WORDS;
+                filled &= filled - 1;
+                bits = self.0[word];
+            }
+            let index = word * 64 + bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            Some(Point::from_index(index))
+        })
+    }
+
+    /// The points within two cells of a member, or three along a line. Some may be off the board.
+    pub fn surroundings(&self) -> Self {
+        const MARGIN: usize = 3;
+        let mut rows = [0u32; 2 * WORDS + 2 * MARGIN];
+        for (word, &bits) in self.0.iter().enumerate() {
+            (rows[MARGIN + 2 * word], rows[MARGIN + 2 * word + 1]) = (bits as u32, (bits >> 32) as u32);
+        }
+        let grown: [u32; 2 * WORDS] = std::array::from_fn(|y| {
+            let band = rows[y + 1] | rows[y + 2] | rows[y + 3] | rows[y + 4] | rows[y + 5];
+            let outer = rows[y] | rows[y + 3] | rows[y + 6];
+            band | band << 1 | band >> 1 | band << 2 | band >> 2 | outer | outer << 3 | outer >> 3
+        });
+        Self(std::array::from_fn(|word| u64::from(grown[2 * word]) | u64::from(grown[2 * word + 1]) << 32))
+    }
+}
+
+impl BitOrAssign<&Self> for PointSet {
+    fn bitor_assign(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(word, bits)| *word |= bits);
+    }
+}
+
+impl BitAndAssign<&Self> for PointSet {
+    fn bitand_assign(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(word, bits)| *word &= bits);
+    }
+}
+
+impl Extend<Point> for PointSet {
+    fn extend<I: IntoIterator<Item = Point>>(&mut self, points: I) {
+        points.into_iter().for_each(|point| self.insert(point));
+    }
+}
+
+impl FromIterator<Point> for PointSet {
+    fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
+        let mut set = Self::default();
+        set.extend(points);
+        set
+    }
+}
