@@ -274,6 +274,12 @@ impl Board {
         self.count(colour, class) > 0
     }
 
+    /// Every class of threat that `colour` could make somewhere.
+    #[inline]
+    pub fn classes(&self, colour: Colour) -> Threats {
+        self.prospects[colour as usize].tally.classes()
+    }
+
     /// The cells that give `colour` a five or some class of four.
     #[inline]
     pub fn forcing(&self, colour: Colour, class: Threats) -> impl Iterator<Item = Point> + '_ {

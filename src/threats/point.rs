@@ -16,6 +16,8 @@ pub struct Point(i16);
 
 impl Point {
     pub const NONE: Self = Self(0);
+    /// The difference in index between two rows.
+    pub const STRIDE: i32 = STRIDE as i32;
 
     pub const fn from_index(index: usize) -> Self {
         Self((index % POINTS) as i16)
@@ -99,6 +101,17 @@ impl PointSet {
             bits &= bits - 1;
             Some(Point::from_index(index))
         })
+    }
+
+    /// Quicker than [`PointSet::iter`] on a large set.
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(Point)) {
+        for (word, mut bits) in self.0.into_iter().enumerate() {
+            while bits != 0 {
+                visit(Point::from_index(word * 64 + bits.trailing_zeros() as usize));
+                bits &= bits - 1;
+            }
+        }
     }
 
     /// The points within two cells of a member, or three along a line. Some may be off the board.

@@ -53,6 +53,12 @@ impl Board {
         self.has(!self.to_move(), Threats::FIVE)
     }
 
+    /// Whether the enemy has an open four or a four-three to make.
+    #[inline]
+    pub fn is_threatened(&self) -> bool {
+        self.has(!self.to_move(), Threats::OPEN_FOUR) || self.has(!self.to_move(), Threats::FOUR_THREE)
+    }
+
     /// The cells that may stop the enemy's five: one at most, except in caro, where closing an end does too.
     #[inline]
     pub fn blocks(&self) -> impl Iterator<Item = Point> + use<> {

@@ -79,6 +79,12 @@ impl Tally {
         self.0 = self.0 + ONE_EACH[usize::from(new.0)] - ONE_EACH[usize::from(old.0)];
     }
 
+    /// The classes that some cell holds.
+    #[inline]
+    pub fn classes(self) -> Threats {
+        Threats((0..8).fold(0, |bits, class| bits | u8::from((self.0 >> (16 * class)) as u16 != 0) << class))
+    }
+
     #[inline]
     pub fn count(self, class: Threats) -> u16 {
         (self.0 >> (16 * class.0.trailing_zeros())) as u16

@@ -1,0 +1,106 @@
+//! The network applied to a board as a search moves around on it.
+
+use super::{
+    Network, POLICY_SCALE, Simd,
+    accumulator::Accumulator,
+    kernels::{Kernels, with_kernels},
+    layout::{CELL_ONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset_class, threat_state},
+};
+use crate::threats::{Board, POINTS, Point, PointSet};
+
+/// A move and its policy in one number, so that sorting is quick and has no ties.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Ranked(i32);
+
+impl Ranked {
+    const SHIFT: u32 = POINTS.ilog2();
+
+    #[inline(always)]
+    pub const fn new(point: Point, policy: i32) -> Self {
+        Self(policy << Self::SHIFT | point.index() as i32)
+    }
+
+    #[inline(always)]
+    pub const fn point(self) -> Point {
+        Point::from_index(self.0 as usize)
+    }
+
+    #[inline(always)]
+    pub const fn policy(self) -> i32 {
+        self.0 >> Self::SHIFT
+    }
+}
+
+/// Serves one board, and any position reached from it by adding stones.
+pub struct Evaluator<'a> {
+    network: &'a Network,
+    accumulator: Accumulator,
+    simd: Simd,
+    /// The trunk's last output and the key of its position: the policy often follows the value.
+    trunk: ([i16; TRUNK], Option<u64>),
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(network: &'a Network, board: &Board, simd: Simd) -> Self {
+        Self { network, accumulator: Accumulator::new(network, board), simd, trunk: ([0; TRUNK], None) }
+    }
+
+    /// The value of the position to the side to move.
+    pub fn value(&mut self, board: &Board) -> i32 {
+        with_kernels!(self.simd, |kernels| {
+            self.refresh(kernels, board);
+            self.network.heads[board.to_move() as usize].value(&self.trunk.0)
+        })
+    }
+
+    /// Replaces `ranked` with `moves`, unsorted, each with its policy plus its bonus.
+    pub fn rank(&mut self, board: &Board, moves: &PointSet, bonuses: &[i16; POINTS], ranked: &mut Vec<Ranked>) {
+        with_kernels!(self.simd, |kernels| self.rank_with(kernels, board, moves, bonuses, ranked));
+    }
+
+    #[inline(always)]
+    fn rank_with(
+        &mut self,
+        kernels: impl Kernels,
+        board: &Board,
+        moves: &PointSet,
+        bonuses: &[i16; POINTS],
+        ranked: &mut Vec<Ranked>,
+    ) {
+        if self.trunk.1 != Some(board.key()) {
+            self.value(board);
+        }
+        let (us, recent) = (board.to_move(), [board.recent(0), board.recent(1)]);
+        let head = &self.network.heads[us as usize];
+        let weights = head.policy_weights(kernels, &self.trunk.0);
+        ranked.clear();
+        moves.for_each(|point| ranked.push(Ranked::new(point, 0)));
+        let (count, Some(&filler)) = (ranked.len(), ranked.first()) else { return };
+        ranked.resize(count.next_multiple_of(4), filler);
+        for four in ranked.as_chunks_mut::<4>().0 {
+            let cell = |index: usize| self.accumulator.cell(four[index].point());
+            let dots = kernels.dots(&weights, [cell(0), cell(1), cell(2), cell(3)]);
+            for (slot, dot) in four.iter_mut().zip(dots) {
+                let point = slot.point();
+                let policy = (dot >> (CELL_ONE * LAYER_ONE / WEIGHT_ONE).ilog2())
+                    + i32::from(head.threat_bonuses[0][usize::from(board.threats(us, point).bits())])
+                    + i32::from(head.threat_bonuses[1][usize::from(board.threats(!us, point).bits())])
+                    + i32::from(head.offset_bonuses[0][offset_class(point, recent[0])])
+                    + i32::from(head.offset_bonuses[1][offset_class(point, recent[1])]);
+                *slot = Ranked::new(
+                    point,
+                    (policy >> (WEIGHT_ONE / POLICY_SCALE).ilog2()) + i32::from(bonuses[point.index()]),
+                );
+            }
+        }
+        ranked.truncate(count);
+    }
+
+    #[inline(always)]
+    fn refresh(&mut self, kernels: impl Kernels, board: &Board) {
+        let us = board.to_move();
+        self.accumulator.follow(self.network, board);
+        let states = [threat_state(board.classes(us)), threat_state(board.classes(!us))];
+        self.trunk = (self.network.heads[us as usize].trunk(kernels, &self.accumulator, states), Some(board.key()));
+    }
+}

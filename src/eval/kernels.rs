@@ -1,0 +1,180 @@
+//! The two products that compilers do not vectorise well, in AVX2 and in plain Rust.
+//!
+//! Both wrap on overflow, so they agree bit for bit on any input.
+
+use super::layout::CHANNELS;
+
+/// The numbers of one cell or one sum of cells, on a cache line of their own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub struct Vector(pub [i16; CHANNELS]);
+
+impl Vector {
+    pub const ZERO: Self = Self([0; CHANNELS]);
+
+    #[inline(always)]
+    pub fn zip(&self, other: &Self, combine: impl Fn(i16, i16) -> i16) -> Self {
+        let mut result = *self;
+        for channel in 0..CHANNELS {
+            result.0[channel] = combine(self.0[channel], other.0[channel]);
+        }
+        result
+    }
+}
+
+/// The weights of a layer, for each pair of inputs and each output.
+#[repr(align(64))]
+pub struct Matrix<const PAIRS: usize, const OUTPUTS: usize>(pub [[[i16; 2]; OUTPUTS]; PAIRS]);
+
+pub trait Kernels: Copy {
+    /// Adds `inputs` times `matrix` to `sums`.
+    fn multiply<const P: usize, const O: usize>(
+        self,
+        matrix: &Matrix<P, O>,
+        inputs: &[i16],
+        sums: [i32; O],
+    ) -> [i32; O];
+
+    /// The products of `weights` with the positive parts of four cells.
+    fn dots(self, weights: &Vector, cells: [&Vector; 4]) -> [i32; 4];
+}
+
+/// A choice of kernels that this CPU can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Simd {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+impl Simd {
+    pub fn fastest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = avx2::Avx2::detect() {
+            return Self::Avx2(avx2);
+        }
+        Self::Portable
+    }
+}
+
+/// Evaluates `$body` with `$kernels` bound, compiled once for each instruction set.
+macro_rules! with_kernels {
+    ($simd:expr, |$kernels:ident| $body:expr) => {
+        match $simd {
+            Simd::Portable => {
+                let $kernels = super::kernels::Portable;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2($kernels) => $kernels.run(
+                #[inline(always)]
+                || $body,
+            ),
+        }
+    };
+}
+pub(super) use with_kernels;
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Kernels for Portable {
+    #[inline]
+    fn multiply<const P: usize, const O: usize>(
+        self,
+        matrix: &Matrix<P, O>,
+        inputs: &[i16],
+        mut sums: [i32; O],
+    ) -> [i32; O] {
+        for (weights, pair) in matrix.0.iter().zip(inputs.as_chunks::<2>().0) {
+            for (sum, weights) in sums.iter_mut().zip(weights) {
+                let product = |input: usize| i32::from(weights[input]) * i32::from(pair[input]);
+                *sum = sum.wrapping_add(product(0)).wrapping_add(product(1));
+            }
+        }
+        sums
+    }
+
+    #[inline]
+    fn dots(self, weights: &Vector, cells: [&Vector; 4]) -> [i32; 4] {
+        cells.map(|cell| {
+            let products =
+                weights.0.iter().zip(cell.0).map(|(&weight, input)| i32::from(weight) * i32::from(input.max(0)));
+            products.fold(0, i32::wrapping_add)
+        })
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::{
+        __m256i, _mm_add_epi32, _mm256_add_epi32, _mm256_castsi256_si128, _mm256_extracti128_si256, _mm256_hadd_epi32,
+        _mm256_madd_epi16, _mm256_max_epi16, _mm256_set1_epi32, _mm256_setzero_si256,
+    };
+
+    use bytemuck::cast;
+
+    use super::{Kernels, Matrix, Vector};
+
+    /// Exists only on a CPU that has AVX2 and BMI, which is what makes the calls below sound.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Avx2(());
+
+    impl Avx2 {
+        pub fn detect() -> Option<Self> {
+            let found = is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2");
+            found.then_some(Self(()))
+        }
+
+        /// Runs `work`, and lets the compiler use the wider instructions on all that it inlines.
+        #[inline(always)]
+        pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+            #[target_feature(enable = "avx2,bmi1,bmi2")]
+            fn widened<T>(work: impl FnOnce() -> T) -> T {
+                work()
+            }
+            // SAFETY: `self` proves the features.
+            unsafe { widened(work) }
+        }
+    }
+
+    impl Kernels for Avx2 {
+        #[inline(always)]
+        fn multiply<const P: usize, const O: usize>(
+            self,
+            matrix: &Matrix<P, O>,
+            inputs: &[i16],
+            mut sums: [i32; O],
+        ) -> [i32; O] {
+            for (weights, &pair) in matrix.0.iter().zip(inputs.as_chunks::<2>().0) {
+                for (sums, &weights) in sums.as_chunks_mut::<8>().0.iter_mut().zip(weights.as_chunks::<8>().0) {
+                    // SAFETY: `self` proves the features, and no pointer is involved.
+                    *sums = cast(unsafe {
+                        _mm256_add_epi32(cast(*sums), _mm256_madd_epi16(cast(weights), _mm256_set1_epi32(cast(pair))))
+                    });
+                }
+            }
+            sums
+        }
+
+        #[inline(always)]
+        fn dots(self, weights: &Vector, cells: [&Vector; 4]) -> [i32; 4] {
+            // SAFETY: `self` proves the features, and no pointer is involved.
+            unsafe {
+                let zero = _mm256_setzero_si256();
+                let mut sums = [zero; 4];
+                for (sum, cell) in sums.iter_mut().zip(cells) {
+                    for (&weights, &inputs) in weights.0.as_chunks::<16>().0.iter().zip(cell.0.as_chunks::<16>().0) {
+                        let inputs: __m256i = _mm256_max_epi16(cast(inputs), zero);
+                        *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(cast(weights), inputs));
+                    }
+                }
+                let halves =
+                    _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));
+                cast(_mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256::<1>(halves)))
+            }
+        }
+    }
+}

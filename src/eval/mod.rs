@@ -1,0 +1,31 @@
+//! Learned shape scores: a small integer network that values a position and ranks its moves.
+//!
+//! As in the article, each of the four lines through a cell is scored by its shape, and the four
+//! are added. Here a score is a vector, and a few dense layers turn the sums into a verdict.
+
+mod accumulator;
+mod evaluator;
+mod kernels;
+pub mod layout;
+mod network;
+#[cfg(test)]
+mod tests;
+mod weights;
+pub mod window;
+
+pub use evaluator::{Evaluator, Ranked};
+pub use kernels::Simd;
+pub use network::Network;
+pub use weights::{Side, SideWeights, Weights};
+
+/// A value is this many times the log-odds of winning, a draw counting as half a win.
+pub const VALUE_SCALE: i32 = 200;
+/// No value is further from zero.
+pub const MAX_VALUE: i32 = 3000;
+/// A move's policy is this many times its log-probability, up to a constant.
+pub const POLICY_SCALE: i32 = 256;
+
+/// The expected result, from 0 to 1, of a position with this value.
+pub fn win_rate(value: i32) -> f32 {
+    1.0 / (1.0 + (-value as f32 / VALUE_SCALE as f32).exp())
+}

@@ -1,0 +1,84 @@
+//! Numbers the nine-cell windows that the network has a row of scores for.
+//!
+//! A window and its mirror image share a row, and nothing behind a wall is seen.
+
+use std::sync::OnceLock;
+
+use crate::threats::{CENTRE_SHIFT, WALL};
+
+/// How far a window reaches each way.
+pub const REACH: i32 = 4;
+pub const LENGTH: usize = 2 * REACH as usize + 1;
+/// Zero to four cells before a wall, each empty or a stone of either colour.
+const HALVES: usize = 1 + 3 + 9 + 27 + 81;
+const HALF_PAIRS: usize = HALVES * (HALVES + 1) / 2;
+pub const ROWS: usize = 3 * HALF_PAIRS;
+/// The row of a window whose centre is a wall. It has no weights.
+pub const NO_ROW: usize = ROWS;
+const CODES: usize = 1 << (2 * LENGTH);
+
+/// From the eighteen bits of a window to its row.
+pub struct RowIndex(Box<[u16; CODES]>);
+
+impl RowIndex {
+    pub fn get() -> &'static Self {
+        static INDEX: OnceLock<RowIndex> = OnceLock::new();
+        INDEX.get_or_init(|| {
+            let codes = |bits: usize| (0..REACH).map(move |cell| (bits >> (2 * cell)) as u64 & 3);
+            let behind: [usize; 256] = std::array::from_fn(|bits| half_number(codes(bits).rev()));
+            let ahead: [usize; 256] = std::array::from_fn(|bits| half_number(codes(bits)));
+            let mut rows: Box<[u16; CODES]> = bytemuck::zeroed_box();
+            for (code, slot) in rows.iter_mut().enumerate() {
+                *slot = row_number((code >> 8) as u64 & 3, behind[code & 255], ahead[code >> 10]) as u16;
+            }
+            Self(rows)
+        })
+    }
+
+    /// The row of the window `steps` from the centre of `line`, a word from the fast board.
+    #[inline(always)]
+    pub fn row(&self, line: u64, steps: i32) -> usize {
+        usize::from(self.0[(line >> (CENTRE_SHIFT as i32 + 2 * (steps - REACH))) as usize % CODES])
+    }
+}
+
+fn half_number(nearest_first: impl Iterator<Item = u64>) -> usize {
+    nearest_first.take_while(|&code| code != WALL).fold(0, |number, code| 3 * number + 1 + code as usize)
+}
+
+fn row_number(centre: u64, behind: usize, ahead: usize) -> usize {
+    let (low, high) = (behind.min(ahead), behind.max(ahead));
+    if centre == WALL { NO_ROW } else { centre as usize * HALF_PAIRS + high * (high + 1) / 2 + low }
+}
+
+/// The cell codes of one window for each row, in order of rows.
+pub fn windows() -> impl Iterator<Item = [u64; LENGTH]> {
+    fn half(mut number: usize) -> [u64; REACH as usize] {
+        let mut nearest_first = [WALL; REACH as usize];
+        while number > 0 {
+            nearest_first.rotate_right(1);
+            nearest_first[0] = (number as u64 - 1) % 3;
+            number = (number - 1) / 3;
+        }
+        nearest_first
+    }
+    let halves: [_; HALVES] = std::array::from_fn(half);
+    let pairs = || (0..HALVES).flat_map(|high| (0..=high).map(move |low| (high, low)));
+    (0..3).flat_map(move |centre| {
+        pairs().map(move |(high, low)| {
+            let ([a, b, c, d], [e, f, g, h]) = (halves[high], halves[low]);
+            [d, c, b, a, centre, e, f, g, h]
+        })
+    })
+}
+
+/// The row of a window given as cell codes.
+pub fn row_of(cells: [u64; LENGTH]) -> usize {
+    let code = cells.iter().rev().fold(0, |code, cell| code << 2 | cell);
+    usize::from(RowIndex::get().0[code as usize])
+}
+
+/// For each row, the row with the two colours exchanged.
+pub fn swapped_rows() -> impl Iterator<Item = usize> {
+    windows().map(|cells| row_of(cells.map(|code| [0, 2, 1, WALL][code as usize])))
+}

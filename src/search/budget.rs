@@ -1,0 +1,84 @@
+//! When a search must end.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::{Duration, Instant},
+};
+
+use super::MAX_DEPTH;
+
+/// Ends a search from another thread. Its clones are the same switch.
+#[derive(Clone, Debug, Default)]
+pub struct Stop(Arc<AtomicBool>);
+
+impl Stop {
+    /// Makes every search that has this switch return its best move now.
+    pub fn set(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`Stop::set`] was called.
+    pub fn is_set(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Budget {
+    pub depth: u32,
+    pub nodes: u64,
+    pub start: Instant,
+    /// The time that an ordinary move should take. A doubtful one takes more.
+    pub target: Duration,
+    /// The time that no move may pass.
+    pub deadline: Duration,
+    pub stop: Stop,
+}
+
+impl Budget {
+    pub fn nodes(nodes: u64) -> Self {
+        let (target, deadline) = (Duration::MAX, Duration::MAX);
+        Self { depth: MAX_DEPTH, nodes, start: Instant::now(), target, deadline, stop: Stop::default() }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.stop.is_set() || self.start.elapsed() >= self.deadline
+    }
+}
+
+/// Counts the nodes of one thread against a budget.
+pub(crate) struct Meter {
+    budget: Budget,
+    pub nodes: u64,
+    next_check: u64,
+    /// Once set, every score on the way up is meaningless.
+    pub spent: bool,
+}
+
+impl Meter {
+    /// Reading the clock costs about a tenth of a node.
+    const NODES_BETWEEN_CHECKS: u64 = 128;
+
+    pub fn new(budget: Budget) -> Self {
+        let mut meter = Self { budget, nodes: 0, next_check: 0, spent: false };
+        meter.check();
+        meter
+    }
+
+    #[inline]
+    pub fn count(&mut self) {
+        self.nodes += 1;
+        if self.nodes >= self.next_check {
+            self.check();
+        }
+    }
+
+    #[cold]
+    fn check(&mut self) {
+        self.spent = self.nodes >= self.budget.nodes || self.budget.is_over();
+        self.next_check = self.budget.nodes.min(self.nodes + Self::NODES_BETWEEN_CHECKS);
+    }
+}

@@ -1,0 +1,96 @@
+//! Hands out a node's moves, best first, and ranks them only if the table's move is not enough.
+
+use super::node::Searcher;
+use crate::{
+    eval::Ranked,
+    threats::{Point, PointSet},
+};
+
+/// A move, and how far its policy is below the best.
+#[derive(Clone, Copy)]
+pub struct Pick {
+    pub point: Point,
+    pub gap: i32,
+}
+
+pub struct Picker {
+    first: Point,
+    /// The moves not yet ranked. With none given, those near the stones.
+    moves: Option<PointSet>,
+    stage: Stage,
+    /// The likely moves in order, then the others.
+    ranked: Vec<Ranked>,
+    sorted: usize,
+    next: usize,
+    top_policy: i32,
+}
+
+#[derive(PartialEq)]
+enum Stage {
+    First,
+    Rank,
+    Ranked,
+}
+
+impl Picker {
+    /// `first` is an empty cell or [`Point::NONE`], and `buffer` any list to write over.
+    pub fn new(first: Point, moves: Option<PointSet>, buffer: Vec<Ranked>) -> Self {
+        let usable = first != Point::NONE && moves.as_ref().is_none_or(|moves| moves.contains(first));
+        let stage = if usable { Stage::First } else { Stage::Rank };
+        Self { first, moves, stage, ranked: buffer, sorted: 0, next: 0, top_policy: 0 }
+    }
+
+    pub fn into_buffer(self) -> Vec<Ranked> {
+        self.ranked
+    }
+
+    /// The next move, unless its gap is over `widest_gap`.
+    #[inline]
+    pub fn next(&mut self, searcher: &mut Searcher, ply: i32, widest_gap: i32) -> Option<Pick> {
+        if self.stage == Stage::First {
+            self.stage = Stage::Rank;
+            return Some(Pick { point: self.first, gap: 0 });
+        }
+        if self.stage == Stage::Rank {
+            self.stage = Stage::Ranked;
+            let moves = self.moves.unwrap_or_else(|| searcher.board.nearby());
+            searcher.rank(&moves, ply, &mut self.ranked);
+            self.top_policy = self.ranked.iter().max()?.policy();
+        }
+        loop {
+            if self.next == self.sorted {
+                self.sort_more(widest_gap)?;
+            }
+            let ranked = self.ranked[self.next];
+            let gap = self.top_policy - ranked.policy();
+            if gap > widest_gap {
+                return None;
+            }
+            self.next += 1;
+            if ranked.point() != self.first {
+                return Some(Pick { point: ranked.point(), gap });
+            }
+        }
+    }
+
+    /// Most moves are never played, so they are sorted a batch at a time.
+    fn sort_more(&mut self, widest_gap: i32) -> Option<()> {
+        const FIRST_BATCH_GAP: i32 = 1000;
+        let gap = if self.sorted == 0 { widest_gap.min(FIRST_BATCH_GAP) } else { widest_gap };
+        let rest = &mut self.ranked[self.sorted..];
+        let (floor, mut count) = (self.top_policy - gap, 0);
+        for index in 0..rest.len() {
+            let likely = rest[index].policy() >= floor;
+            rest.swap(index, count);
+            count += usize::from(likely);
+        }
+        rest[..count].sort_unstable_by(|a, b| b.cmp(a));
+        self.sorted += count;
+        (count > 0).then_some(())
+    }
+
+    /// Goes on with `moves`, after all others.
+    pub fn widen(&mut self, moves: PointSet) {
+        (self.moves, self.stage, self.sorted, self.next) = (Some(moves), Stage::Rank, 0, 0);
+    }
+}

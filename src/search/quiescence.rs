@@ -1,0 +1,84 @@
+//! The leaves: the network's value, unless a connected run of fours wins.
+
+use super::{
+    MAX_PLY,
+    node::{Query, Searcher},
+    score::win_at,
+    table::{Bound, Entry},
+};
+use crate::threats::{Point, Threats};
+
+/// Longer runs are left to the main search, which has a table to catch transpositions.
+const MOST_FOURS: i32 = 8;
+
+impl Searcher<'_> {
+    pub fn leaf(&mut self, query: Query, value: i32, entry: Option<Entry>) -> i32 {
+        // Only a leaf that was cut short at beta is stored as a lower bound with no depth.
+        let fours_failed =
+            entry.is_some_and(|entry| entry.depth == 0 && entry.bound == Bound::Exact && entry.score == value);
+        if value >= query.beta || value < -self.params.vcf_floor || fours_failed {
+            self.remember_value(query.ply, value, entry);
+            return value;
+        }
+        let (score, bound, best) = match self.run_of_fours(query.ply, Point::NONE, MOST_FOURS) {
+            Some((first, five_ply)) => (win_at(five_ply), Bound::AtLeast, first),
+            None => (value, Bound::Exact, Point::NONE),
+        };
+        if !self.meter.spent && (best != Point::NONE || entry.is_none_or(|entry| entry.depth == 0)) {
+            self.table.put(self.board.key(), query.ply, Entry { score, bound, depth: 0, best, value });
+        }
+        score
+    }
+
+    /// Spares the network the next visit to this position.
+    pub fn remember_value(&mut self, ply: i32, value: i32, entry: Option<Entry>) {
+        if entry.is_none() {
+            let entry = Entry { score: value, bound: Bound::AtLeast, depth: 0, best: Point::NONE, value };
+            self.table.put(self.board.key(), ply, entry);
+        }
+    }
+
+    /// A winning four in line with the `previous` one, and the ply of the five that it leads to.
+    fn run_of_fours(&mut self, ply: i32, previous: Point, fours_left: i32) -> Option<(Point, i32)> {
+        let us = self.board.to_move();
+        // A four that builds nothing can still win if its block is a foul.
+        let class = if self.board.has(!us, Threats::SUSPECT) { Threats::FOUR } else { Threats::BUILDING_FOUR };
+        if !self.board.has(us, class) || fours_left == 0 || ply >= MAX_PLY || self.meter.spent {
+            return None;
+        }
+        let mut fours = *self.board.all_forcing(us);
+        let forced = self.board.faces_five();
+        if forced {
+            fours &= &self.board.blocks().collect();
+        }
+        fours.iter().find_map(|four| {
+            let connected = previous == Point::NONE || four.shares_line(previous);
+            let promising = forced || (connected && self.board.threats(us, four).any(class));
+            if !promising || !self.board.is_legal(four) {
+                return None;
+            }
+            self.play(four);
+            let five_ply = self.every_block_loses(ply + 1, four, fours_left - 1);
+            self.board.undo();
+            Some((four, five_ply?))
+        })
+    }
+
+    fn every_block_loses(&mut self, ply: i32, four: Point, fours_left: i32) -> Option<i32> {
+        if self.board.has(self.board.to_move(), Threats::FIVE) {
+            return None;
+        }
+        self.board.blocks().try_fold(ply + 2, |latest, block| {
+            if !self.board.is_legal(block) {
+                return Some(latest);
+            }
+            self.play(block);
+            let five_ply = match self.board.static_win() {
+                Some(win) => Some(ply + 1 + win.plies),
+                None => self.run_of_fours(ply + 1, four, fours_left).map(|(_, five_ply)| five_ply),
+            };
+            self.board.undo();
+            Some(latest.max(five_ply?))
+        })
+    }
+}

@@ -1,0 +1,272 @@
+//! Iterative deepening over the root moves.
+
+use std::cmp::Reverse;
+
+use super::{
+    Findings, Goal, PLY, Task, Variation,
+    node::{Query, Searcher},
+    picker::Pick,
+    score::{INFINITE, NEARLY_WON, PROVEN, WIN, is_decisive, is_proven, loss_at, win_at},
+    selectivity::Kind,
+};
+use crate::{
+    eval::MAX_VALUE,
+    random::mix,
+    threats::{Point, PointSet, Threats},
+};
+
+struct RootMove {
+    pick: Pick,
+    /// The seeded liking for this move, which counts in comparisons but is not reported.
+    bias: i32,
+    /// Far from all stones, and so searched only when all else loses.
+    far: bool,
+    /// The last score that was more than an upper bound.
+    score: i32,
+    /// The best that the move can do, once it is known to lose.
+    ceiling: i32,
+    line: Vec<Point>,
+}
+
+impl RootMove {
+    fn loses(&self) -> bool {
+        self.ceiling <= -NEARLY_WON
+    }
+}
+
+fn biased(score: i32, bias: i32) -> i32 {
+    if is_decisive(score) { score } else { score + bias }
+}
+
+pub struct Root<'a> {
+    task: &'a Task<'a>,
+    searcher: Searcher<'a>,
+    /// Best first. Never empty.
+    moves: Vec<RootMove>,
+    value: i32,
+    depth: u32,
+    /// Grows when the best move changes, and fades with each iteration.
+    doubt: u32,
+}
+
+impl<'a> Root<'a> {
+    /// Orders the moves so that the first is sound even if no search follows.
+    pub fn new(task: &'a Task<'a>) -> Self {
+        let mut searcher = Searcher::new(task);
+        let value = searcher.evaluator.value(&searcher.board);
+        let mut root = Self { task, searcher, moves: Vec::new(), value, depth: 0, doubt: 0 };
+        root.list_moves();
+        root.apply_tactics();
+        root
+    }
+
+    fn list_moves(&mut self) {
+        let (board, noise) = (&mut self.searcher.board, self.task.noise);
+        let empty = *board.empty();
+        let legal: PointSet = empty.iter().filter(|&point| board.is_legal(point)).collect();
+        let allowed = [legal.without(&self.task.banned), legal, empty].into_iter().find(|moves| !moves.is_empty());
+        let (nearby, key) = (board.nearby(), board.key());
+        let mut ranked = Vec::new();
+        self.searcher.rank(&allowed.expect("the board has an empty cell"), 0, &mut ranked);
+        let top_policy = ranked.iter().max().map_or(0, |top| top.policy());
+        self.moves.extend(ranked.into_iter().map(|ranked| {
+            let point = ranked.point();
+            let draw = mix(mix(noise.seed ^ key) + point.index() as u64) % (2 * noise.amplitude as u64 + 1);
+            RootMove {
+                pick: Pick { point, gap: top_policy - ranked.policy() },
+                bias: draw as i32 - noise.amplitude,
+                far: !nearby.contains(point),
+                score: self.value,
+                ceiling: if legal.contains(point) { INFINITE } else { loss_at(2) },
+                line: vec![point],
+            }
+        }));
+        self.moves.sort_by_key(|root_move| (root_move.far, root_move.pick.gap - root_move.bias));
+    }
+
+    /// Takes a static win, and marks the moves that ignore a threat.
+    fn apply_tactics(&mut self) {
+        let board = &mut self.searcher.board;
+        let (us, win) = (board.to_move(), board.static_win());
+        let defences = if board.has(us, Threats::FIVE) { None } else { board.defences() };
+        for root_move in &mut self.moves {
+            let point = root_move.pick.point;
+            if board.threats(us, point).any(Threats::FIVE) {
+                root_move.score = win_at(1);
+            } else if let Some(win) = win.filter(|win| win.first == point) {
+                root_move.score = win_at(win.plies);
+            } else if let Some(defences) = &defences {
+                let mut plies = Some(defences.plies);
+                if defences.moves.contains(point) {
+                    board.play(point);
+                    plies = board.static_win().map(|win| win.plies + 1);
+                    board.undo();
+                    root_move.far = false;
+                }
+                root_move.ceiling = plies.map_or(INFINITE, loss_at).min(root_move.ceiling);
+            }
+            if root_move.loses() {
+                root_move.score = root_move.ceiling;
+            }
+        }
+        // Of moves that lose equally fast, a defence at least asks the opponent to find the win.
+        let defends = |point| defences.as_ref().is_some_and(|defences| defences.moves.contains(point));
+        self.moves.sort_by_key(|root_move| (Reverse(root_move.score), !defends(root_move.pick.point)));
+    }
+
+    /// Searches from `first_depth` on, and reports after each iteration.
+    pub fn deepen(&mut self, first_depth: u32, report: &mut dyn FnMut(&Findings)) -> Findings {
+        let (budget, lines) = (&self.task.budget, self.task.lines.min(self.moves.len()));
+        let mut settled = 0;
+        for depth in first_depth..=budget.depth {
+            let before = self.moves[0].score;
+            if self.searcher.meter.spent || self.is_finished(lines, settled) {
+                break;
+            }
+            for line in 0..lines {
+                self.aspire(line, depth as i32 * PLY);
+            }
+            if self.searcher.meter.spent {
+                break;
+            }
+            self.depth = depth;
+            self.moves[..lines].sort_by_key(|root_move| Reverse(biased(root_move.score, root_move.bias)));
+            settled = if is_proven(before) && before == self.moves[0].score { settled + 1 } else { 0 };
+            report(&self.findings());
+            let score = self.moves[0].score;
+            let percent = if is_proven(score) { 10 } else { 70 + self.doubt + (before - score).clamp(0, 80) as u32 };
+            if budget.start.elapsed() >= (budget.target / 100).saturating_mul(percent) {
+                break;
+            }
+            self.doubt /= 2;
+        }
+        self.findings()
+    }
+
+    /// `settled` counts the iterations that have not shortened a proof.
+    fn is_finished(&self, lines: usize, settled: u32) -> bool {
+        let scores = || self.moves[..lines].iter().map(|root_move| root_move.score);
+        let only_move = lines == 1 && self.moves[1..].iter().all(RootMove::loses) && !self.moves[0].loses();
+        scores().all(|score| is_proven(score) && (settled >= 2 || score.abs() >= WIN - 5))
+            || (self.task.goal == Goal::Move && only_move && !is_decisive(self.moves[0].score))
+            || (self.task.goal == Goal::Estimate && scores().all(is_decisive))
+    }
+
+    /// Finds the best move from index `line` on, in a narrow window that widens as needed.
+    fn aspire(&mut self, line: usize, depth: i32) {
+        let guess = biased(self.moves[line].score, self.moves[line].bias);
+        if guess >= PROVEN {
+            // A proof stands, so only a quicker one is of interest.
+            self.search(line, Query { alpha: guess, beta: INFINITE, depth, ply: 0, kind: Kind::Principal });
+            return;
+        }
+        let mut margin = if depth < 4 * PLY { INFINITE } else { self.task.params.aspiration.max(4) };
+        // The window takes in proofs only once the game is as good as decided.
+        let lower = |score: i32, margin: i32| match score {
+            _ if score <= -NEARLY_WON => -INFINITE,
+            _ if score - margin < -MAX_VALUE => -NEARLY_WON,
+            _ => (score - margin).min(MAX_VALUE),
+        };
+        let (mut alpha, mut beta) = (lower(guess, margin), -lower(-guess, margin));
+        loop {
+            let score = self.search(line, Query { alpha, beta, depth, ply: 0, kind: Kind::Principal });
+            margin = (margin * 2).min(INFINITE);
+            if self.searcher.meter.spent {
+                break;
+            } else if is_decisive(score) && self.task.goal == Goal::Estimate {
+                self.moves[line].score = score;
+                break;
+            } else if score <= alpha {
+                alpha = lower(score, margin);
+            } else if score >= beta {
+                beta = -lower(-score, margin);
+            } else {
+                break;
+            }
+        }
+    }
+
+    /// One pass over the moves from index `line` on. A move that passes alpha goes to that index.
+    fn search(&mut self, line: usize, mut query: Query) -> i32 {
+        let outlook = self.searcher.outlook(query, self.value);
+        let (mut best_score, mut searched) = (-INFINITE, 0);
+        for index in line..self.moves.len() {
+            let RootMove { pick, bias, far, ceiling, .. } = self.moves[index];
+            if ceiling <= query.alpha {
+                best_score = best_score.max(ceiling);
+                continue;
+            }
+            let unlikely = far || (pick.gap > 2 * outlook.widest_gap(self.value) && searched >= outlook.most_moves());
+            if unlikely && (best_score > -NEARLY_WON || (far && searched > 0 && query.alpha >= -NEARLY_WON)) {
+                best_score = best_score.max(-NEARLY_WON);
+                continue;
+            }
+            let threats = self.searcher.board.threats(self.searcher.board.to_move(), pick.point);
+            let (alpha, beta) = (biased(query.alpha, -bias), biased(query.beta, -bias));
+            let child = Query { alpha, beta, depth: query.depth - outlook.cost(threats), ..query };
+            let (score, rest) = if threats.any(Threats::FIVE) {
+                (win_at(1), &[][..])
+            } else if ceiling > loss_at(4) {
+                let reduction = outlook.reduction(pick, threats, searched);
+                (self.searcher.try_move(pick.point, child, searched == 0, reduction), self.searcher.line(1))
+            } else {
+                (ceiling, &[][..])
+            };
+            if self.searcher.meter.spent {
+                break;
+            }
+            searched += 1;
+            let root_move = &mut self.moves[index];
+            let score = score.min(ceiling);
+            if score <= -NEARLY_WON && score < beta {
+                (root_move.ceiling, root_move.score) = (score, score);
+            }
+            best_score = best_score.max(biased(score, bias));
+            if score > alpha {
+                root_move.score = score;
+                root_move.line.truncate(1);
+                root_move.line.extend(rest);
+                query.alpha = biased(score, bias);
+                if index > line {
+                    self.moves[line..=index].rotate_right(1);
+                    self.doubt += 60;
+                }
+                if score >= beta {
+                    break;
+                }
+            }
+        }
+        self.demote_loser(line);
+        best_score
+    }
+
+    /// A move just shown to lose must not be played because time ran out before a better was found.
+    fn demote_loser(&mut self, line: usize) {
+        let hope =
+            |root_move: &RootMove| if root_move.far { root_move.ceiling.min(-NEARLY_WON) } else { root_move.ceiling };
+        let best = (line..self.moves.len()).min_by_key(|&index| Reverse(hope(&self.moves[index])));
+        if let Some(index) = best.filter(|_| self.moves[line].loses()) {
+            self.moves[line..=index].rotate_right(1);
+        }
+    }
+
+    fn findings(&self) -> Findings {
+        // A loss is proven only when every move is.
+        let ceiling = self.moves.iter().map(|root_move| root_move.ceiling).max().unwrap_or(INFINITE);
+        let mut variations: Vec<Variation> = (self.moves.iter().take(self.task.lines))
+            .map(|root_move| Variation { score: root_move.score, moves: root_move.line.clone() })
+            .collect();
+        if variations[0].score <= -PROVEN {
+            variations[0].score = ceiling.min(-NEARLY_WON);
+        }
+        let losing = self.moves.iter().filter(|root_move| root_move.loses() && !root_move.far);
+        Findings {
+            variations,
+            losing: losing.map(|root_move| root_move.pick.point).collect(),
+            depth: self.depth,
+            longest_line: (self.searcher.longest_line as u32).max(self.depth),
+            nodes: self.searcher.meter.nodes,
+            elapsed: self.task.budget.start.elapsed(),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! The transposition table, shared by all threads without locks.
+//!
+//! An entry is two words: its data, and its key exclusive-ored with the data. A torn write then
+//! reads as a miss.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::{score, system};
+use crate::threats::Point;
+
+const WORDS_IN_BUCKET: usize = 8;
+const BUCKET_BYTES: usize = 8 * WORDS_IN_BUCKET;
+const AGES: u8 = 64;
+
+/// What a stored score says about the true one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    AtMost = 1,
+    AtLeast = 2,
+    Exact = 3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub score: i32,
+    pub bound: Bound,
+    pub depth: i32,
+    pub best: Point,
+    /// The network's value.
+    pub value: i32,
+}
+
+impl Entry {
+    /// Whether the score settles a search with this window.
+    #[inline]
+    pub fn settles(&self, alpha: i32, beta: i32) -> bool {
+        (self.score >= beta && self.bound != Bound::AtMost) || (self.score <= alpha && self.bound != Bound::AtLeast)
+    }
+
+    #[inline]
+    fn pack(self, age: u8) -> u64 {
+        u64::from(self.score as u16)
+            | u64::from(self.value as u16) << 16
+            | (self.best.index() as u64) << 32
+            | (self.bound as u64) << 42
+            | (self.depth.clamp(0, 0x3fff) as u64) << 44
+            | u64::from(age) << 58
+    }
+
+    #[inline]
+    fn unpack(data: u64) -> Self {
+        Self {
+            score: (data as i16).into(),
+            value: ((data >> 16) as i16).into(),
+            best: Point::from_index((data >> 32) as usize),
+            bound: [Bound::AtMost, Bound::AtMost, Bound::AtLeast, Bound::Exact][(data >> 42) as usize & 3],
+            depth: (data >> 44) as i32 & 0x3fff,
+        }
+    }
+}
+
+pub struct Table {
+    words: Box<[AtomicU64]>,
+    /// The first word that starts a cache line.
+    start: usize,
+    buckets: usize,
+    age: u8,
+}
+
+impl Table {
+    /// A table of about `bytes`, or the largest that the system grants.
+    pub fn new(bytes: usize) -> Self {
+        let mut buckets = (bytes / BUCKET_BYTES).clamp(1, u32::MAX as usize);
+        let words = loop {
+            match bytemuck::try_zeroed_slice_box::<AtomicU64>((buckets + 1) * WORDS_IN_BUCKET) {
+                Ok(words) => break words,
+                // A quarter leaves room for the search's other needs.
+                Err(()) => buckets = (buckets / 4).max(1),
+            }
+        };
+        system::prefer_large_pages(&words);
+        let start = words.as_ptr().addr().wrapping_neg() % BUCKET_BYTES / 8;
+        Self { words, start, buckets, age: 0 }
+    }
+
+    /// Makes the entries so far the first to be replaced.
+    pub fn start_search(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    #[inline]
+    fn bucket(&self, key: u64) -> &[[AtomicU64; 2]] {
+        let bucket = (((key >> 32) * self.buckets as u64) >> 32) as usize;
+        self.words[self.start + bucket * WORDS_IN_BUCKET..][..WORDS_IN_BUCKET].as_chunks().0
+    }
+
+    #[inline]
+    pub fn prefetch(&self, key: u64) {
+        system::prefetch(&self.bucket(key)[0]);
+    }
+
+    /// The entry of a position that is `ply` from the root.
+    #[inline]
+    pub fn get(&self, key: u64, ply: i32) -> Option<Entry> {
+        self.bucket(key).iter().find_map(|[check, data]| {
+            let data = data.load(Relaxed);
+            (check.load(Relaxed) ^ data == key && data != 0).then(|| {
+                let entry = Entry::unpack(data);
+                Entry { score: score::shifted(entry.score, -ply), ..entry }
+            })
+        })
+    }
+
+    #[inline]
+    pub fn put(&self, key: u64, ply: i32, mut entry: Entry) {
+        let bucket = self.bucket(key);
+        let (mut victim, mut lowest) = (&bucket[0], i32::MAX);
+        for slot in bucket {
+            let data = slot[1].load(Relaxed);
+            let old = Entry::unpack(data);
+            let staleness = i32::from(self.age.wrapping_sub((data >> 58) as u8) % AGES);
+            if slot[0].load(Relaxed) ^ data == key && data != 0 {
+                let tells_more = entry.bound == Bound::Exact || score::is_decisive(entry.score);
+                if staleness == 0 && old.depth > entry.depth + 300 && !tells_more {
+                    return;
+                }
+                if entry.best == Point::NONE {
+                    entry.best = old.best;
+                }
+                victim = slot;
+                break;
+            }
+            let worth = if data == 0 { i32::MIN } else { old.depth - 400 * staleness };
+            if worth < lowest {
+                (victim, lowest) = (slot, worth);
+            }
+        }
+        let data = Entry { score: score::shifted(entry.score, ply), ..entry }.pack(self.age);
+        victim[0].store(key ^ data, Relaxed);
+        victim[1].store(data, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_win_keeps_its_distance_from_the_position() {
+        let table = Table::new(0);
+        let best = Point::from_index(300);
+        let entry = Entry { score: score::win_at(9), bound: Bound::AtLeast, depth: 250, best, value: -70 };
+        table.put(77, 4, entry);
+        assert_eq!(table.get(77, 2), Some(Entry { score: score::win_at(7), ..entry }));
+        assert_eq!((table.get(78, 2), table.get(0, 2)), (None, None));
+    }
+}

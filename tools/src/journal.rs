@@ -1,0 +1,100 @@
+//! An append-only text file that survives a kill: a header line, then one line for each result.
+
+use std::{
+    fs::{self, File, TryLockError},
+    io::{Read, Write},
+    path::Path,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub struct Journal(File);
+
+impl Journal {
+    /// Opens or starts the file, and returns the results that it holds already.
+    pub fn resume(path: &Path, header: &str) -> Result<(Self, Vec<String>)> {
+        Self::open(path, header).with_context(|| path.display().to_string())
+    }
+
+    fn open(path: &Path, header: &str) -> Result<(Self, Vec<String>)> {
+        let mut file = File::options().read(true).append(true).create(true).open(path)?;
+        // Some network file systems have no locks, which is no reason to stop.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            bail!("another process is writing to it");
+        }
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        let mut lines = whole_lines(&bytes)?;
+        let is_ours = lines.first().map_or(header.as_bytes().starts_with(&bytes), |first| first == header);
+        ensure!(is_ours, "it was started with other settings, or by another program; name a new file");
+        let whole = whole_length(&bytes);
+        if whole < bytes.len() {
+            File::options().write(true).open(path)?.set_len(whole as u64)?;
+        }
+        let mut journal = Self(file);
+        if lines.is_empty() {
+            journal.append(header)?;
+        } else {
+            lines.remove(0);
+        }
+        Ok((journal, lines))
+    }
+
+    pub fn append(&mut self, line: &str) -> Result<()> {
+        self.0.write_all(format!("{line}\n").as_bytes()).context("cannot append a result")
+    }
+
+    /// The header and the results of a file, which may still be growing.
+    pub fn read(path: &Path) -> Result<(String, Vec<String>)> {
+        let read = || -> Result<_> {
+            let mut lines = whole_lines(&fs::read(path)?)?;
+            ensure!(!lines.is_empty(), "it has no header line");
+            Ok((lines.remove(0), lines))
+        };
+        read().with_context(|| path.display().to_string())
+    }
+}
+
+/// A last line with no end was cut short by a kill.
+fn whole_length(bytes: &[u8]) -> usize {
+    bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
+}
+
+fn whole_lines(bytes: &[u8]) -> Result<Vec<String>> {
+    let text = str::from_utf8(&bytes[..whole_length(bytes)]).context("it is not UTF-8 text")?;
+    Ok(text
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(|line| line.trim().to_owned())
+        .filter(|line| !line.is_empty())
+        .collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_torn_line_is_dropped_and_the_rest_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("results");
+        fs::write(&path, "head\none\ntw").unwrap();
+        let (mut journal, lines) = Journal::resume(&path, "head").unwrap();
+        assert_eq!(lines, ["one"]);
+        assert!(format!("{:#}", Journal::resume(&path, "head").err().unwrap()).contains("another process"));
+        journal.append("two").unwrap();
+        drop(journal);
+        assert_eq!(fs::read_to_string(&path).unwrap(), "head\none\ntwo\n");
+    }
+
+    #[test]
+    fn a_foreign_file_is_left_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("notes");
+        for text in ["other\none\ntw", "no line end"] {
+            fs::write(&path, text).unwrap();
+            assert!(Journal::resume(&path, "head").is_err());
+            assert_eq!(fs::read_to_string(&path).unwrap(), text);
+        }
+    }
+}

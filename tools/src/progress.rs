@@ -1,0 +1,10 @@
+//! The progress bar of every long job. It goes to stderr, and only to a terminal.
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+pub fn bar(total: u64, done: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left  {wide_msg}").expect("a valid template");
+    let bar = ProgressBar::new(total).with_style(style).with_position(done);
+    bar.reset_eta();
+    bar
+}

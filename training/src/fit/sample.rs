@@ -1,0 +1,132 @@
+//! From games to what the network sees, and what it should say.
+
+use guzhi::{
+    eval::{
+        Side,
+        layout::{self, BLOCK_SIDE},
+        win_rate,
+        window::{self, RowIndex},
+    },
+    game::{Cell, Colour, Position, Size},
+    search::score,
+    threats::{Board, POINTS, Point, PointSet},
+};
+
+use crate::{record::Game, shapes::has_stones};
+
+pub const NO_CELL: u16 = u16::MAX;
+
+/// A cell with a stone on one of its lines. All others are zero, and are left out.
+#[derive(Clone, Copy)]
+pub struct ActiveCell {
+    /// As the mover sees them.
+    pub rows: [u16; 4],
+    pub block: u8,
+}
+
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    /// An index into the active cells, or [`NO_CELL`].
+    pub cell: u16,
+    pub threats: [u8; 2],
+    pub offsets: [u8; 2],
+}
+
+pub struct Sample {
+    pub side: Side,
+    pub blocks: (usize, usize),
+    pub cells: Vec<ActiveCell>,
+    pub states: [usize; 2],
+    pub candidates: Vec<Candidate>,
+    /// The expected result for the mover.
+    pub value: f32,
+    /// What the game's result really was.
+    pub result: f32,
+    /// The searched move among the candidates, if there is a lesson in it.
+    pub best: Option<usize>,
+}
+
+pub struct Sampler {
+    swapped: Vec<u16>,
+    has_stones: Vec<bool>,
+    /// How much of a value target comes from the moves after the next.
+    lambda: f32,
+}
+
+impl Sampler {
+    pub fn new(lambda: f32) -> Self {
+        let swapped = window::swapped_rows().map(|row| row as u16).collect();
+        Self { swapped, has_stones: window::windows().map(has_stones).collect(), lambda }
+    }
+
+    /// The game's unforced positions, under one of the eight symmetries.
+    pub fn samples(&self, game: &Game, symmetry: usize) -> Vec<Sample> {
+        let (size, rule) = (game.opening.size(), game.opening.rule());
+        let turn = |cell| turned(cell, size, symmetry);
+        let opening: Vec<Cell> = game.opening.filled().iter().copied().map(turn).collect();
+        let mut board = Board::new(&Position::from_moves(size, rule, &opening).expect("a symmetry keeps cells apart"));
+        game.steps.iter().for_each(|step| board.play(turn(step.played).into()));
+
+        // Backwards, so that each target can blend the search's score with what followed.
+        let mut result = game.winner.map_or(0.5, |winner| f32::from(winner == board.to_move()));
+        let mut value = result;
+        let mut samples = Vec::with_capacity(game.steps.len());
+        for step in game.steps.iter().rev() {
+            board.undo();
+            (value, result) = (1.0 - value, 1.0 - result);
+            if board.faces_five() {
+                continue;
+            }
+            let trusts_sequel = step.played == step.best && !score::is_decisive(step.score);
+            let lambda = if trusts_sequel { self.lambda } else { 0.0 };
+            value = lambda * value + (1.0 - lambda) * win_rate(step.score);
+            let moves = board.defences().map_or_else(|| board.nearby(), |defences| defences.moves);
+            // Where every move loses, the choice says little.
+            let best = moves
+                .iter()
+                .position(|point| point == turn(step.best).into())
+                .filter(|_| step.score > -score::NEARLY_WON);
+            samples.push(Sample { value, result, best, ..self.inputs(&board, &moves) });
+        }
+        samples
+    }
+
+    /// A sample with no targets.
+    pub fn inputs(&self, board: &Board, moves: &PointSet) -> Sample {
+        let (us, index, blocks) = (board.to_move(), RowIndex::get(), layout::blocks(board.size()));
+        let mut cells = Vec::with_capacity(board.size().area());
+        let mut places = [NO_CELL; POINTS];
+        for point in board.size().cells().map(Point::from) {
+            let rows = board.lines_around(point).map(|line| index.row(line, 0));
+            if rows.iter().any(|&row| self.has_stones.get(row) == Some(&true)) {
+                places[point.index()] = cells.len() as u16;
+                cells.push(ActiveCell {
+                    rows: rows.map(|row| if us == Colour::Black { row as u16 } else { self.swapped[row] }),
+                    block: (point.y() / BLOCK_SIDE * blocks.0 + point.x() / BLOCK_SIDE) as u8,
+                });
+            }
+        }
+        let recent = [board.recent(0), board.recent(1)];
+        let candidate = |point: Point| Candidate {
+            cell: places[point.index()],
+            threats: [us, !us].map(|colour| board.threats(colour, point).bits()),
+            offsets: recent.map(|from| layout::offset_class(point, from) as u8),
+        };
+        Sample {
+            side: Side::of(board.rule(), us),
+            blocks,
+            cells,
+            states: [us, !us].map(|colour| layout::threat_state(board.classes(colour))),
+            candidates: moves.iter().map(candidate).collect(),
+            value: 0.5,
+            result: 0.5,
+            best: None,
+        }
+    }
+}
+
+fn turned(cell: Cell, size: Size, symmetry: usize) -> Cell {
+    let x = if symmetry & 1 == 0 { cell.x } else { size.width() - 1 - cell.x };
+    let y = if symmetry & 2 == 0 { cell.y } else { size.height() - 1 - cell.y };
+    if symmetry & 4 == 0 || size.width() != size.height() { Cell::new(x, y) } else { Cell::new(y, x) }
+}

@@ -1,0 +1,40 @@
+//! Makes Guzhi's weights from its own games. See `docs/training.md`.
+
+mod files;
+mod fit;
+mod gate;
+mod openings;
+mod player;
+mod record;
+mod seed;
+mod selfplay;
+mod shapes;
+mod tune;
+
+use clap::Parser;
+
+/// Self-play, fitting and tuning for Guzhi's weights.
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    /// Write weights that hold only the article's shape scores
+    Seed(seed::Args),
+    /// Print balanced openings in pos notation
+    Openings(openings::Args),
+    /// Play games and append them to a file; run it again to resume
+    Selfplay(selfplay::Args),
+    /// Fit weights to self-play games
+    Fit(fit::Args),
+    /// Test new weights or search parameters against the old; exits with 1 unless they pass
+    Gate(gate::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Seed(args) => seed::run(&args),
+        Command::Openings(args) => openings::run(&args),
+        Command::Selfplay(args) => selfplay::run(&args),
+        Command::Fit(args) => fit::run(&args),
+        Command::Gate(args) => gate::run(&args),
+    }
+}

@@ -1,0 +1,96 @@
+//! The engine with given weights and parameters, and a game between two of them.
+
+use std::sync::Arc;
+
+use guzhi::{
+    eval::{Evaluator, Network, POLICY_SCALE, Simd, Weights},
+    game::{Colour, Position, Rule},
+    random::Random,
+    search::{self, Budget, Goal, Params, Table, Task, Variation, score},
+    threats::{Board, POINTS, Point},
+};
+
+use crate::record::Step;
+
+/// A game this long is called a draw.
+const MOST_STONES: usize = 150;
+
+/// One weights file, ready for every rule.
+pub struct Networks([Arc<Network>; 5]);
+
+impl Networks {
+    pub fn new(weights: Weights) -> Self {
+        Self(Rule::ALL.map(|rule| Network::new(weights, rule)))
+    }
+
+    pub fn of(&self, rule: Rule) -> &Network {
+        &self.0[rule as usize]
+    }
+}
+
+pub struct Player<'a> {
+    network: &'a Network,
+    params: &'a Params,
+    nodes: u64,
+    table: Table,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(network: &'a Network, params: &'a Params, nodes: u64) -> Self {
+        Self { network, params, nodes, table: Table::new(64 * nodes as usize) }
+    }
+
+    pub fn think(&mut self, board: &Board) -> Variation {
+        self.table.start_search();
+        let plain = Task::new(board, self.network, &self.table, Budget::nodes(self.nodes));
+        let task = Task { params: self.params, goal: Goal::Estimate, ..plain };
+        search::search(&task, &mut |_| ()).variations.swap_remove(0)
+    }
+
+    /// A legal move drawn from a flattened policy, such as a search meets off its main line.
+    pub fn improvise(&self, board: &mut Board, random: &mut Random) -> Option<Point> {
+        const TEMPERATURE: f32 = 1.6;
+        let moves = board.defences().map_or_else(|| board.nearby(), |defences| defences.moves);
+        let mut ranked = Vec::new();
+        Evaluator::new(self.network, board, Simd::fastest()).rank(board, &moves, &[0; POINTS], &mut ranked);
+        // The maximum with Gumbel noise is a draw from the softmax.
+        let mut key = |policy: i32| policy as f32 / POLICY_SCALE as f32 / TEMPERATURE - (-random.unit().ln()).ln();
+        let legal = ranked.into_iter().filter(|ranked| board.is_legal(ranked.point()));
+        legal.map(|ranked| (key(ranked.policy()), ranked.point())).max_by(|a, b| a.0.total_cmp(&b.0)).map(|best| best.1)
+    }
+}
+
+/// Plays on from `start` with black's player first in the list. Returns the moves and the winner.
+/// A share `exploring` of the moves is improvised.
+pub fn play(
+    start: &Position,
+    mut players: [Player; 2],
+    exploring: f32,
+    random: &mut Random,
+) -> (Vec<Step>, Option<Colour>) {
+    let mut board = Board::new(start);
+    let mut steps = Vec::new();
+    loop {
+        let us = board.to_move();
+        if board.static_win().is_some() {
+            return (steps, Some(us));
+        }
+        if board.history().len() >= MOST_STONES || board.empty().is_empty() {
+            return (steps, None);
+        }
+        let player = &mut players[us as usize];
+        let Variation { score, moves } = match board.blocks().collect::<Vec<_>>()[..] {
+            // The trainer takes no lesson from a forced block, so it needs no score.
+            [block] if board.faces_five() => Variation { score: 0, moves: vec![block] },
+            _ => player.think(&board),
+        };
+        let best = moves[0];
+        if !board.is_legal(best) {
+            return (steps, Some(!us));
+        }
+        let explores = !board.faces_five() && !score::is_decisive(score) && random.unit() < exploring;
+        let played = if explores { player.improvise(&mut board, random).unwrap_or(best) } else { best };
+        steps.push(Step { best: best.cell(), score, played: played.cell() });
+        board.play(played);
+    }
+}

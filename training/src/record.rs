@@ -1,0 +1,116 @@
+//! Self-play files. After a header line that starts `guzhi-selfplay 1`, each line is one game:
+//!
+//! `NUMBER RULE SIZE WINNER OPENING STEP...`, as in `7 renju 15x15 white h8h9 i9:35 g7:-20>j7`.
+//!
+//! A step is the search's move and score, then any other move that was played instead.
+
+use std::{fmt, path::Path, str::FromStr};
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use guzhi::game::{Cell, Colour, Position, parse_pos, write_pos};
+use guzhi_tools::journal::Journal;
+
+pub const FORMAT: &str = "guzhi-selfplay 1";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub best: Cell,
+    /// From the mover's view. It is 0 for a forced block.
+    pub score: i32,
+    pub played: Cell,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    pub number: u64,
+    pub opening: Position,
+    pub steps: Vec<Step>,
+    pub winner: Option<Colour>,
+}
+
+pub fn read(path: &Path) -> Result<Vec<Game>> {
+    let (header, lines) = Journal::read(path)?;
+    let known = header.split_whitespace().take(2).eq(FORMAT.split(' '));
+    ensure!(known, "{}: the first line does not start with `{FORMAT}`", path.display());
+    let parse = |(index, line): (usize, &String)| {
+        line.parse().with_context(|| format!("{}: game {}", path.display(), index + 1))
+    };
+    lines.iter().enumerate().map(parse).collect()
+}
+
+impl fmt::Display for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { number, opening, .. } = self;
+        let winner = self.winner.map_or("draw".into(), |colour| colour.to_string());
+        write!(f, "{number} {} {} {winner} {}", opening.rule(), opening.size(), write_pos(opening.filled()))?;
+        self.steps.iter().try_for_each(|step| {
+            write!(f, " {}:{}", step.best.pos(), step.score)?;
+            if step.played == step.best { Ok(()) } else { write!(f, ">{}", step.played.pos()) }
+        })
+    }
+}
+
+impl FromStr for Game {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self> {
+        let words: Vec<&str> = line.split_whitespace().collect();
+        let [number, rule, size, winner, opening, steps @ ..] = &words[..] else { bail!("it has under five fields") };
+        let game = Self {
+            number: number.parse().context("bad game number")?,
+            opening: Position::from_pos(size.parse()?, rule.parse()?, opening)?,
+            steps: steps
+                .iter()
+                .map(|word| step(word).with_context(|| format!("bad step {word:?}")))
+                .collect::<Result<_>>()?,
+            winner: match *winner {
+                "black" => Some(Colour::Black),
+                "white" => Some(Colour::White),
+                "draw" => None,
+                other => bail!("bad winner {other:?}"),
+            },
+        };
+        let size = game.opening.size();
+        let played = game.steps.iter().map(|step| step.played);
+        Position::from_moves(
+            size,
+            game.opening.rule(),
+            &game.opening.filled().iter().copied().chain(played).collect::<Vec<_>>(),
+        )?;
+        game.steps.iter().try_for_each(|step| size.cell(step.best.x.into(), step.best.y.into()).map(drop))?;
+        Ok(game)
+    }
+}
+
+fn step(word: &str) -> Option<Step> {
+    let cell = |text| <[Cell; 1]>::try_from(parse_pos(text).ok()?).ok().map(|[cell]| cell);
+    let (best, rest) = word.split_once(':')?;
+    let (score, played) = rest.split_once('>').unwrap_or((rest, best));
+    Some(Step { best: cell(best)?, score: score.parse::<i16>().ok()?.into(), played: cell(played)? })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_version_1_game_reads_back() {
+        let line = "7 renju 15x15 white h8h9 i9:35 g7:-20>j7";
+        let game: Game = line.parse().unwrap();
+        assert_eq!(game.steps[1], Step { best: Cell::new(6, 6), score: -20, played: Cell::new(9, 6) });
+        assert_eq!(game.to_string(), line);
+    }
+
+    #[test]
+    fn a_broken_game_names_its_fault() {
+        for (line, cause) in [
+            ("7 renju 15", "five fields"),
+            ("7 renju 15 grey h8", "winner"),
+            ("7 renju 15 draw h8 i9", "step"),
+            ("7 renju 15 draw h8 h8:0", "occupied"),
+            ("7 renju 15 draw h8 z9:0>a1", "off the"),
+        ] {
+            assert!(format!("{:#}", line.parse::<Game>().unwrap_err()).contains(cause), "{line}");
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The first weights: the article's table in one channel, and noise to learn from in the others.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Parser;
+use guzhi::{
+    article::LINE_SCORES,
+    eval::{
+        SideWeights, Weights,
+        layout::{self, HEAD_LENGTH, TRUNK, VIEW, WEIGHT_ONE},
+        window::{self, LENGTH},
+    },
+    random::Random,
+    threats::EMPTY,
+};
+
+use crate::{
+    files,
+    shapes::{CENTRE, ENEMY, OWN, has_stones, outline},
+};
+
+#[derive(Parser)]
+pub struct Args {
+    /// The weights file to write
+    out: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    files::replace(&args.out, &file())
+}
+
+pub fn file() -> Vec<u8> {
+    Weights::file(|_| SideWeights { rows: window::windows().map(row).collect(), head: head() })
+}
+
+fn row(cells: [u64; LENGTH]) -> [i8; VIEW] {
+    if !has_stones(cells) {
+        return [0; VIEW];
+    }
+    let (own, enemy) = (outline(cells, OWN), outline(cells, ENEMY));
+    // The noise depends on the outlines alone, so that fitting can undo it even in rare rows.
+    let mut random =
+        Random::new([own.stones, enemy.stones].iter().fold(cells[CENTRE], |seed, &count| 8 * seed + count as u64));
+    let mut row = [0; VIEW].map(|_| random.between(-6, 6) as i8);
+    let open_ends = if cells[CENTRE] == EMPTY { own.spans.min(2) } else { 0 };
+    row[0] =
+        if open_ends == 0 || own.stones == 0 { 0 } else { (LINE_SCORES[own.stones][open_ends] / 25).min(127) as i8 };
+    row
+}
+
+fn head() -> Vec<i16> {
+    let one = WEIGHT_ONE as i16;
+    let mut random = Random::new(1);
+    let mut head = vec![0; HEAD_LENGTH];
+    for part in [layout::REGION_WEIGHTS, layout::TRUNK_WEIGHTS, layout::POLICY_WEIGHTS] {
+        let spread = if part == layout::POLICY_WEIGHTS { WEIGHT_ONE / 64 } else { WEIGHT_ONE / 5 };
+        head[part].fill_with(|| random.between(-spread, spread) as i16);
+    }
+    // Trunk outputs 0 and 1 pass on the totals of the mover's and the enemy's scores.
+    for (output, channel, value, policy) in [(0, 0, 4, 8), (1, VIEW, -3, 6)] {
+        for (input, weights) in head[layout::TRUNK_WEIGHTS].chunks_mut(TRUNK).enumerate() {
+            weights[output] = if input == channel { one } else { 0 };
+        }
+        head[layout::VALUE_WEIGHTS][output] = value * one;
+        head[layout::POLICY_BIASES][channel] = policy * one;
+    }
+    head
+}

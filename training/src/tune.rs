@@ -1,0 +1,104 @@
+//! SPSA: two players get opposite random nudges to the search parameters, and the winner's are kept
+//! a little. The file has the line `guzhi-params 1`, then a name and a value on each line.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+use guzhi::{random::Random, search::Params};
+
+use crate::files;
+
+const FORMAT: &str = "guzhi-params 1";
+/// The share of its nudge that a parameter moves after each decided game.
+const RATE: f32 = 0.003;
+const GAMES_BETWEEN_SAVES: u32 = 100;
+
+pub struct Tuner {
+    path: PathBuf,
+    values: Vec<f32>,
+    nudges: Vec<f32>,
+    unsaved: u32,
+}
+
+/// The tuned parameters, with those that a file names replaced.
+pub fn read(path: Option<&Path>) -> Result<Params> {
+    path.map_or(Ok(Params::TUNED), |path| Ok(rounded(values(path)?)))
+}
+
+fn values(path: &Path) -> Result<Vec<f32>> {
+    let parse = || -> Result<_> {
+        let (mut params, text) = (Params::TUNED, fs::read_to_string(path)?);
+        let fields = params.fields();
+        let mut values: Vec<f32> = fields.iter().map(|field| *field.1 as f32).collect();
+        let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
+        ensure!(lines.next() == Some(FORMAT), "the first line is not `{FORMAT}`");
+        for line in lines {
+            let pair =
+                line.split_once(char::is_whitespace).and_then(|(name, value)| Some((name, value.trim().parse().ok()?)));
+            let (name, value) = pair.with_context(|| format!("{line:?} is not a name and a number"))?;
+            // A parameter that the search no longer has is skipped, so that old files still open.
+            match fields.iter().position(|field| field.0 == name) {
+                Some(index) => values[index] = value,
+                None => eprintln!("{}: the search has no parameter {name:?}", path.display()),
+            }
+        }
+        Ok(values)
+    };
+    parse().with_context(|| path.display().to_string())
+}
+
+fn rounded(values: impl IntoIterator<Item = f32>) -> Params {
+    let mut params = Params::TUNED;
+    params.fields().into_iter().zip(values).for_each(|(field, value)| *field.1 = value.round() as i32);
+    params
+}
+
+impl Tuner {
+    pub fn resume(path: &Path) -> Result<Self> {
+        if !path.exists() {
+            files::replace(path, format!("{FORMAT}\n").as_bytes())?;
+        }
+        Ok(Self { path: path.into(), values: values(path)?, nudges: Vec::new(), unsaved: 0 })
+    }
+
+    /// The parameters for black and for white.
+    pub fn propose(&mut self, random: &mut Random) -> [Params; 2] {
+        self.nudges = { Params::TUNED }.fields().iter().map(|field| (field.2 * random.pick(&[-1, 1])) as f32).collect();
+        [1.0, -1.0].map(|sign| rounded(self.values.iter().zip(&self.nudges).map(|(value, nudge)| value + sign * nudge)))
+    }
+
+    pub fn learn(&mut self, black_won: bool) -> Result<()> {
+        let rate = if black_won { RATE } else { -RATE };
+        self.values.iter_mut().zip(&self.nudges).for_each(|(value, nudge)| *value += rate * nudge);
+        self.unsaved = (self.unsaved + 1) % GAMES_BETWEEN_SAVES;
+        if self.unsaved == 0 { self.save() } else { Ok(()) }
+    }
+
+    pub fn save(&self) -> Result<()> {
+        let mut params = Params::TUNED;
+        let lines =
+            params.fields().into_iter().zip(&self.values).map(|(field, value)| format!("{} {value:.2}\n", field.0));
+        files::replace(&self.path, format!("{FORMAT}\n{}", lines.collect::<String>()).as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parameter_that_wins_games_grows_and_is_saved() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("params");
+        let (mut tuner, mut random) = (Tuner::resume(&path).unwrap(), Random::new(1));
+        for _ in 0..1000 {
+            let [black, white] = tuner.propose(&mut random);
+            tuner.learn(black.gap_base > white.gap_base).unwrap();
+        }
+        let (tuned, start) = (read(Some(&path)).unwrap(), Params::TUNED);
+        assert!(tuned.gap_base > start.gap_base + 200 && (tuned.vcf_floor - start.vcf_floor).abs() < 100, "{tuned:?}");
+    }
+}
