@@ -10,6 +10,7 @@ use crate::threats::Point;
 
 const WORDS_IN_BUCKET: usize = 8;
 const BUCKET_BYTES: usize = 8 * WORDS_IN_BUCKET;
+const HEADROOM_BYTES: usize = 8 << 20;
 const AGES: u8 = 64;
 
 /// What a stored score says about the true one.
@@ -71,11 +72,16 @@ impl Table {
     /// A table of about `bytes`, or the largest that the system grants.
     pub fn new(bytes: usize) -> Self {
         let mut buckets = (bytes / BUCKET_BYTES).clamp(1, u32::MAX as usize);
+        // Held back meanwhile, so that the table cannot take the last of the address space.
+        let mut headroom = Vec::<u8>::new();
+        if bytes > HEADROOM_BYTES / 8 && headroom.try_reserve_exact(HEADROOM_BYTES).is_err() {
+            buckets = 1 << 10;
+        }
+        std::hint::black_box(&headroom);
         let words = loop {
             match bytemuck::try_zeroed_slice_box::<AtomicU64>((buckets + 1) * WORDS_IN_BUCKET) {
                 Ok(words) => break words,
-                // A quarter leaves room for the search's other needs.
-                Err(()) => buckets = (buckets / 4).max(1),
+                Err(()) => buckets = buckets.div_ceil(2),
             }
         };
         system::prefer_large_pages(&words);

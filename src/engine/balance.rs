@@ -1,0 +1,135 @@
+//! Moves that leave the game even, and the swap2 opening that is built on them.
+
+use std::time::Duration;
+
+use super::{Engine, Level, Limits, Report, Request, Score};
+use crate::{
+    eval::{Evaluator, MAX_VALUE},
+    game::{Cell, Error, Position},
+    random::Random,
+    search::{self, Budget, Goal, Task},
+    threats::Board,
+};
+
+/// An answer to three or five stones of swap2.
+#[derive(Clone, Debug)]
+pub enum Swap2 {
+    /// Take black.
+    Swap,
+    /// Stay white, and play this.
+    Play(Report),
+    /// Add these two stones, and let the opponent choose.
+    Extend(Vec<Cell>),
+}
+
+struct Candidate {
+    moves: Vec<Cell>,
+    position: Position,
+    /// How far the score is from the one wanted.
+    error: i32,
+}
+
+impl Engine {
+    /// White is to move, after three stones or after five.
+    #[doc(hidden)]
+    pub fn answer_swap2(&mut self, position: &Position, limits: &Limits) -> Result<Swap2, Error> {
+        /// With no edge for either colour, it is better to leave the opponent's preparation.
+        const EVEN: i32 = 25;
+        let may_extend = position.filled().len() == 3;
+        let limits = if may_extend { halved(limits) } else { limits.clone() };
+        let report = self.analyse(position, &limits, &Request { lines: 1, banned: Vec::new() }, &mut |_| ())?;
+        Ok(match report.best().score() {
+            Score::Value(value) if may_extend && value.abs() < EVEN => {
+                Swap2::Extend(self.balance(position, 2, 0, &limits)?)
+            }
+            score if score.win_rate() < 0.5 => Swap2::Swap,
+            _ => Swap2::Play(report),
+        })
+    }
+
+    /// The next `count` moves that bring the score of the side now to move nearest to `wanted`.
+    #[doc(hidden)]
+    pub fn balance(
+        &mut self,
+        position: &Position,
+        count: usize,
+        wanted: i32,
+        limits: &Limits,
+    ) -> Result<Vec<Cell>, Error> {
+        let budget = limits.budget(position, Level::FULL);
+        let mut candidates = candidates(position, count, &budget, &mut Random::new(self.options.seed));
+        if position.five_on_board().is_none() {
+            let wanted = wanted.clamp(-MAX_VALUE, MAX_VALUE) * if count.is_multiple_of(2) { 1 } else { -1 };
+            self.guarded(|engine| engine.sift(position, &mut candidates, wanted, &budget));
+        }
+        candidates.into_iter().next().map(|best| best.moves).ok_or(Error::BoardFull)
+    }
+
+    /// Puts the best candidate first. Each round searches fewer of them, and deeper.
+    fn sift(&mut self, position: &Position, candidates: &mut Vec<Candidate>, wanted: i32, budget: &Budget) {
+        const ROUNDS: u32 = 10;
+        let options = self.options;
+        let (network, table) = self.memory.prepare(position, budget, &options);
+        let budget = Budget { deadline: budget.deadline.min(budget.target), ..budget.clone() };
+        let mut board = Board::new(position);
+        let mut evaluator = Evaluator::new(network, &board, options.simd);
+        for candidate in candidates.iter_mut() {
+            candidate.moves.iter().for_each(|&cell| board.play(cell.into()));
+            candidate.error = (evaluator.value(&board) - wanted).abs();
+            candidate.moves.iter().for_each(|_| board.undo());
+        }
+        let mut nodes_left = budget.nodes;
+        for round in 0..ROUNDS {
+            candidates.sort_by_key(|candidate| candidate.error);
+            candidates.truncate((64 >> round).max(4));
+            for candidate in candidates.iter_mut() {
+                let (board, nodes) = (Board::new(&candidate.position), nodes_left.min(300 * 3u64.pow(round)));
+                let budget = Budget { nodes, target: Duration::MAX, ..budget.clone() };
+                let task = Task { goal: Goal::Estimate, ..Task::new(&board, network, table, budget) };
+                let findings = search::search(&task, &mut |_| ());
+                nodes_left = nodes_left.saturating_sub(findings.nodes);
+                if nodes_left == 0 || task.budget.is_over() {
+                    return;
+                }
+                // Scores swing with depth, so the earlier rounds keep a say.
+                candidate.error = candidate.error / 3 + (findings.variations[0].score - wanted).abs();
+            }
+        }
+        candidates.sort_by_key(|candidate| candidate.error);
+    }
+}
+
+/// Distinct runs of `count` legal moves near the stones, after which the game goes on.
+fn candidates(position: &Position, count: usize, budget: &Budget, random: &mut Random) -> Vec<Candidate> {
+    const DRAWS: usize = 400;
+    let mut candidates: Vec<Candidate> = Vec::new();
+    for _ in 0..DRAWS {
+        let mut after = position.clone();
+        let goes_on = (0..count).all(|_| near(&after, random).is_some_and(|cell| after.play(cell) == Ok(None)));
+        let moves = after.filled()[position.filled().len()..].to_vec();
+        if goes_on && candidates.iter().all(|other| other.moves != moves) {
+            candidates.push(Candidate { moves, position: after, error: 0 });
+        }
+        if budget.is_over() && candidates.len() >= 32 {
+            break;
+        }
+    }
+    candidates
+}
+
+/// An empty cell, close to a stone if one is found soon.
+fn near(position: &Position, random: &mut Random) -> Option<Cell> {
+    let empty: Vec<Cell> = position.empty_cells().collect();
+    let is_close =
+        |cell: &Cell| position.filled().iter().any(|stone| stone.x.abs_diff(cell.x).max(stone.y.abs_diff(cell.y)) <= 3);
+    let mut draws = std::iter::repeat_with(|| empty.get(random.below(empty.len())).copied());
+    draws.by_ref().take(100).flatten().find(is_close).or_else(|| draws.next()?)
+}
+
+fn halved(limits: &Limits) -> Limits {
+    let mut half = limits.clone();
+    half.clock.turn = limits.clock.turn.map(|turn| turn / 2);
+    half.clock.left = limits.clock.left.map(|left| left / 2);
+    half.nodes = limits.nodes.map(|nodes| nodes.div_ceil(2));
+    half
+}

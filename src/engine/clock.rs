@@ -1,0 +1,78 @@
+//! How much of the clock one move gets.
+
+use std::time::Duration;
+
+const MS: Duration = Duration::from_millis(1);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Clock {
+    /// The most for this move.
+    pub turn: Option<Duration>,
+    /// What is left for the whole game.
+    pub left: Option<Duration>,
+    /// Added after each move.
+    pub increment: Duration,
+    /// A manager may bill the start of the process to its first move, and we cannot see how much.
+    pub is_first_move: bool,
+}
+
+impl Clock {
+    /// Most games are decided early, so a move gets this share of what is left, however long they last.
+    const MOVES_AHEAD: u32 = 18;
+    /// What pipes, polling and the scheduler may add to a move, on average.
+    const OVERHEAD: Duration = Duration::from_millis(4);
+
+    /// The time that an ordinary move should take, and the time that none may pass.
+    pub(super) fn allot(self, empty_cells: usize) -> (Duration, Duration) {
+        let turn = self.turn.map_or(Duration::MAX, |turn| {
+            let start_up = if self.is_first_move { (turn / 8).min(300 * MS) } else { Duration::ZERO };
+            turn - (12 * MS + (turn / 50).min(200 * MS) + start_up).min(turn / 3)
+        });
+        // Time left over on a turn is lost, so it is used to the end.
+        let whole_turn = turn.saturating_add(turn / 2);
+        let Some(left) = self.left else { return (whole_turn, turn) };
+        let moves = empty_cells.div_ceil(2).max(1) as u32;
+        let spare = left.saturating_sub(60 * MS + Self::OVERHEAD.saturating_sub(self.increment) * moves);
+        let share = (spare / Self::MOVES_AHEAD.min(moves)).saturating_add(self.increment / 4 * 3).min(spare / 2);
+        // Even a thin search is far better than none.
+        let scrap = left / (8 * moves + 40);
+        let deadline = share.saturating_mul(3).min(spare / 2).max(scrap);
+        (share.max(scrap).min(whole_turn), deadline.min(turn))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_match_clock_lasts_to_a_full_board_even_if_every_move_runs_to_its_deadline() {
+        for (cells, start, increment) in
+            [(225, 2000, 0), (400, 2000, 0), (676, 2000, 0), (400, 100, 10), (225, 180_000, 0)]
+        {
+            let (mut left, increment) = (start * MS, increment * MS);
+            for empty in (1..=cells).rev().step_by(2) {
+                let (_, deadline) = Clock { left: Some(left), increment, ..Clock::default() }.allot(empty);
+                left = left.checked_sub(deadline + 2 * MS).expect("lost on time") + increment;
+            }
+        }
+    }
+
+    #[test]
+    fn a_turn_is_mostly_used_and_never_passed() {
+        for turn in [0, 1, 20, 200, 5000, 300_000].map(|ms| ms * MS).into_iter().chain([Duration::MAX]) {
+            for (left, is_first_move) in [(None, false), (Some(Duration::MAX), true)] {
+                let (_, deadline) = Clock { turn: Some(turn), left, is_first_move, ..Clock::default() }.allot(200);
+                assert!(deadline < turn || turn.is_zero());
+                assert!(deadline >= turn / 2 || turn == Duration::MAX);
+            }
+        }
+    }
+
+    #[test]
+    fn a_large_increment_is_not_spent_before_it_comes() {
+        let clock = Clock { left: Some(100 * MS), increment: 5000 * MS, ..Clock::default() };
+        assert!(clock.allot(200).1 <= 50 * MS);
+        assert_eq!(Clock { left: Some(Duration::ZERO), ..clock }.allot(200).1, Duration::ZERO);
+    }
+}

@@ -1,0 +1,76 @@
+//! The network and the table, made when first needed and sized to the job and the limits.
+
+use std::sync::Arc;
+
+use super::Options;
+use crate::{
+    eval::{Network, Weights},
+    game::{Cell, Content, Position, Rule, Size},
+    search::{Budget, Table},
+};
+
+const MB: u64 = 1 << 20;
+/// All but the table: the program, its weights, and the line tables of every rule.
+const PROGRAM_BYTES: u64 = 13 * MB;
+const THREAD_BYTES: u64 = MB;
+const DEFAULT_TABLE_BYTES: u64 = 256 * MB;
+
+#[derive(Default)]
+pub struct Memory {
+    network: Option<(Rule, Arc<Network>)>,
+    table: Option<Stored>,
+}
+
+struct Stored {
+    table: Table,
+    bytes: u64,
+    /// All that decides a score and is not in a position's key.
+    game: (Rule, Size, Vec<Cell>),
+}
+
+pub fn threads(options: &Options) -> usize {
+    let room = options.max_memory.map_or(u64::MAX, |bytes| bytes.saturating_sub(PROGRAM_BYTES) / 2 / THREAD_BYTES);
+    (options.threads as u64).min(room).max(1) as usize
+}
+
+fn most_table_bytes(options: &Options) -> u64 {
+    let others = PROGRAM_BYTES + threads(options) as u64 * THREAD_BYTES;
+    // The last sixteenth is for what the system adds, such as page tables.
+    let room = options.max_memory.map(|bytes| bytes.saturating_sub(others) / 16 * 15);
+    [room, options.max_table].into_iter().flatten().min().unwrap_or(DEFAULT_TABLE_BYTES).max(MB / 16)
+}
+
+/// A larger table than a few moves can fill only costs page faults and cache misses.
+fn useful_table_bytes(budget: &Budget, threads: usize) -> u64 {
+    const NODES_A_MICROSECOND: u128 = 2;
+    const BYTES_A_NODE: u128 = 32;
+    let timed = budget.target.min(budget.deadline).as_micros() * NODES_A_MICROSECOND;
+    let nodes = timed.min(budget.nodes.into()).min(1000 << budget.depth.min(60)) * threads as u128;
+    (nodes * BYTES_A_NODE).clamp(MB.into(), 1 << 40) as u64
+}
+
+impl Memory {
+    pub fn forget(&mut self) {
+        self.table = None;
+    }
+
+    /// Gives memory back at once if the limits have shrunk.
+    pub fn obey(&mut self, options: &Options) {
+        self.table.take_if(|stored| stored.bytes > most_table_bytes(options));
+    }
+
+    pub fn prepare(&mut self, position: &Position, budget: &Budget, options: &Options) -> (&Network, &Table) {
+        let rule = position.rule();
+        let dead = position.filled().iter().copied().filter(|&cell| position.at(cell) == Content::Dead);
+        let game = (rule, position.size(), dead.collect());
+        let bytes = useful_table_bytes(budget, threads(options)).min(most_table_bytes(options));
+        // The old goes before the new comes, because managers measure the peak.
+        self.table.take_if(|stored| stored.game != game || stored.bytes < bytes / 3);
+        self.network.take_if(|(loaded, _)| *loaded != rule);
+        let (_, network) = self.network.get_or_insert_with(|| (rule, Network::new(Weights::embedded(), rule)));
+        let table = || Table::new(bytes.try_into().unwrap_or(usize::MAX));
+        let stored = self.table.get_or_insert_with(|| Stored { table: table(), bytes, game });
+        stored.table.start_search();
+        (network, &stored.table)
+    }
+}

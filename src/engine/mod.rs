@@ -1,0 +1,154 @@
+//! Chooses a move for a position within limits.
+
+mod balance;
+mod clock;
+mod fallback;
+mod limits;
+mod memory;
+mod options;
+mod report;
+#[cfg(test)]
+mod tests;
+
+use std::panic::{self, AssertUnwindSafe};
+
+#[doc(hidden)]
+pub use balance::Swap2;
+#[doc(hidden)]
+pub use clock::Clock;
+pub use limits::Limits;
+#[doc(hidden)]
+pub use options::{Level, Method, Options};
+pub use report::{Line, Report, Score};
+
+use self::memory::Memory;
+#[doc(hidden)]
+pub use crate::search::Stop;
+use crate::{
+    article,
+    game::{Cell, Content, Error, Position},
+    search::{self, Budget, Goal, Task},
+    threats::{Board, Point, PointSet},
+};
+
+/// The engine, and what it remembers from one search to the next.
+#[derive(Default)]
+pub struct Engine {
+    options: Options,
+    memory: Memory,
+}
+
+/// What is wanted of a search, beside the best move.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// How many of the best moves to analyse. With none, a forced move is played without a search.
+    pub lines: usize,
+    /// Moves to leave out, unless no other is legal.
+    pub banned: Vec<Cell>,
+}
+
+impl Engine {
+    /// The full engine on one thread.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The move for the side to move. It is legal unless every empty cell is a foul.
+    /// The only error is [`Error::BoardFull`].
+    pub fn think(&mut self, position: &Position, limits: &Limits) -> Result<Report, Error> {
+        self.analyse(position, limits, &Request::default(), &mut |_| ())
+    }
+
+    /// Forgets earlier searches, so that the same calls give the same moves again.
+    pub fn forget(&mut self) {
+        self.memory.forget();
+    }
+
+    #[doc(hidden)]
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    #[doc(hidden)]
+    pub fn set_options(&mut self, options: Options) {
+        self.options = options;
+        self.memory.obey(&options);
+    }
+
+    /// [`Engine::think`] with more to ask, and a call to `progress` after each iteration.
+    #[doc(hidden)]
+    pub fn analyse(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        request: &Request,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Result<Report, Error> {
+        if position.is_full() {
+            return Err(Error::BoardFull);
+        }
+        let budget = limits.budget(position, self.options.level);
+        let mut last = None;
+        if position.five_on_board().is_none() {
+            let mut remember = |report: Report| progress(last.insert(report));
+            last = self.guarded(|engine| engine.choose(position, &budget, request, &mut remember)).flatten().or(last);
+        }
+        let is_legal = |report: &Report| position.is_legal(report.best().cell(), position.to_move());
+        Ok(last.filter(is_legal).unwrap_or_else(|| Report::of_one_move(fallback::choose(position), 0, 0, 0, &budget)))
+    }
+
+    /// Thinks on the opponent's time until `stop` is set, to fill the table.
+    #[doc(hidden)]
+    pub fn ponder(&mut self, position: &Position, stop: Stop) {
+        let is_worthwhile = self.options.method == Method::Full && self.options.level == Level::FULL;
+        if is_worthwhile && !position.is_full() && position.five_on_board().is_none() {
+            let budget = Budget { stop, ..Budget::nodes(u64::MAX) };
+            let request = Request { lines: 1, banned: Vec::new() };
+            self.guarded(|engine| engine.choose(position, &budget, &request, &mut |_| ()));
+        }
+    }
+
+    /// A panic costs this search and the table, but not the game.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        panic::catch_unwind(AssertUnwindSafe(|| work(self))).inspect_err(|_| self.forget()).ok()
+    }
+
+    fn choose(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+        request: &Request,
+        progress: &mut dyn FnMut(Report),
+    ) -> Option<Report> {
+        let options = self.options;
+        if options.method == Method::Article && request.lines == 0 && request.banned.is_empty() {
+            let choice = article::choose(position)?;
+            return Some(Report::of_one_move(choice.cell, choice.value, 2, choice.nodes, budget));
+        }
+        let (network, table) = self.memory.prepare(position, budget, &options);
+        let board = Board::new(position);
+        let banned = request.banned.iter().filter(|&&cell| position.at(cell) == Content::Empty);
+        let mut banned: PointSet = banned.map(|&cell| Point::from(cell)).collect();
+        if position.filled().is_empty() && banned.is_empty() && request.lines <= 1 {
+            banned = outskirts(position, u8::from(options.seed != 0));
+        }
+        let task = Task {
+            simd: options.simd,
+            threads: memory::threads(&options),
+            lines: request.lines.max(1),
+            banned,
+            noise: options.noise(position),
+            goal: if request.lines == 0 && !position.filled().is_empty() { Goal::Move } else { Goal::Score },
+            ..Task::new(&board, network, table, budget.clone())
+        };
+        Some(Report::new(&search::search(&task, &mut |findings| progress(Report::new(findings)))))
+    }
+}
+
+/// The cells more than `radius` from the centre. No first move there is better, and a short search cannot tell.
+fn outskirts(position: &Position, radius: u8) -> PointSet {
+    let centre = position.size().centre();
+    let is_outside = |cell: &Cell| cell.x.abs_diff(centre.x).max(cell.y.abs_diff(centre.y)) > radius;
+    position.size().cells().filter(is_outside).map(Point::from).collect()
+}

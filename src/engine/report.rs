@@ -1,0 +1,118 @@
+//! What a search found.
+
+use std::{fmt, time::Duration};
+
+use crate::{
+    eval::{self, MAX_VALUE},
+    game::Cell,
+    search::{
+        Budget, Findings,
+        score::{PROVEN, WIN},
+    },
+};
+
+/// How the game stands for the side to move. It displays as `35`, `+M5` or `-M4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    /// An estimate, with 0 for an even game.
+    Value(i32),
+    /// A proven win, within this many plies.
+    Win(u32),
+    /// A proven loss, within this many plies.
+    Loss(u32),
+}
+
+impl Score {
+    fn new(score: i32) -> Self {
+        match score {
+            PROVEN.. => Self::Win((WIN - score) as u32),
+            _ if score <= -PROVEN => Self::Loss((WIN + score) as u32),
+            _ => Self::Value(score.clamp(-MAX_VALUE, MAX_VALUE)),
+        }
+    }
+
+    /// The expected result from 0 to 1, a draw counting as a half.
+    pub fn win_rate(self) -> f32 {
+        match self {
+            Self::Value(value) => eval::win_rate(value),
+            Self::Win(_) => 1.0,
+            Self::Loss(_) => 0.0,
+        }
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&match self {
+            Self::Value(value) => value.to_string(),
+            Self::Win(plies) => format!("+M{plies}"),
+            Self::Loss(plies) => format!("-M{plies}"),
+        })
+    }
+}
+
+/// A move, its score, and the play expected after it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    score: Score,
+    moves: Vec<Cell>,
+}
+
+impl Line {
+    /// The move.
+    pub fn cell(&self) -> Cell {
+        self.moves[0]
+    }
+
+    /// The score for the side that makes the move.
+    pub fn score(&self) -> Score {
+        self.score
+    }
+
+    /// The move and those expected after it.
+    pub fn moves(&self) -> &[Cell] {
+        &self.moves
+    }
+}
+
+/// The result of a search.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// Best first, and never empty.
+    #[doc(hidden)]
+    pub lines: Vec<Line>,
+    /// Moves that were shown to lose.
+    #[doc(hidden)]
+    pub losing: Vec<Cell>,
+    /// The last finished iteration.
+    pub depth: u32,
+    #[doc(hidden)]
+    pub longest_line: u32,
+    /// The moves made while searching.
+    pub nodes: u64,
+    /// The time taken.
+    pub elapsed: Duration,
+}
+
+impl Report {
+    /// The move to play.
+    pub fn best(&self) -> &Line {
+        &self.lines[0]
+    }
+
+    pub(super) fn new(findings: &Findings) -> Self {
+        let Findings { ref variations, ref losing, depth, longest_line, nodes, elapsed } = *findings;
+        let lines = variations.iter().map(|variation| Line {
+            score: Score::new(variation.score),
+            moves: variation.moves.iter().map(|point| point.cell()).collect(),
+        });
+        let losing = losing.iter().map(|point| point.cell()).collect();
+        Self { lines: lines.collect(), losing, depth, longest_line, nodes, elapsed }
+    }
+
+    pub(super) fn of_one_move(cell: Cell, value: i32, depth: u32, nodes: u64, budget: &Budget) -> Self {
+        let lines = vec![Line { score: Score::Value(value), moves: vec![cell] }];
+        Self { lines, losing: Vec::new(), depth, longest_line: depth, nodes, elapsed: budget.start.elapsed() }
+    }
+}

@@ -1,0 +1,147 @@
+use std::time::Duration;
+
+use super::*;
+use crate::game::{Colour, Outcome, Rule, Size, samples};
+
+fn after(position: &Position, cell: Cell) -> (Position, Option<Outcome>) {
+    let mut next = position.clone();
+    let outcome = next.play(cell).unwrap();
+    (next, outcome)
+}
+
+fn has_five(position: &Position, colour: Colour) -> bool {
+    position.empty_cells().any(|cell| position.makes_five(cell, colour))
+}
+
+/// Whether the side to move has a four that no reply stops, from the rules alone.
+fn has_winning_four(position: &Position) -> bool {
+    let us = position.to_move();
+    position.empty_cells().any(|cell| {
+        let (next, outcome) = after(position, cell);
+        let loses = |reply| match after(&next, reply) {
+            (_, Some(outcome)) => outcome.winner() == Some(us),
+            (last, None) => has_five(&last, us),
+        };
+        outcome.is_none() && has_five(&next, us) && next.empty_cells().all(loses)
+    })
+}
+
+/// 0 for a foul, 1 if the enemy makes five next, 2 if it has a winning four, 3 for other moves, 4 for a five.
+fn safety(position: &Position, cell: Cell) -> u8 {
+    match after(position, cell) {
+        (_, Some(Outcome::Foul)) => 0,
+        (_, Some(Outcome::Five(_))) => 4,
+        (next, _) if has_five(&next, next.to_move()) => 1,
+        (next, _) if has_winning_four(&next) => 2,
+        _ => 3,
+    }
+}
+
+#[test]
+fn the_smallest_search_takes_a_five_blocks_a_four_and_answers_a_three() {
+    let depth = |depth| Limits { depth: Some(depth), ..Limits::default() };
+    let times = [0, 200].map(|micros| Limits::time(Duration::from_micros(micros)));
+    let limits = [&times[..], &[1, 2, 7, 50, 1000].map(Limits::nodes), &[1, 2, 4].map(depth)].concat();
+    let mut engines = Rule::ALL.map(|_| Engine::new());
+    for position in samples::many(21, 60, 9) {
+        for limits in &limits {
+            let engine = &mut engines[position.rule() as usize];
+            engine.forget();
+            let cell = engine.think(&position, limits).unwrap().best().cell();
+            let ours = safety(&position, cell);
+            let is_better = |other| {
+                if ours == 3 { has_five(&position, position.to_move()) } else { safety(&position, other) > ours }
+            };
+            assert!(ours == 4 || !position.empty_cells().any(is_better), "{cell} with {limits:?} in {position:?}");
+        }
+    }
+}
+
+#[test]
+fn an_announced_result_comes_true_in_time() {
+    let (mut engine, mut announced) = (Engine::new(), 0);
+    for start in samples::many(22, 60, 12) {
+        let (mut position, mut promises) = (start.clone(), Vec::new());
+        engine.forget();
+        let outcome = loop {
+            let (us, stones) = (position.to_move(), position.filled().len());
+            let report = engine.think(&position, &Limits::nodes(1500)).unwrap();
+            match report.best().score() {
+                Score::Win(plies) => promises.push((us, stones + plies as usize)),
+                Score::Loss(plies) => promises.push((!us, stones + plies as usize)),
+                Score::Value(_) if stones > start.filled().len() + 10 && promises.is_empty() => break None,
+                Score::Value(_) => {}
+            }
+            if let Some(outcome) = position.play(report.best().cell()).unwrap() {
+                break outcome.winner();
+            }
+        };
+        announced += usize::from(promises.len() > 4);
+        for (winner, stones) in promises {
+            assert!(outcome == Some(winner) && position.filled().len() <= stones, "{start:?}");
+        }
+    }
+    assert!(announced > 30, "only {announced} long wins were tried");
+}
+
+fn opening(moves: &str) -> Position {
+    Position::from_pos(Size::square(15).unwrap(), Rule::Standard, moves).unwrap()
+}
+
+#[test]
+fn a_panic_in_the_search_still_gives_the_right_move() {
+    let (position, mut panics) = (opening("h8h9i8a1j8"), 0);
+    for threads in [1, 2] {
+        let mut engine = Engine::new();
+        engine.set_options(Options { threads, ..Options::default() });
+        let mut fail = |_: &Report| {
+            panics += 1;
+            panic!("on purpose")
+        };
+        let report =
+            engine.analyse(&position, &Limits::nodes(u64::MAX), &Request { lines: 1, banned: vec![] }, &mut fail);
+        assert!(["g8", "k8"].contains(&report.unwrap().best().cell().pos().as_str()));
+    }
+    assert_eq!(panics, 2);
+}
+
+#[test]
+fn a_table_too_large_to_allocate_only_shrinks() {
+    let mut engine = Engine::new();
+    engine.set_options(Options { max_table: Some(u64::MAX), ..Options::default() });
+    let limits = Limits::time(Duration::MAX);
+    assert_eq!(engine.think(&opening("a1a2b1b2c1c2d1"), &limits).unwrap().best().cell().pos(), "e1");
+}
+
+#[test]
+fn the_fallback_prefers_a_five_to_a_block_and_any_cell_to_a_foul() {
+    assert_eq!(fallback::choose(&opening("a1a2b1b2c1c2d1d2")).pos(), "e1");
+    assert_eq!(fallback::choose(&opening("a1a2b1b2c1c2d1")).pos(), "e1");
+    let (position, fouls) = samples::drawn(Rule::Renju, "X X X * X X/. . . O/. . . O/. . . O/. . . O/. . . X");
+    assert_ne!(fallback::choose(&position), fouls[0]);
+}
+
+#[test]
+fn seeds_vary_the_opening_and_each_repeats() {
+    let game = |seed| {
+        let (mut engine, mut position) = (Engine::new(), opening(""));
+        engine.set_options(Options { seed, ..Options::default() });
+        for _ in 0..5 {
+            position.play(engine.think(&position, &Limits::nodes(2000)).unwrap().best().cell()).unwrap();
+        }
+        position.filled().to_vec()
+    };
+    assert_eq!(game(3), game(3));
+    assert!((0..6).map(game).collect::<std::collections::HashSet<_>>().len() >= 4);
+}
+
+#[test]
+fn swap2_proposes_an_even_game_and_takes_the_better_side_of_an_uneven_one() {
+    let (mut engine, limits) = (Engine::new(), Limits::nodes(200_000));
+    let proposal = engine.balance(&opening(""), 3, 0, &limits).unwrap();
+    let position = Position::from_moves(opening("").size(), Rule::Standard, &proposal).unwrap();
+    let win_rate = engine.think(&position, &limits).unwrap().best().score().win_rate();
+    assert!((0.38..0.62).contains(&win_rate), "{win_rate} for {proposal:?}");
+    assert!(matches!(engine.answer_swap2(&opening("h8a1i8"), &limits), Ok(Swap2::Swap)));
+    assert!(matches!(engine.answer_swap2(&opening("a1h8o1i8a15"), &limits), Ok(Swap2::Play(_))));
+}

@@ -1,0 +1,59 @@
+//! What a manager can ask for.
+
+use super::info::Info;
+use crate::game::Size;
+
+/// Coordinates as they were sent, not yet held against a board.
+pub type Place = [i64; 2];
+
+/// The third field of a `BOARD` line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Ours,
+    Theirs,
+    Dead,
+}
+
+#[derive(Debug)]
+pub enum Command {
+    Start(Size),
+    Restart,
+    Move(MoveRequest),
+    TakeBack(Place),
+    Play(Place),
+    Info(Info),
+    About,
+    Stop,
+    End,
+    Yixin(Yixin),
+    /// The line, quoted.
+    Unknown(String),
+    /// The cause.
+    Invalid(String),
+}
+
+/// A command that makes the engine think.
+#[derive(Debug)]
+pub enum MoveRequest {
+    Begin,
+    Turn(Place),
+    Board(Vec<(Place, Owner)>),
+    Swap2(Vec<Place>),
+    Best(usize),
+    /// So many moves that lead to this score.
+    Balance(usize, i32),
+    /// The step of swap2, from 1 to 3, on the position that is set.
+    YixinSwap2(usize),
+}
+
+/// The commands of Yixin-Board that need no thinking.
+#[derive(Debug)]
+pub enum Yixin {
+    Board(Vec<(Place, Owner)>),
+    ShowFouls,
+    ShowInfo,
+    ClearTable,
+    Ban(Vec<Place>),
+    Unban(Vec<Place>),
+    UnbanAll,
+}

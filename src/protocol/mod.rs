@@ -1,0 +1,25 @@
+//! Text in and out: lines become commands, a session drives the engine, and replies become lines.
+
+mod clock;
+mod command;
+mod game;
+mod inbox;
+mod info;
+mod lines;
+mod output;
+mod parser;
+mod session;
+mod words;
+mod yixin;
+
+use std::io::{self, Read, Write};
+
+pub use parser::Parser;
+
+use self::{inbox::Inbox, session::Session};
+use crate::engine::Options;
+
+/// Serves one manager until `END` or the end of its input. It fails if the output is closed.
+pub fn serve(input: impl Read + Send + 'static, output: impl Write, options: Options) -> io::Result<()> {
+    Session::new(output, options).run(&Inbox::open(input)?)
+}

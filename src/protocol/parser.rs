@@ -1,0 +1,175 @@
+//! From lines to commands, each with its body.
+
+use std::io::Read;
+
+use anyhow::{Result, anyhow, bail, ensure};
+
+use super::{
+    command::{Command, MoveRequest, Owner, Place, Yixin},
+    info::Info,
+    lines::{Line, Lines},
+    words::{numbers, quote, split},
+};
+use crate::game::Size;
+
+const MOST_CELLS: usize = 26 * 26;
+const TOO_LONG: &str = "a line is over 64 KiB";
+
+/// The Yixin-Board commands that we do not offer, by the start of their names.
+const IGNORED_WITH_BODY: [&str; 7] = [
+    "YXQUERYDATABASE",
+    "YXDELETEDATABASE",
+    "YXEDIT",
+    "YXSETBESTMOVEDATABASE",
+    "YXCLEARBESTMOVEDATABASE",
+    "YXBLOCKPATH",
+    "YXSOOSORVSTEP",
+];
+const IGNORED_WITH_PATH: [&str; 8] =
+    ["YXHASHDUMP", "YXHASHLOAD", "YXSETDATABASE", "YXDBTO", "YXTXTTODB", "YXLIBTODB", "YXDBMERGE", "YXDBSPLIT"];
+const IGNORED_ALONE: [&str; 8] = [
+    "YXBLOCKPATHRESET",
+    "YXSOOSORVSTEP1",
+    "YXSAVEDATABASE",
+    "YXDBCHECK",
+    "YXDBFIX",
+    "YXSHOWHASHUSAGE",
+    "YXDRAW",
+    "YXRESIGN",
+];
+
+/// The commands in a stream of bytes. The last is always [`Command::End`].
+pub struct Parser<R> {
+    lines: Lines<R>,
+    has_ended: bool,
+}
+
+impl<R: Read> Iterator for Parser<R> {
+    type Item = Command;
+
+    fn next(&mut self) -> Option<Command> {
+        while !self.has_ended {
+            let command = match self.line() {
+                Some(Line::Text(text)) => self.command(&text),
+                _ => Err(anyhow!(TOO_LONG)),
+            };
+            match command {
+                _ if self.has_ended => return Some(Command::End),
+                Ok(None) => {}
+                Ok(command) => return command,
+                Err(error) => return Some(Command::Invalid(format!("{error:#}"))),
+            }
+        }
+        None
+    }
+}
+
+impl<R: Read> Parser<R> {
+    pub fn new(input: R) -> Self {
+        Self { lines: Lines::new(input), has_ended: false }
+    }
+
+    /// The next line, unless it is `END`, which counts wherever it stands.
+    fn line(&mut self) -> Option<Line> {
+        let line = self.lines.next().filter(|line| !matches!(line, Line::Text(text) if split(text).0 == "END"));
+        self.has_ended = line.is_none();
+        line
+    }
+
+    /// The command that starts with this line, unless it is one to ignore.
+    fn command(&mut self, text: &str) -> Result<Option<Command>> {
+        let (word, rest) = split(text);
+        let alone = |command| {
+            ensure!(rest.is_empty(), "{word} takes nothing after it but got {}", quote(rest));
+            Ok(command)
+        };
+        let balance = |count| {
+            let [score] = if rest.is_empty() { [0] } else { numbers(rest, "a score")? };
+            Ok::<_, anyhow::Error>(Command::Move(MoveRequest::Balance(count, score.clamp(-30_000, 30_000) as i32)))
+        };
+        Ok(Some(match word.as_str() {
+            "INFO" => return Ok(Info::parse(rest).map(Command::Info)),
+            "START" | "RECTSTART" => Command::Start(size(rest)?),
+            "RESTART" => alone(Command::Restart)?,
+            "BEGIN" => alone(Command::Move(MoveRequest::Begin))?,
+            "TURN" => Command::Move(MoveRequest::Turn(place(rest)?)),
+            "BOARD" => alone(Command::Move(MoveRequest::Board(self.body(stone)?)))?,
+            "SWAP2BOARD" => alone(Command::Move(MoveRequest::Swap2(self.body(place)?)))?,
+            "TAKEBACK" => Command::TakeBack(place(rest)?),
+            "PLAY" => Command::Play(place(rest)?),
+            "ABOUT" => alone(Command::About)?,
+            "STOP" | "YXSTOP" => Command::Stop,
+            "YXBOARD" => alone(Command::Yixin(Yixin::Board(self.body(stone)?)))?,
+            "YXSHOWFORBID" => alone(Command::Yixin(Yixin::ShowFouls))?,
+            "YXSHOWINFO" => alone(Command::Yixin(Yixin::ShowInfo))?,
+            "YXHASHCLEAR" => alone(Command::Yixin(Yixin::ClearTable))?,
+            "YXBLOCK" => alone(Command::Yixin(Yixin::Ban(self.body(place)?)))?,
+            "YXBLOCKUNDO" => alone(Command::Yixin(Yixin::Unban(self.body(place)?)))?,
+            "YXBLOCKRESET" => alone(Command::Yixin(Yixin::UnbanAll))?,
+            "YXNBEST" => match numbers(rest, "a number of moves")? {
+                [count] if count > 0 => Command::Move(MoveRequest::Best(count.min(MOST_CELLS as i64) as usize)),
+                _ => bail!("YXNBEST needs at least one move"),
+            },
+            "YXSEARCHDEFEND" => alone(Command::Move(MoveRequest::Best(MOST_CELLS)))?,
+            "YXBALANCEONE" => balance(1)?,
+            "YXBALANCETWO" => balance(2)?,
+            "YXSWAP2STEP1" => alone(Command::Move(MoveRequest::YixinSwap2(1)))?,
+            "YXSWAP2STEP2" => alone(Command::Move(MoveRequest::YixinSwap2(2)))?,
+            "YXSWAP2STEP3" => alone(Command::Move(MoveRequest::YixinSwap2(3)))?,
+            _ if self.swallow(&word) => return Ok(None),
+            _ => Command::Unknown(quote(text)),
+        }))
+    }
+
+    /// Reads to `DONE`, however bad the lines before it are.
+    fn body<T>(&mut self, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
+        let mut body = Ok(Vec::new());
+        while let Some(line) = self.line() {
+            body = match (line, body) {
+                (Line::Text(text), body) if split(&text).0 == "DONE" => return body,
+                (_, Err(error)) => Err(error),
+                (Line::TooLong, _) => Err(anyhow!(TOO_LONG)),
+                (_, Ok(items)) if items.len() == MOST_CELLS => Err(anyhow!("there are more lines than cells")),
+                (Line::Text(text), Ok(mut items)) => parse(&text).map(|item| {
+                    items.push(item);
+                    items
+                }),
+            };
+        }
+        body
+    }
+
+    /// Skips what belongs to a command that we know of but do not offer.
+    fn swallow(&mut self, word: &str) -> bool {
+        let is_among = |starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
+        if IGNORED_ALONE.contains(&word) {
+            return true;
+        }
+        if is_among(&IGNORED_WITH_BODY) {
+            self.body(|_| Ok(())).ok();
+        } else if is_among(&IGNORED_WITH_PATH) {
+            self.line();
+        }
+        is_among(&IGNORED_WITH_BODY) || is_among(&IGNORED_WITH_PATH)
+    }
+}
+
+fn size(text: &str) -> Result<Size> {
+    let [width, height] = numbers(text, "").map(|[side]| [side; 2]).or_else(|_| numbers(text, "a board size"))?;
+    Ok(Size::new(width, height)?)
+}
+
+fn place(text: &str) -> Result<Place> {
+    numbers(text, "x,y")
+}
+
+fn stone(text: &str) -> Result<(Place, Owner)> {
+    let [x, y, field] = numbers(text, "x,y,field")?;
+    let owner = match field {
+        1 => Owner::Ours,
+        2 => Owner::Theirs,
+        3 => Owner::Dead,
+        _ => bail!("the field of {x},{y} is {field} and not 1 or 2 or 3"),
+    };
+    Ok(([x, y], owner))
+}

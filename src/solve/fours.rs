@@ -1,0 +1,123 @@
+//! VCF: a depth-first search of every run of fours, which remembers the positions that failed.
+
+use super::ByKey;
+use crate::{
+    search::Meter,
+    threats::{Board, Point, Threats},
+};
+
+const UNLIMITED: u8 = u8::MAX;
+/// About 70 MB.
+const MOST_FAILURES: usize = 3_500_000;
+
+pub struct Fours {
+    pub meter: Meter,
+    /// The number of fours that did not suffice in each position.
+    failures: ByKey<u8>,
+    /// Counts the runs that a limit cut short, to tell a failure at that limit from one at any.
+    cuts: u64,
+}
+
+impl Fours {
+    pub fn new(meter: Meter) -> Self {
+        Self { meter, failures: ByKey::default(), cuts: 0 }
+    }
+
+    /// The attacker's moves of a win by any number of fours. Short ones are tried first.
+    pub fn shortest(&mut self, board: &mut Board) -> Option<Vec<Point>> {
+        [1, 2, 3, 4, 6, 9, UNLIMITED].into_iter().find_map(|limit| self.within(board, limit))
+    }
+
+    /// The attacker's moves of a win that needs at most `limit` fours before an open four or a four-three.
+    pub fn within(&mut self, board: &mut Board, limit: u8) -> Option<Vec<Point>> {
+        let mut run = self.attack(board, limit)?;
+        run.reverse();
+        Some(run)
+    }
+
+    /// The winning run, last move first.
+    fn attack(&mut self, board: &mut Board, limit: u8) -> Option<Vec<Point>> {
+        if let Some(win) = board.win_by_fours() {
+            return Some(vec![win.first]);
+        }
+        if !board.has(board.to_move(), Threats::FOUR) || self.meter.spent {
+            return None;
+        }
+        let failed_with = self.failures.get(&board.key()).copied().unwrap_or(0);
+        if failed_with >= limit {
+            self.cuts += u64::from(failed_with != UNLIMITED);
+            return None;
+        }
+        let cuts = self.cuts;
+        for four in likeliest_first(board) {
+            if board.is_legal(four) {
+                self.meter.count();
+                board.play(four);
+                let run = self.defend(board, if limit == UNLIMITED { limit } else { limit - 1 });
+                board.undo();
+                if let Some(mut run) = run {
+                    run.push(four);
+                    return Some(run);
+                }
+            }
+        }
+        if self.failures.len() >= MOST_FAILURES {
+            self.failures.clear();
+        }
+        if !self.meter.spent {
+            self.failures.insert(board.key(), if cuts == self.cuts { UNLIMITED } else { limit });
+        }
+        None
+    }
+
+    fn defend(&mut self, board: &mut Board, limit: u8) -> Option<Vec<Point>> {
+        let mut longest = Vec::new();
+        let wins = every_block_loses(board, |board| {
+            self.meter.count();
+            self.attack(board, limit)
+                .map(|run| longest = if run.len() > longest.len() { run } else { longest.clone() })
+                .is_some()
+        });
+        wins.then_some(longest)
+    }
+}
+
+/// Whether the attacker wins by playing these very fours, in this order.
+pub fn still_wins(board: &mut Board, run: &[Point]) -> bool {
+    if board.win_by_fours().is_some() {
+        return true;
+    }
+    let [four, rest @ ..] = run else { return false };
+    if !board.threats(board.to_move(), *four).any(Threats::FOUR) || !board.is_legal(*four) {
+        return false;
+    }
+    board.play(*four);
+    let wins = every_block_loses(board, |board| still_wins(board, rest));
+    board.undo();
+    wins
+}
+
+fn every_block_loses(board: &mut Board, mut attacker_wins: impl FnMut(&mut Board) -> bool) -> bool {
+    !board.has(board.to_move(), Threats::FIVE)
+        && board.blocks().all(|block| {
+            if !board.is_legal(block) {
+                return true;
+            }
+            board.play(block);
+            let loses = attacker_wins(board);
+            board.undo();
+            loses
+        })
+}
+
+/// The attacker's fours: first those that go on from its last move, and those that prepare another.
+fn likeliest_first(board: &Board) -> Vec<Point> {
+    let (us, previous) = (board.to_move(), board.recent(1));
+    let mut fours = *board.all_forcing(us);
+    if board.faces_five() {
+        fours &= &board.blocks().collect();
+    }
+    let mut fours: Vec<Point> = fours.iter().collect();
+    fours.sort_by_key(|&four| (!four.shares_line(previous), !board.threats(us, four).any(Threats::BUILDING_FOUR)));
+    fours
+}

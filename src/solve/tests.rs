@@ -1,0 +1,90 @@
+use super::*;
+use crate::game::{Colour, Outcome, Rule, samples};
+
+fn fives(position: &Position, colour: Colour) -> Vec<Cell> {
+    position.empty_cells().filter(|&cell| position.makes_five(cell, colour)).collect()
+}
+
+fn after(position: &Position, cell: Cell) -> (Position, Option<Outcome>) {
+    let mut next = position.clone();
+    let outcome = next.play(cell).unwrap();
+    (next, outcome)
+}
+
+/// The plain checker. The solver names the attacker's moves, and the referee tries every reply.
+fn proof_holds(position: &Position, solver: &mut Solver, checked: &mut ByKey<()>) -> bool {
+    if checked.insert(solver.board.key(), ()).is_some() {
+        return true;
+    }
+    let attacker = position.to_move();
+    let Some(attack) = solver.winning_move() else { return false };
+    let (attacked, outcome) = after(position, attack.cell());
+    if let Some(outcome) = outcome {
+        return outcome.winner() == Some(attacker);
+    }
+    let threats = fives(&attacked, attacker);
+    solver.board.play(attack);
+    let holds = attacked.empty_cells().all(|reply| match after(&attacked, reply) {
+        (_, Some(outcome)) => outcome.winner() == Some(attacker),
+        (next, None) if threats.iter().any(|&five| five != reply && next.makes_five(five, attacker)) => true,
+        (next, None) => {
+            solver.board.play(reply.into());
+            let holds = proof_holds(&next, solver, checked);
+            solver.board.undo();
+            holds
+        }
+    });
+    solver.board.undo();
+    holds
+}
+
+/// Whether at most `limit` fours and a five win, from the rules alone.
+fn wins_by_fours(position: &Position, limit: u32) -> bool {
+    let us = position.to_move();
+    let four_wins = |cell| {
+        let (attacked, outcome) = after(position, cell);
+        let threats = fives(&attacked, us);
+        let loses = |reply| match after(&attacked, reply) {
+            (_, Some(outcome)) => outcome.winner() == Some(us),
+            (next, None) => {
+                threats.iter().any(|&five| five != reply && next.makes_five(five, us))
+                    || wins_by_fours(&next, limit - 1)
+            }
+        };
+        outcome.is_none() && !threats.is_empty() && attacked.empty_cells().all(loses)
+    };
+    !fives(position, us).is_empty() || (limit > 0 && position.empty_cells().any(four_wins))
+}
+
+#[test]
+fn every_proof_holds_against_every_defence() {
+    let mut threat_proofs = 0;
+    for position in samples::many(11, 120, 8) {
+        let network = Network::embedded(position.rule());
+        let mut solver = Solver::new(&position, &network, Budget::nodes(3000));
+        let Verdict::Win(line) = solver.solve(Kind::Vct) else { continue };
+        let mut end = position.clone();
+        let outcomes: Vec<_> = line.iter().filter_map(|&cell| end.play(cell).unwrap()?.winner()).collect();
+        assert_eq!(outcomes, [position.to_move()], "{line:?} in {position:?}");
+        assert!(proof_holds(&position, &mut solver, &mut ByKey::default()), "{position:?}");
+        threat_proofs += usize::from(solve(&position, Kind::Vcf, Duration::MAX) == Verdict::None);
+    }
+    assert!(threat_proofs >= 10, "only {threat_proofs} proofs needed more than fours");
+}
+
+#[test]
+fn no_short_vcf_is_missed() {
+    let without =
+        samples::many(12, 60, 8).filter(|position| solve(position, Kind::Vcf, Duration::MAX) == Verdict::None);
+    assert!(without.inspect(|position| assert!(!wins_by_fours(position, 3), "{position:?}")).count() > 50);
+}
+
+#[test]
+fn two_open_twos_that_cross_win_by_threats_only() {
+    let (position, _) = samples::drawn(Rule::Standard, "./././. . . . . . X/. . . . . . X/. . . . X X");
+    assert_eq!(solve(&position, Kind::Vcf, Duration::MAX), Verdict::None);
+    assert!(matches!(solve(&position, Kind::Vct, Duration::MAX), Verdict::Win(_)));
+    assert_eq!(solve(&position, Kind::Vct, Duration::ZERO), Verdict::Unknown);
+    let (lone_stone, _) = samples::drawn(Rule::Standard, "./././. . . X");
+    assert_eq!(solve(&lone_stone, Kind::Vct, Duration::MAX), Verdict::None);
+}
