@@ -1,10 +1,13 @@
 //! Chooses a move for a position within limits.
 
+#[doc(hidden)]
 mod balance;
+#[doc(hidden)]
 mod clock;
 mod fallback;
 mod limits;
 mod memory;
+#[doc(hidden)]
 mod options;
 mod report;
 #[cfg(test)]

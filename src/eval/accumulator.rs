@@ -3,8 +3,8 @@
 use super::{
     Network,
     kernels::Vector,
-    layout::{self, BLOCK_SIDE, CHANNELS},
-    window::{REACH, RowIndex},
+    layout::{self, BLOCK_SIDE},
+    window::{LENGTH, REACH, RowIndex},
 };
 use crate::{
     game::DIRECTIONS,
@@ -18,8 +18,10 @@ const CELL_STRIDE: usize = 37;
 const CELLS: usize = 2048;
 const BLOCK_STRIDE: usize = 9;
 const BLOCKS: usize = 128;
-/// The steps along a line to the other cells whose window holds a stone.
-const STEPS: [i32; 8] = [-4, -3, -2, -1, 1, 2, 3, 4];
+/// The other cells on one line whose window holds a stone.
+const ARM: usize = LENGTH - 1;
+const STAR: usize = 2 * MARGIN * (CELL_STRIDE + 1) + 1;
+const SQUARE: usize = 2 * (BLOCK_STRIDE + 1) + 1;
 
 /// All that one stone overwrote.
 #[derive(Clone)]
@@ -27,7 +29,7 @@ struct Frame {
     stones_key: u64,
     point: Point,
     centre: Vector,
-    arms: [[Vector; STEPS.len()]; 4],
+    arms: [[Vector; ARM]; 4],
     blocks: [[Vector; 3]; 3],
 }
 
@@ -36,6 +38,7 @@ pub struct Accumulator {
     /// The sums of the cells' positive parts.
     blocks: Box<[Vector; BLOCKS]>,
     block_counts: (usize, usize),
+    regions: Vec<Vector>,
     /// The stones that were there from the start, and cannot be taken back.
     base: usize,
     /// Only the first `applied` are in use. The rest are kept to be written over.
@@ -55,12 +58,6 @@ impl Place {
     }
 
     #[inline(always)]
-    fn step(self, direction: usize, steps: i32) -> Self {
-        let (dx, dy) = DIRECTIONS[direction];
-        Self(self.0.wrapping_add_signed((dx * steps) as isize), self.1.wrapping_add_signed((dy * steps) as isize))
-    }
-
-    #[inline(always)]
     fn cell(self) -> usize {
         (self.1 * CELL_STRIDE + self.0) % CELLS
     }
@@ -70,12 +67,45 @@ impl Place {
         (self.1 / BLOCK_SIDE * BLOCK_STRIDE + self.0 / BLOCK_SIDE) % BLOCKS
     }
 
-    /// The first of three blocks in one of the three rows of blocks around this place.
+    /// The run of cells with this place in its middle that holds all four of its lines.
     #[inline(always)]
-    fn block_row(self, row: usize) -> usize {
-        self.block() + row * BLOCK_STRIDE - BLOCK_STRIDE - 1
+    fn star(self, cells: &mut [Vector; CELLS]) -> &mut [Vector; STAR] {
+        cells[self.cell() - STAR / 2..].first_chunk_mut().expect("the grid has a margin")
+    }
+
+    /// The same for the nine blocks around this place.
+    #[inline(always)]
+    fn square(self, blocks: &mut [Vector; BLOCKS]) -> &mut [Vector; SQUARE] {
+        blocks[self.block() - SQUARE / 2..].first_chunk_mut().expect("the grid has a margin")
     }
 }
+
+/// Where a cell on a stone's line is, in a grid of squares with this `side` and `stride` that has
+/// `start` cells to the left of and above the stone.
+const fn arms(start: (usize, usize), side: usize, stride: usize) -> [[usize; ARM]; 4] {
+    let (mut places, mut index) = ([[0; ARM]; 4], 0);
+    while index < 4 * ARM {
+        let ((dx, dy), arm) = (DIRECTIONS[index / ARM], index % ARM);
+        let steps = (arm + arm / MARGIN) as i32 - REACH;
+        let (x, y) = ((start.0 as i32 + dx * steps) as usize, (start.1 as i32 + dy * steps) as usize);
+        places[index / ARM][arm] = y / side * stride + x / side;
+        index += 1;
+    }
+    places
+}
+
+/// For each direction, the places of a stone's line in its [`Place::star`].
+const CELL_OF: [[usize; ARM]; 4] = arms((MARGIN, MARGIN), 1, CELL_STRIDE);
+/// Their blocks in its [`Place::square`], by the stone's row and column in its own block.
+static BLOCK_OF: [[[[usize; ARM]; 4]; BLOCK_SIDE]; BLOCK_SIDE] = {
+    let (mut table, mut index) = ([[[[0; ARM]; 4]; BLOCK_SIDE]; BLOCK_SIDE], 0);
+    while index < BLOCK_SIDE * BLOCK_SIDE {
+        let (x, y) = (index % BLOCK_SIDE, index / BLOCK_SIDE);
+        table[y][x] = arms((MARGIN + x, MARGIN + y), BLOCK_SIDE, BLOCK_STRIDE);
+        index += 1;
+    }
+    table
+};
 
 fn zeros<const N: usize>() -> Box<[Vector; N]> {
     vec![Vector::ZERO; N].try_into().expect("the length is the same")
@@ -83,10 +113,12 @@ fn zeros<const N: usize>() -> Box<[Vector; N]> {
 
 impl Accumulator {
     pub fn new(network: &Network, board: &Board) -> Self {
+        let (across, down) = layout::blocks(board.size());
         let mut accumulator = Self {
             cells: zeros(),
             blocks: zeros(),
-            block_counts: layout::blocks(board.size()),
+            block_counts: (across, down),
+            regions: vec![Vector::ZERO; (across - 1) * (down - 1)],
             base: board.history().len(),
             frames: Vec::with_capacity(32),
             applied: 0,
@@ -95,7 +127,8 @@ impl Accumulator {
         for point in board.size().cells().map(Point::from) {
             let rows = board.lines_around(point).map(|line| &network.rows[accumulator.index.row(line, 0)]);
             let sum = rows.iter().fold(Vector::ZERO, |sum, row| sum.zip(row, i16::wrapping_add));
-            accumulator.add(Place::of(point), &sum);
+            let place = Place::of(point);
+            add(&mut accumulator.cells[place.cell()], &mut accumulator.blocks[place.block()], &sum);
         }
         accumulator
     }
@@ -121,48 +154,42 @@ impl Accumulator {
         if self.applied == self.frames.len() {
             self.grow();
         }
-        let (place, index) = (Place::of(placement.point), self.index);
-        let mut frames = std::mem::take(&mut self.frames);
-        let frame = &mut frames[self.applied];
+        // All lookups come first, so that their cache misses overlap.
+        let mut rows = [[[0; 2]; LENGTH]; 4];
+        for (rows, before) in rows.iter_mut().zip(placement.lines) {
+            let after = before | stone_code(placement.colour) << CENTRE_SHIFT;
+            for (at, rows) in rows.iter_mut().enumerate() {
+                *rows =
+                    [self.index.row(after, at as i32 - REACH) as u16, self.index.row(before, at as i32 - REACH) as u16];
+            }
+        }
+
+        let place = Place::of(placement.point);
+        let (frame, cells) = (&mut self.frames[self.applied], place.star(&mut self.cells));
+        let blocks = place.square(&mut self.blocks);
         (frame.stones_key, frame.point) = (placement.stones_key, placement.point);
         for row in 0..3 {
-            frame.blocks[row].copy_from_slice(&self.blocks[place.block_row(row)..][..3]);
+            frame.blocks[row].copy_from_slice(&blocks[row * BLOCK_STRIDE..][..3]);
         }
+        let block_of = &BLOCK_OF[place.1 % BLOCK_SIDE][place.0 % BLOCK_SIDE];
         let mut centre = Vector::ZERO;
         for direction in 0..4 {
-            let before = placement.lines[direction];
-            let after = before | stone_code(placement.colour) << CENTRE_SHIFT;
-            let rows = |steps| (&network.rows[index.row(after, steps)], &network.rows[index.row(before, steps)]);
-            for (saved, steps) in frame.arms[direction].iter_mut().zip(STEPS) {
-                let (new, old) = rows(steps);
-                *saved = self.add(place.step(direction, steps), &new.zip(old, i16::wrapping_sub));
+            for arm in 0..ARM {
+                let (cell, block) = (&mut cells[CELL_OF[direction][arm]], block_of[direction][arm]);
+                frame.arms[direction][arm] =
+                    add(cell, &mut blocks[block], &change(network, rows[direction][arm + arm / MARGIN]));
             }
-            let (new, old) = rows(0);
-            centre = centre.zip(&new.zip(old, i16::wrapping_sub), i16::wrapping_add);
+            centre = centre.zip(&change(network, rows[direction][MARGIN]), i16::wrapping_add);
         }
-        frame.centre = self.add(place, &centre);
-        self.frames = frames;
+        frame.centre = add(&mut cells[STAR / 2], &mut blocks[SQUARE / 2], &centre);
         self.applied += 1;
     }
 
     #[cold]
     fn grow(&mut self) {
         let zero = Vector::ZERO;
-        let (arms, blocks) = ([[zero; STEPS.len()]; 4], [[zero; 3]; 3]);
+        let (arms, blocks) = ([[zero; ARM]; 4], [[zero; 3]; 3]);
         self.frames.push(Frame { stones_key: 0, point: Point::NONE, centre: zero, arms, blocks });
-    }
-
-    /// Changes a cell and its block, and returns what the cell held.
-    #[inline(always)]
-    fn add(&mut self, place: Place, change: &Vector) -> Vector {
-        let old = self.cells[place.cell()];
-        let new = old.zip(change, i16::wrapping_add);
-        self.cells[place.cell()] = new;
-        let block = &mut self.blocks[place.block()];
-        for channel in 0..CHANNELS {
-            block.0[channel] = block.0[channel].wrapping_add(new.0[channel].max(0)).wrapping_sub(old.0[channel].max(0));
-        }
-        old
     }
 
     #[inline(always)]
@@ -170,14 +197,13 @@ impl Accumulator {
         self.applied -= 1;
         let frame = &self.frames[self.applied];
         let place = Place::of(frame.point);
-        self.cells[place.cell()] = frame.centre;
-        for direction in 0..4 {
-            for (saved, steps) in frame.arms[direction].iter().zip(STEPS) {
-                self.cells[place.step(direction, steps).cell()] = *saved;
-            }
+        let (cells, blocks) = (place.star(&mut self.cells), place.square(&mut self.blocks));
+        cells[STAR / 2] = frame.centre;
+        for (&cell, saved) in CELL_OF.as_flattened().iter().zip(frame.arms.as_flattened()) {
+            cells[cell] = *saved;
         }
         for row in 0..3 {
-            self.blocks[place.block_row(row)..][..3].copy_from_slice(&frame.blocks[row]);
+            blocks[row * BLOCK_STRIDE..][..3].copy_from_slice(&frame.blocks[row]);
         }
     }
 
@@ -187,32 +213,38 @@ impl Accumulator {
         &self.cells[Place::of(point).cell()]
     }
 
-    /// The blocks across and down.
+    /// The sum of all cells, and that of each square of four blocks. Their 256 signed bytes cannot overflow.
     #[inline(always)]
-    pub fn blocks(&self) -> (usize, usize) {
-        self.block_counts
-    }
-
-    #[inline(always)]
-    fn block(&self, x: usize, y: usize) -> &Vector {
-        &self.blocks[((y + 1) * BLOCK_STRIDE + x + 1) % BLOCKS]
-    }
-
-    /// The sum of the four blocks from this one on. Its 256 signed bytes cannot overflow.
-    #[inline(always)]
-    pub fn region(&self, x: usize, y: usize) -> Vector {
-        let top = self.block(x, y).zip(self.block(x + 1, y), i16::wrapping_add);
-        top.zip(&self.block(x, y + 1).zip(self.block(x + 1, y + 1), i16::wrapping_add), i16::wrapping_add)
-    }
-
-    #[inline(always)]
-    pub fn total(&self) -> Vector {
-        let mut total = Vector::ZERO;
-        for y in 0..self.block_counts.1 {
-            for x in 0..self.block_counts.0 {
-                total = total.zip(self.block(x, y), i16::saturating_add);
+    pub fn pool(&mut self) -> (Vector, &[Vector]) {
+        let ((across, down), mut total) = (self.block_counts, Vector::ZERO);
+        let row = |y: usize| &self.blocks[(y + 1) * BLOCK_STRIDE + 1..][..across];
+        for (y, regions) in (1..down).zip(self.regions.chunks_exact_mut(across - 1)) {
+            let (above, below) = (row(y - 1), row(y));
+            let mut left = above[0].zip(&below[0], i16::wrapping_add);
+            for ((region, above), below) in regions.iter_mut().zip(&above[1..]).zip(&below[1..]) {
+                let right = above.zip(below, i16::wrapping_add);
+                (*region, left) = (left.zip(&right, i16::wrapping_add), right);
             }
         }
-        total
+        for y in 0..down {
+            for block in row(y) {
+                total = total.zip(block, i16::saturating_add);
+            }
+        }
+        (total, &self.regions)
     }
+}
+
+#[inline(always)]
+fn change(network: &Network, [new, old]: [u16; 2]) -> Vector {
+    network.rows[usize::from(new)].zip(&network.rows[usize::from(old)], i16::wrapping_sub)
+}
+
+/// Changes a cell and its block, and returns what the cell held.
+#[inline(always)]
+fn add(cell: &mut Vector, block: &mut Vector, change: &Vector) -> Vector {
+    let old = *cell;
+    *cell = old.zip(change, i16::wrapping_add);
+    *block = block.zip(&cell.zip(&old, |new, old| new.max(0).wrapping_sub(old.max(0))), i16::wrapping_add);
+    old
 }

@@ -4,7 +4,7 @@ use super::{
     Network, POLICY_SCALE, Simd,
     accumulator::Accumulator,
     kernels::{Kernels, with_kernels},
-    layout::{CELL_ONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset_class, threat_state},
+    layout::{CELL_ONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset, threat_state},
 };
 use crate::threats::{Board, POINTS, Point, PointSet};
 
@@ -73,20 +73,21 @@ impl<'a> Evaluator<'a> {
         let (us, recent) = (board.to_move(), [board.recent(0), board.recent(1)]);
         let head = &self.network.heads[us as usize];
         let weights = head.policy_weights(kernels, &self.trunk.0);
-        ranked.clear();
-        moves.for_each(|point| ranked.push(Ranked::new(point, 0)));
-        let (count, Some(&filler)) = (ranked.len(), ranked.first()) else { return };
-        ranked.resize(count.next_multiple_of(4), filler);
-        for four in ranked.as_chunks_mut::<4>().0 {
-            let cell = |index: usize| self.accumulator.cell(four[index].point());
+        let mut points = [Point::NONE; POINTS];
+        let count = moves.list(&mut points);
+        ranked.resize(count.next_multiple_of(4), Ranked(0));
+        // The last four are filled up with any cell of the board.
+        let filler = points[0];
+        points[count..][..3].fill(filler);
+        for (four, points) in ranked.as_chunks_mut::<4>().0.iter_mut().zip(points.as_chunks::<4>().0) {
+            let cell = |index: usize| self.accumulator.cell(points[index]);
             let dots = kernels.dots(&weights, [cell(0), cell(1), cell(2), cell(3)]);
-            for (slot, dot) in four.iter_mut().zip(dots) {
-                let point = slot.point();
+            for ((slot, dot), &point) in four.iter_mut().zip(dots).zip(points) {
                 let policy = (dot >> (CELL_ONE * LAYER_ONE / WEIGHT_ONE).ilog2())
                     + i32::from(head.threat_bonuses[0][usize::from(board.threats(us, point).bits())])
                     + i32::from(head.threat_bonuses[1][usize::from(board.threats(!us, point).bits())])
-                    + i32::from(head.offset_bonuses[0][offset_class(point, recent[0])])
-                    + i32::from(head.offset_bonuses[1][offset_class(point, recent[1])]);
+                    + i32::from(head.offset_bonuses[0][offset(point, recent[0])])
+                    + i32::from(head.offset_bonuses[1][offset(point, recent[1])]);
                 *slot = Ranked::new(
                     point,
                     (policy >> (WEIGHT_ONE / POLICY_SCALE).ilog2()) + i32::from(bonuses[point.index()]),
@@ -101,6 +102,6 @@ impl<'a> Evaluator<'a> {
         let us = board.to_move();
         self.accumulator.follow(self.network, board);
         let states = [threat_state(board.classes(us)), threat_state(board.classes(!us))];
-        self.trunk = (self.network.heads[us as usize].trunk(kernels, &self.accumulator, states), Some(board.key()));
+        self.trunk = (self.network.heads[us as usize].trunk(kernels, &mut self.accumulator, states), Some(board.key()));
     }
 }

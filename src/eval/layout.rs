@@ -48,7 +48,7 @@ pub const POLICY_WEIGHTS: Range<usize> = after(VALUE_BIAS, TRUNK * CHANNELS);
 pub const POLICY_BIASES: Range<usize> = after(POLICY_WEIGHTS, CHANNELS);
 /// Added to a move's policy: by the threats that it makes, then by those that it takes away.
 pub const THREAT_BONUSES: Range<usize> = after(POLICY_BIASES, 2 * 256);
-/// Added to a move's policy: by its [`offset_class`] from the last move, then from the one before.
+/// Added to a move's policy: by its [`OFFSET_CLASS`] from the last move, then from the one before.
 pub const OFFSET_BONUSES: Range<usize> = after(THREAT_BONUSES, 2 * OFFSET_CLASSES);
 pub const HEAD_LENGTH: usize = OFFSET_BONUSES.end;
 
@@ -63,19 +63,21 @@ pub fn threat_state(classes: Threats) -> usize {
     usize::from(classes.bits() >> 1)
 }
 
-/// Numbers the offsets of up to five cells, alike in all eight symmetries. Larger ones are 0.
+/// Numbers the way from one point to another.
 #[inline]
-pub fn offset_class(point: Point, from: Point) -> usize {
-    static CLASSES: [u8; 2 * POINTS] = {
-        let mut classes = [0; 2 * POINTS];
-        let mut offset = 0;
-        while offset < 11 * 11 {
-            let (dx, dy): (i32, i32) = (offset % 11 - 5, offset / 11 - 5);
-            let (low, high) = if dx.abs() < dy.abs() { (dx.abs(), dy.abs()) } else { (dy.abs(), dx.abs()) };
-            classes[(POINTS as i32 + dy * Point::STRIDE + dx) as usize] = (high * (high + 1) / 2 + low) as u8;
-            offset += 1;
-        }
-        classes
-    };
-    usize::from(CLASSES[POINTS + point.index() - from.index()])
+pub fn offset(point: Point, from: Point) -> usize {
+    POINTS + point.index() - from.index()
 }
+
+/// Numbers each [`offset`] of up to five cells, alike in all eight symmetries. Larger ones are 0.
+pub static OFFSET_CLASS: [u8; 2 * POINTS] = {
+    let mut classes = [0; 2 * POINTS];
+    let mut offset = 0;
+    while offset < 11 * 11 {
+        let (dx, dy): (i32, i32) = (offset % 11 - 5, offset / 11 - 5);
+        let (low, high) = if dx.abs() < dy.abs() { (dx.abs(), dy.abs()) } else { (dy.abs(), dx.abs()) };
+        classes[(POINTS as i32 + dy * Point::STRIDE + dx) as usize] = (high * (high + 1) / 2 + low) as u8;
+        offset += 1;
+    }
+    classes
+};

@@ -12,7 +12,10 @@ use super::{
     layout::{self, CHANNELS, LAYER_ONE, OFFSET_CLASSES, REGION_OUTPUTS, TRUNK, TRUNK_INPUTS, VIEW, WEIGHT_ONE},
     window::{self, ROWS},
 };
-use crate::game::{Colour, Rule};
+use crate::{
+    game::{Colour, Rule},
+    threats::POINTS,
+};
 
 pub struct Network {
     /// Black's view of each window, then white's. The last row is the zeros of a wall.
@@ -75,7 +78,8 @@ pub(super) struct Head {
     value_bias: i32,
     policy: Layer<{ TRUNK / 2 }, CHANNELS>,
     pub threat_bonuses: [[i16; 256]; 2],
-    pub offset_bonuses: [[i16; OFFSET_CLASSES]; 2],
+    /// By [`layout::offset`] from the last move, then from the one before.
+    pub offset_bonuses: [[i16; 2 * POINTS]; 2],
 }
 
 impl Head {
@@ -102,25 +106,24 @@ impl Head {
                 |output| at(layout::POLICY_BIASES, channel(output)),
             ),
             threat_bonuses: std::array::from_fn(|whose| head[layout::THREAT_BONUSES].as_chunks().0[whose]),
-            offset_bonuses: std::array::from_fn(|ago| head[layout::OFFSET_BONUSES].as_chunks().0[ago]),
+            offset_bonuses: [0, OFFSET_CLASSES]
+                .map(|start| layout::OFFSET_CLASS.map(|class| at(layout::OFFSET_BONUSES, start + usize::from(class)))),
         }
     }
 
     #[inline(always)]
-    pub fn trunk(&self, kernels: impl Kernels, accumulator: &Accumulator, states: [usize; 2]) -> [i16; TRUNK] {
+    pub fn trunk(&self, kernels: impl Kernels, accumulator: &mut Accumulator, states: [usize; 2]) -> [i16; TRUNK] {
         let (mut sums, mut maxima) = ([0i16; REGION_OUTPUTS], [0i16; REGION_OUTPUTS]);
-        let (across, down) = accumulator.blocks();
-        for y in 0..down - 1 {
-            for x in 0..across - 1 {
-                let outputs = self.region.apply(kernels, &accumulator.region(x, y).0, self.region.biases, 0);
-                for (index, output) in outputs.into_iter().enumerate() {
-                    sums[index] = sums[index].saturating_add(output);
-                    maxima[index] = maxima[index].max(output);
-                }
+        let (total, regions) = accumulator.pool();
+        for region in regions {
+            let outputs = self.region.apply(kernels, &region.0, self.region.biases, 0);
+            for (index, output) in outputs.into_iter().enumerate() {
+                sums[index] = sums[index].saturating_add(output);
+                maxima[index] = maxima[index].max(output);
             }
         }
         let mut inputs = [0; TRUNK_INPUTS];
-        inputs[..CHANNELS].copy_from_slice(&accumulator.total().0);
+        inputs[..CHANNELS].copy_from_slice(&total.0);
         inputs[CHANNELS..][..REGION_OUTPUTS].copy_from_slice(&sums);
         inputs[CHANNELS + REGION_OUTPUTS..].copy_from_slice(&maxima);
         let mut biases = self.trunk.biases;

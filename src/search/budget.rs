@@ -60,7 +60,7 @@ pub(crate) struct Meter {
 
 impl Meter {
     /// Reading the clock costs about a tenth of a node.
-    const NODES_BETWEEN_CHECKS: u64 = 128;
+    const NODES_BETWEEN_CHECKS: u64 = 256;
 
     pub fn new(budget: Budget) -> Self {
         let mut meter = Self { budget, nodes: 0, next_check: 0, spent: false };

@@ -224,8 +224,11 @@ impl<'a> Root<'a> {
             best_score = best_score.max(biased(score, bias));
             if score > alpha {
                 root_move.score = score;
-                root_move.line.truncate(1);
-                root_move.line.extend(rest);
+                // A search that passes beta returns no line, so the last one is the best to show.
+                if score < beta || !rest.is_empty() {
+                    root_move.line.truncate(1);
+                    root_move.line.extend(rest);
+                }
                 query.alpha = biased(score, bias);
                 if index > line {
                     self.moves[line..=index].rotate_right(1);

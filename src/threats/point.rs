@@ -103,15 +103,24 @@ impl PointSet {
         })
     }
 
-    /// Quicker than [`PointSet::iter`] on a large set.
+    /// Writes the members to the start of `points`, and counts them. On a large set this is quicker than
+    /// [`PointSet::iter`], because it goes on past the end of a word rather than mispredict where that is.
     #[inline(always)]
-    pub fn for_each(&self, mut visit: impl FnMut(Point)) {
+    pub fn list(&self, points: &mut [Point; POINTS]) -> usize {
+        const STRIDE: usize = 16;
+        let mut count = 0;
         for (word, mut bits) in self.0.into_iter().enumerate() {
-            while bits != 0 {
-                visit(Point::from_index(word * 64 + bits.trailing_zeros() as usize));
-                bits &= bits - 1;
+            let mut written = count;
+            count += bits.count_ones() as usize;
+            while written < count {
+                for point in &mut points[written..][..STRIDE] {
+                    *point = Point((word * 64) as i16 + bits.trailing_zeros() as i16);
+                    bits &= bits.wrapping_sub(1);
+                }
+                written += STRIDE;
             }
         }
+        count
     }
 
     /// The points within two cells of a member, or three along a line. Some may be off the board.

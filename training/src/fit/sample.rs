@@ -110,7 +110,7 @@ impl Sampler {
         let candidate = |point: Point| Candidate {
             cell: places[point.index()],
             threats: [us, !us].map(|colour| board.threats(colour, point).bits()),
-            offsets: recent.map(|from| layout::offset_class(point, from) as u8),
+            offsets: recent.map(|from| layout::OFFSET_CLASS[layout::offset(point, from)]),
         };
         Sample {
             side: Side::of(board.rule(), us),

@@ -2,6 +2,9 @@
 //!
 //! Both wrap on overflow, so they agree bit for bit on any input.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+
 use super::layout::CHANNELS;
 
 /// The numbers of one cell or one sum of cells, on a cache line of their own.
@@ -102,79 +105,5 @@ impl Kernels for Portable {
                 weights.0.iter().zip(cell.0).map(|(&weight, input)| i32::from(weight) * i32::from(input.max(0)));
             products.fold(0, i32::wrapping_add)
         })
-    }
-}
-
-#[cfg(target_arch = "x86_64")]
-mod avx2 {
-    use std::arch::x86_64::{
-        __m256i, _mm_add_epi32, _mm256_add_epi32, _mm256_castsi256_si128, _mm256_extracti128_si256, _mm256_hadd_epi32,
-        _mm256_madd_epi16, _mm256_max_epi16, _mm256_set1_epi32, _mm256_setzero_si256,
-    };
-
-    use bytemuck::cast;
-
-    use super::{Kernels, Matrix, Vector};
-
-    /// Exists only on a CPU that has AVX2 and BMI, which is what makes the calls below sound.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Avx2(());
-
-    impl Avx2 {
-        pub fn detect() -> Option<Self> {
-            let found = is_x86_feature_detected!("avx2")
-                && is_x86_feature_detected!("bmi1")
-                && is_x86_feature_detected!("bmi2");
-            found.then_some(Self(()))
-        }
-
-        /// Runs `work`, and lets the compiler use the wider instructions on all that it inlines.
-        #[inline(always)]
-        pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
-            #[target_feature(enable = "avx2,bmi1,bmi2")]
-            fn widened<T>(work: impl FnOnce() -> T) -> T {
-                work()
-            }
-            // SAFETY: `self` proves the features.
-            unsafe { widened(work) }
-        }
-    }
-
-    impl Kernels for Avx2 {
-        #[inline(always)]
-        fn multiply<const P: usize, const O: usize>(
-            self,
-            matrix: &Matrix<P, O>,
-            inputs: &[i16],
-            mut sums: [i32; O],
-        ) -> [i32; O] {
-            for (weights, &pair) in matrix.0.iter().zip(inputs.as_chunks::<2>().0) {
-                for (sums, &weights) in sums.as_chunks_mut::<8>().0.iter_mut().zip(weights.as_chunks::<8>().0) {
-                    // SAFETY: `self` proves the features, and no pointer is involved.
-                    *sums = cast(unsafe {
-                        _mm256_add_epi32(cast(*sums), _mm256_madd_epi16(cast(weights), _mm256_set1_epi32(cast(pair))))
-                    });
-                }
-            }
-            sums
-        }
-
-        #[inline(always)]
-        fn dots(self, weights: &Vector, cells: [&Vector; 4]) -> [i32; 4] {
-            // SAFETY: `self` proves the features, and no pointer is involved.
-            unsafe {
-                let zero = _mm256_setzero_si256();
-                let mut sums = [zero; 4];
-                for (sum, cell) in sums.iter_mut().zip(cells) {
-                    for (&weights, &inputs) in weights.0.as_chunks::<16>().0.iter().zip(cell.0.as_chunks::<16>().0) {
-                        let inputs: __m256i = _mm256_max_epi16(cast(inputs), zero);
-                        *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(cast(weights), inputs));
-                    }
-                }
-                let halves =
-                    _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));
-                cast(_mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256::<1>(halves)))
-            }
-        }
     }
 }
