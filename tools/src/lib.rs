@@ -5,3 +5,4 @@ pub mod elo;
 pub mod journal;
 pub mod progress;
 pub mod shard;
+pub mod terminal;

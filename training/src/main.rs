@@ -29,12 +29,12 @@ enum Command {
     Gate(gate::Args),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Command::parse() {
+fn main() -> std::process::ExitCode {
+    guzhi_tools::terminal::exit_code(match Command::parse() {
         Command::Seed(args) => seed::run(&args),
         Command::Openings(args) => openings::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Fit(args) => fit::run(&args),
         Command::Gate(args) => gate::run(&args),
-    }
+    })
 }

@@ -13,7 +13,7 @@ use crate::files;
 
 const FORMAT: &str = "guzhi-params 1";
 /// The share of its nudge that a parameter moves after each decided game.
-const RATE: f32 = 0.003;
+const RATE: f32 = 0.005;
 const GAMES_BETWEEN_SAVES: u32 = 100;
 
 pub struct Tuner {

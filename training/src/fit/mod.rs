@@ -28,7 +28,7 @@ use crate::{
     record::{self, Game},
 };
 
-const BATCH: usize = 512;
+const BATCH: usize = 1024;
 /// The games whose positions are shuffled together.
 const GAMES_IN_CHUNK: usize = 1500;
 /// One game in this many is held out.

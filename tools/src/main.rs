@@ -1,0 +1,40 @@
+//! `guzhi`: play, analyse, solve, and run matches.
+
+mod analyse;
+mod board;
+mod files;
+mod interrupt;
+mod matches;
+mod play;
+mod solve;
+mod subject;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Play and study five-in-a-row with Guzhi, and run matches between Gomocup brains.
+#[derive(Parser)]
+#[command(name = "guzhi", version)]
+enum Command {
+    /// Play against Guzhi in the terminal
+    Play(play::Args),
+    /// Show the best moves of a position, or review a game
+    Analyse(analyse::Args),
+    /// Look for a forced win
+    Solve(solve::Args),
+    /// Play brains against each other
+    Match(matches::Args),
+    /// Add up the results files of one match
+    Merge(matches::MergeArgs),
+}
+
+fn main() -> ExitCode {
+    guzhi_tools::terminal::exit_code(match Command::parse() {
+        Command::Play(args) => play::run(&args),
+        Command::Analyse(args) => analyse::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Match(args) => matches::run(&args),
+        Command::Merge(args) => matches::merge(&args),
+    })
+}

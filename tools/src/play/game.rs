@@ -1,0 +1,177 @@
+//! The state of a game against a person, and what each key does to it.
+
+use std::{
+    fs,
+    path::PathBuf,
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use anyhow::{Context, Error, Result};
+use guzhi::{
+    engine::{Engine, Level, Limits, Options, Report, Stop},
+    game::{self, Cell, Colour, Content, Outcome, Position},
+};
+
+use super::Args;
+use crate::{files::Record, subject::Subject};
+
+pub struct Game {
+    pub position: Position,
+    pub outcome: Option<Outcome>,
+    pub human: Colour,
+    pub level: u8,
+    /// Hidden after a move, so that it does not cover the mark of the last one.
+    pub cursor: Option<Cell>,
+    pub hint: Option<Cell>,
+    pub message: String,
+    time: Duration,
+    seed: u64,
+    path: Option<PathBuf>,
+    thought: Option<Thought>,
+}
+
+/// A search on another thread: Guzhi's move, or on the person's turn a hint. Dropping it cancels it.
+struct Thought {
+    search: Option<JoinHandle<Result<Report, game::Error>>>,
+    stop: Stop,
+}
+
+impl Drop for Thought {
+    fn drop(&mut self) {
+        self.stop.set();
+    }
+}
+
+impl Game {
+    pub fn new(Subject { position, outcome, record, is_from_file }: Subject, args: &Args, seed: u64) -> Self {
+        Self {
+            outcome,
+            human: args.colour.unwrap_or(position.to_move()),
+            level: args.level,
+            cursor: position.filled().is_empty().then(|| position.size().centre()),
+            hint: None,
+            message: if is_from_file { record.notes.join("; ") } else { String::new() },
+            time: Duration::from_millis(args.time),
+            seed,
+            path: args.save.clone(),
+            thought: None,
+            position,
+        }
+    }
+
+    pub fn is_our_turn(&self) -> bool {
+        self.position.to_move() == self.human
+    }
+
+    /// Starts or finishes a search, and says whether there is something new to show.
+    pub fn advance(&mut self) -> Result<bool> {
+        if self.thought.is_none() && self.outcome.is_none() && !self.is_our_turn() {
+            self.think(self.level.to_string().parse().map_err(Error::msg)?, self.seed);
+        }
+        let finished = self.thought.as_mut().and_then(|thought| thought.search.take_if(|search| search.is_finished()));
+        let Some(search) = finished else { return Ok(false) };
+        let report = search.join().ok().context("the search failed")??;
+        let best = report.best();
+        self.thought = None;
+        if self.is_our_turn() {
+            self.message = format!("Hint: {}, win rate {:.0}%", best.cell().pos(), 100.0 * best.score().win_rate());
+            (self.hint, self.cursor) = (Some(best.cell()), Some(best.cell()));
+        } else {
+            self.outcome = self.position.play(best.cell())?;
+        }
+        Ok(true)
+    }
+
+    fn think(&mut self, level: Level, seed: u64) {
+        let (position, limits) = (self.position.clone(), Limits::time(self.time));
+        let stop = limits.stop.clone();
+        let search = thread::spawn(move || {
+            let mut engine = Engine::new();
+            engine.set_options(Options { level, seed, ..Options::default() });
+            engine.think(&position, &limits)
+        });
+        self.thought = Some(Thought { search: Some(search), stop });
+    }
+
+    fn forget_thoughts(&mut self) {
+        (self.thought, self.hint) = (None, None);
+        self.message.clear();
+    }
+
+    pub fn move_cursor(&mut self, step: (i32, i32)) {
+        let size = self.position.size();
+        let from = self.cursor.or(self.position.filled().last().copied()).unwrap_or(size.centre());
+        self.cursor = size.step(from, step, 1).or(Some(from));
+    }
+
+    pub fn place(&mut self) -> Result<()> {
+        let Some(cell) = self.cursor.filter(|_| self.outcome.is_none() && self.is_our_turn()) else { return Ok(()) };
+        let us = self.human;
+        if self.position.at(cell) != Content::Empty {
+            self.message = format!("{} is occupied", cell.pos());
+        } else if self.position.is_foul(cell, us)
+            && self.position.empty_cells().any(|cell| self.position.is_legal(cell, us))
+        {
+            self.message = format!("{} is a foul for black", cell.pos());
+        } else {
+            self.forget_thoughts();
+            (self.outcome, self.cursor) = (self.position.play(cell)?, None);
+        }
+        Ok(())
+    }
+
+    /// Takes back the person's last move, and any reply to it.
+    pub fn undo(&mut self) -> Result<()> {
+        let count = if self.is_our_turn() { 2 } else { 1 };
+        let Some(kept) = self.position.filled().len().checked_sub(count) else { return Ok(()) };
+        self.forget_thoughts();
+        self.cursor = Some(self.position.filled()[kept]);
+        self.position =
+            Position::from_moves(self.position.size(), self.position.rule(), &self.position.filled()[..kept])?;
+        self.outcome = None;
+        Ok(())
+    }
+
+    pub fn ask_for_hint(&mut self) {
+        if self.outcome.is_none() && self.is_our_turn() {
+            self.message = "Looking for a hint...".into();
+            self.think(Level::FULL, 0);
+        }
+    }
+
+    /// A stray key must not throw a game away, so an unfinished one takes two presses.
+    pub fn restart(&mut self) {
+        const QUESTION: &str = "Press n again to give up this game";
+        if self.outcome.is_none() && self.message != QUESTION {
+            self.message = QUESTION.into();
+            return;
+        }
+        self.forget_thoughts();
+        self.position = Position::new(self.position.size(), self.position.rule());
+        (self.outcome, self.cursor, self.path) = (None, Some(self.position.size().centre()), None);
+        self.seed = self.seed.wrapping_add(1);
+    }
+
+    pub fn change_sides(&mut self) {
+        if self.outcome.is_none() {
+            self.forget_thoughts();
+            self.human = !self.human;
+        }
+    }
+
+    pub fn change_level(&mut self, step: i8) {
+        self.level = self.level.saturating_add_signed(step).clamp(1, 10);
+    }
+
+    pub fn save(&mut self) {
+        let mut fresh = (1..).map(|number| PathBuf::from(format!("guzhi-{number}.sgf")));
+        let path = self.path.get_or_insert_with(|| fresh.find(|path| !path.exists()).unwrap_or_default());
+        let name = |colour| if colour == self.human { "Human".into() } else { format!("Guzhi level {}", self.level) };
+        let text = Record::of(&self.position, Colour::BOTH.map(name)).text_for(path, self.outcome.map(Outcome::winner));
+        self.message = match text.and_then(|text| Ok(fs::write(&path, text)?)) {
+            Ok(()) => format!("Saved {}", path.display()),
+            Err(error) => format!("Cannot save {}: {error}", path.display()),
+        };
+    }
+}
