@@ -13,14 +13,14 @@ fn has_five(position: &Position, colour: Colour) -> bool {
     position.empty_cells().any(|cell| position.makes_five(cell, colour))
 }
 
-/// Whether the side to move has a four that no reply stops, from the rules alone.
+/// Whether the side to move has a four that no stone stops, not even a foul, from the rules alone.
 fn has_winning_four(position: &Position) -> bool {
     let us = position.to_move();
     position.empty_cells().any(|cell| {
         let (next, outcome) = after(position, cell);
         let loses = |reply| match after(&next, reply) {
-            (_, Some(outcome)) => outcome.winner() == Some(us),
-            (last, None) => has_five(&last, us),
+            (_, Some(Outcome::Five(_))) => false,
+            (last, _) => has_five(&last, us),
         };
         outcome.is_none() && has_five(&next, us) && next.empty_cells().all(loses)
     })
@@ -43,7 +43,7 @@ fn the_smallest_search_takes_a_five_blocks_a_four_and_answers_a_three() {
     let times = [0, 200].map(|micros| Limits::time(Duration::from_micros(micros)));
     let limits = [&times[..], &[1, 2, 7, 50, 1000].map(Limits::nodes), &[1, 2, 4].map(depth)].concat();
     let mut engines = Rule::ALL.map(|_| Engine::new());
-    for position in samples::many(21, 60, 9) {
+    for position in samples::many(21, 150, 9) {
         for limits in &limits {
             let engine = &mut engines[position.rule() as usize];
             engine.forget();
@@ -59,9 +59,10 @@ fn the_smallest_search_takes_a_five_blocks_a_four_and_answers_a_three() {
 
 #[test]
 fn an_announced_result_comes_true_in_time() {
-    let (mut engine, mut announced) = (Engine::new(), 0);
+    let (mut engines, mut announced) = (Rule::ALL.map(|_| Engine::new()), 0);
     for start in samples::many(22, 60, 12) {
         let (mut position, mut promises) = (start.clone(), Vec::new());
+        let engine = &mut engines[start.rule() as usize];
         engine.forget();
         let outcome = loop {
             let (us, stones) = (position.to_move(), position.filled().len());

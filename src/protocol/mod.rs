@@ -14,6 +14,7 @@ mod yixin;
 
 use std::io::{self, Read, Write};
 
+pub use command::Command;
 pub use parser::Parser;
 
 use self::{inbox::Inbox, session::Session};

@@ -99,7 +99,7 @@ impl<'a> Root<'a> {
                 let mut plies = Some(defences.plies);
                 if defences.moves.contains(point) {
                     board.play(point);
-                    plies = board.static_win().map(|win| win.plies + 1);
+                    plies = board.static_win().or_else(|| board.win_by_a_block()).map(|win| win.plies + 1);
                     board.undo();
                     root_move.far = false;
                 }
@@ -110,7 +110,10 @@ impl<'a> Root<'a> {
             }
         }
         // Of moves that lose equally fast, a defence at least asks the opponent to find the win.
-        let defends = |point| defences.as_ref().is_some_and(|defences| defences.moves.contains(point));
+        let defends = |point| {
+            board.threats(!us, point).any(Threats::FIVE)
+                || defences.as_ref().is_some_and(|defences| defences.moves.contains(point))
+        };
         self.moves.sort_by_key(|root_move| (Reverse(root_move.score), !defends(root_move.pick.point)));
     }
 

@@ -47,6 +47,22 @@ impl Board {
         })
     }
 
+    /// A forced block that is itself a four which cannot be stopped.
+    pub fn win_by_a_block(&mut self) -> Option<Win> {
+        let mut blocks = self.blocks();
+        let wins = |&block: &Point| {
+            if !self.faces_five() || !self.is_legal(block) {
+                return false;
+            }
+            self.play(block);
+            let is_unstoppable = self.faces_five() && !self.blocks().any(|answer| self.is_legal(answer));
+            let wins = is_unstoppable && !self.has(self.to_move(), Threats::FIVE);
+            self.undo();
+            wins
+        };
+        blocks.find(wins).map(|first| Win { first, plies: 3 })
+    }
+
     /// Whether the enemy threatens to make five with its next move.
     #[inline]
     pub fn faces_five(&self) -> bool {

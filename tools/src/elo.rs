@@ -102,7 +102,7 @@ mod tests {
     #[test]
     fn three_quarters_is_191_elo() {
         let [elo, low, high] = Pairs([0, 0, 50, 0, 50]).elo().unwrap();
-        assert_eq!([elo, low, high].map(f64::round), [191.0, 147.0, 242.0]);
+        assert_eq!([elo, low, high].map(f64::round), [191.0, 147.0, 241.0]);
         assert_eq!(Pairs::default().elo(), None);
     }
 

@@ -1,0 +1,6 @@
+//! Tests of the real `pbrain-guzhi`, through its pipes.
+
+mod brain;
+mod process;
+mod streams;
+mod transcript;
