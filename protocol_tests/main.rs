@@ -2,5 +2,6 @@
 
 mod brain;
 mod process;
+mod readme;
 mod streams;
 mod transcript;

@@ -1,4 +1,4 @@
-//! Every tuned number of the search. `guzhi-train tune` prints new values for this list.
+//! Every tuned number of the search. `guzhi-train selfplay --tune` finds new values for this list.
 //!
 //! Depths are in hundredths of a ply, gaps in policy units and margins in value units.
 

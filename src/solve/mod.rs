@@ -24,7 +24,7 @@ use crate::{
 pub enum Kind {
     /// Only fours.
     Vcf,
-    /// Fours, and threes or forced defences that leave the threat of a short VCF.
+    /// Fours, and moves that threaten a VCF.
     Vct,
 }
 

@@ -9,11 +9,11 @@ use super::{
 use crate::{
     eval::{Evaluator, Network, POLICY_SCALE, Simd, win_rate},
     game::Colour,
-    threats::{Board, POINTS, Point, PointSet, Shape},
+    threats::{Board, POINTS, Point, PointSet},
 };
 
 /// A move threatens if a pass would lose to this many fours and then an open four or a four-three.
-const THREAT_FOURS: u8 = 6;
+const THREAT_FOURS: u8 = 12;
 /// About 500 MB.
 const MOST_NODES: usize = 2_000_000;
 /// Staying with a move until it is this much worse than the next saves much going back and forth.
@@ -123,7 +123,7 @@ impl<'a> ThreatTree<'a> {
         if let Some(run) = fours.within(board, THREAT_FOURS) {
             return leaf(Work::SUCCESS, 2 * run.len() as u16);
         }
-        let moves = if board.to_move() == self.attacker { Some(attacks(board)) } else { replies(board, fours) };
+        let moves = if board.to_move() == self.attacker { Some(playable(board)) } else { replies(board, fours) };
         let Some(moves) = moves else { return leaf(Work::SUCCESS, 0) };
         let moves: PointSet = moves.iter().filter(|&point| board.is_legal(point)).collect();
         if moves.is_empty() {
@@ -141,13 +141,9 @@ impl<'a> ThreatTree<'a> {
     }
 }
 
-/// The moves that may be threats: they make at least a closed three, or they are forced.
-fn attacks(board: &mut Board) -> PointSet {
-    board.defences().map(|defences| defences.moves).unwrap_or_else(|| {
-        let us = board.to_move();
-        let builds = |&point: &Point| (0..4).any(|direction| board.shape(us, point, direction) >= Shape::ClosedThree);
-        board.empty().iter().filter(builds).collect()
-    })
+/// The moves that do not lose at once. Any may be a threat or a defence, even one that builds no shape.
+fn playable(board: &mut Board) -> PointSet {
+    board.defences().map_or(*board.empty(), |defences| defences.moves)
 }
 
 /// The moves that spoil the run of fours that the attacker threatens, if it threatens one.
@@ -159,7 +155,7 @@ fn replies(board: &mut Board, fours: &mut Fours) -> Option<PointSet> {
     let threat = fours.within(board, THREAT_FOURS);
     board.pass();
     let threat = threat?;
-    let candidates = board.defences().map_or(*board.empty(), |defences| defences.moves);
+    let candidates = playable(board);
     let spoils = |&point: &Point| {
         fours.meter.count();
         board.play(point);
