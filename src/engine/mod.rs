@@ -22,6 +22,8 @@ pub use clock::Clock;
 pub use limits::Limits;
 #[doc(hidden)]
 pub use options::{Level, Method, Options};
+#[doc(hidden)]
+pub use report::WIN_RATE_SCALE;
 pub use report::{Line, Report, Score};
 
 use self::memory::Memory;

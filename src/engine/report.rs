@@ -3,13 +3,17 @@
 use std::{fmt, time::Duration};
 
 use crate::{
-    eval::{self, MAX_VALUE},
+    eval::MAX_VALUE,
     game::Cell,
     search::{
         Budget, Findings,
         score::{PROVEN, WIN},
     },
 };
+
+/// A search's score is this many times the log-odds of winning, as `guzhi-train calibrate` measures it.
+/// Picking the best of many noisy values overstates, so it is not the network's own scale.
+pub const WIN_RATE_SCALE: i32 = 245;
 
 /// How the game stands for the side to move. It displays as `35`, `+M5` or `-M4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +38,7 @@ impl Score {
     /// The expected result from 0 to 1, a draw counting as a half.
     pub fn win_rate(self) -> f32 {
         match self {
-            Self::Value(value) => eval::win_rate(value),
+            Self::Value(value) => 1.0 / (1.0 + (-value as f32 / WIN_RATE_SCALE as f32).exp()),
             Self::Win(_) => 1.0,
             Self::Loss(_) => 0.0,
         }

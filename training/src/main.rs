@@ -1,5 +1,6 @@
 //! Makes Guzhi's weights from its own games. See `docs/training.md`.
 
+mod calibrate;
 mod files;
 mod fit;
 mod gate;
@@ -27,6 +28,8 @@ enum Command {
     Fit(fit::Args),
     /// Test new weights or search parameters against the old; exits with 1 unless they pass
     Gate(gate::Args),
+    /// Measure the win rates that users are shown against the results of new games
+    Calibrate(calibrate::Args),
 }
 
 fn main() -> std::process::ExitCode {
@@ -36,5 +39,6 @@ fn main() -> std::process::ExitCode {
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Fit(args) => fit::run(&args),
         Command::Gate(args) => gate::run(&args),
+        Command::Calibrate(args) => calibrate::run(&args),
     })
 }

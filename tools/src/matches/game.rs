@@ -23,6 +23,7 @@ struct Player<'a> {
     brain: Brain,
     left: Option<Duration>,
     has_board: bool,
+    last_reply: Instant,
 }
 
 fn milliseconds(count: impl Into<u64>) -> Duration {
@@ -98,12 +99,18 @@ impl<'a> Player<'a> {
                 line.eq_ignore_ascii_case("OK").then_some(())
             })?;
         }
-        Ok(Self { entrant, brain, left: pace.whole_match.map(milliseconds), has_board: false })
+        Ok(Self {
+            entrant,
+            brain,
+            left: pace.whole_match.map(milliseconds),
+            has_board: false,
+            last_reply: Instant::now(),
+        })
     }
 
     fn choose(&mut self, position: &Position, args: &Args) -> Result<(Cell, Duration), Ending> {
         let pace = self.entrant.pace;
-        thread::sleep(milliseconds(self.entrant.rest));
+        thread::sleep(milliseconds(self.entrant.rest).saturating_sub(self.last_reply.elapsed()));
         if self.brain.unasked().any(|line| coordinates(&line).is_some()) {
             return Err(Ending::Illegal);
         }
@@ -112,6 +119,7 @@ impl<'a> Player<'a> {
         let deadline = start + limit.map_or(milliseconds(args.timeout), |limit| limit + milliseconds(args.tolerance));
         self.brain.send(&request);
         let ([x, y], end) = self.brain.receive(deadline, coordinates)?;
+        self.last_reply = end;
         let time = end.saturating_duration_since(start);
         self.left = self.left.map(|left| left.saturating_sub(time) + milliseconds(pace.increment.unwrap_or(0)));
         Ok((position.size().cell(x, y).map_err(|_| Ending::Illegal)?, time))

@@ -31,7 +31,7 @@ use crate::{files, interrupt, subject};
 #[derive(Parser)]
 #[command(after_help = "\
 A brain is a program, then any of these, with commas between: name=TEXT, arg=ARGUMENT, info.KEY=VALUE,
-rest=MS (a pause before each request), and its own turn, match, increment, nodes or depth.
+rest=MS (the least time from its reply to the next request), and its own turn, match, increment, nodes or depth.
 
 Example: guzhi match ./pbrain-guzhi ./pbrain-guzhi,name=weak,info.level=5 --turn 100 --games 20")]
 pub struct Args {
