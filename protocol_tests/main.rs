@@ -1,6 +1,8 @@
 //! Tests of the real `pbrain-guzhi`, through its pipes.
 
 mod brain;
+#[cfg(target_os = "linux")]
+mod memory;
 mod process;
 mod readme;
 mod streams;

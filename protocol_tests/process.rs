@@ -1,4 +1,4 @@
-//! What a transcript cannot say: arguments, file names, logs, memory and closed pipes.
+//! What a transcript cannot say: arguments, file names, logs and closed pipes.
 
 use std::{fs, io::Write, process::Command};
 
@@ -89,28 +89,4 @@ fn pondering_gives_way_to_any_command() {
     }
     brain.send("END\n");
     assert_eq!(brain.line(), None);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn memory_stays_under_its_limit_and_falls_with_it() {
-    let kilobytes = |brain: &Brain, key: &str| -> u64 {
-        let status = fs::read_to_string(format!("/proc/{}/status", brain.child.id())).unwrap();
-        status.lines().find_map(|line| line.strip_prefix(key)?.trim().strip_suffix(" kB")?.parse().ok()).unwrap()
-    };
-    let search = |brain: &mut Brain, settings: &str| {
-        brain.send(&format!("{settings}\nBOARD\n2,2,2\n3,4,1\n5,3,2\nDONE\n"));
-        assert!(is_move(&brain.reply()));
-    };
-    let mut brain = Brain::start(&mut brain::command());
-    brain.send("START 15\nINFO max_depth 12\nINFO thread_num 4\n");
-    assert_eq!(brain.reply(), "OK");
-    for rule in [0, 1, 4, 8, 9] {
-        search(&mut brain, &format!("INFO max_memory 16777216\nINFO rule {rule}"));
-    }
-    assert!(kilobytes(&brain, "VmHWM:") < 16 << 10);
-    search(&mut brain, "INFO max_memory 100000000\nINFO max_depth 15");
-    assert!(kilobytes(&brain, "VmRSS:") > 30 << 10);
-    search(&mut brain, "INFO max_memory 25165824\nINFO max_depth 3");
-    assert!(kilobytes(&brain, "VmRSS:") < 24 << 10);
 }

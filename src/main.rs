@@ -16,7 +16,7 @@ use guzhi::{
     bench,
     engine::{Method, Options},
     eval::Simd,
-    protocol,
+    protocol, search,
 };
 use log::LevelFilter;
 
@@ -64,6 +64,7 @@ fn run() -> Result<()> {
     let mut options = env::current_exe().map_or_else(|_| Options::default(), |path| options_in_name(&path));
     let (job, log) = parse_arguments(&mut options)?;
     start_logging(log.as_deref())?;
+    search::return_freed_tables();
     let work = move || match job {
         Job::Serve => protocol::serve(io::stdin(), io::stdout(), options),
         Job::Bench => print_bench(options),

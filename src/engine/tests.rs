@@ -79,7 +79,7 @@ fn an_announced_result_comes_true_in_time() {
         };
         announced += usize::from(promises.len() > 4);
         for (winner, stones) in promises {
-            assert!(outcome == Some(winner) && position.filled().len() <= stones, "{start:?}");
+            assert!(outcome == Some(winner) && position.filled().len() <= stones, "{stones} in {position:?}");
         }
     }
     assert!(announced > 30, "only {announced} long wins were tried");

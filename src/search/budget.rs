@@ -80,6 +80,6 @@ impl Meter {
     fn check(&mut self) {
         self.spent |= self.nodes >= self.budget.nodes || self.budget.is_over();
         // The first nodes can be very slow, as each may touch a new page of the table.
-        self.next_check = self.budget.nodes.min(self.nodes + (self.nodes / 32).clamp(4, Self::NODES_BETWEEN_CHECKS));
+        self.next_check = self.budget.nodes.min(self.nodes + (self.nodes / 32).clamp(1, Self::NODES_BETWEEN_CHECKS));
     }
 }

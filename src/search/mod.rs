@@ -17,6 +17,7 @@ use std::time::Duration;
 pub(crate) use budget::Meter;
 pub use budget::{Budget, Stop};
 pub use params::Params;
+pub use system::return_freed_tables;
 pub use table::Table;
 pub use threads::search;
 

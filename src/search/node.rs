@@ -94,7 +94,7 @@ impl<'a> Searcher<'a> {
         score
     }
 
-    fn search(&mut self, mut query: Query) -> i32 {
+    fn search(&mut self, query: Query) -> i32 {
         let ply = query.ply;
         self.plies[ply as usize].line.clear();
         self.longest_line = self.longest_line.max(ply);
@@ -123,6 +123,19 @@ impl<'a> Searcher<'a> {
         {
             return entry.score;
         }
+        let score = self.weigh(query, entry);
+        // A shallow search may miss what a deeper one proved.
+        match entry.filter(Entry::is_proof) {
+            Some(proof) if proof.score > 0 => score.max(proof.score),
+            Some(proof) => score.min(proof.score),
+            None => score,
+        }
+    }
+
+    /// The score of a node that neither tactics nor the table's `entry` settle.
+    #[inline(always)]
+    fn weigh(&mut self, mut query: Query, entry: Option<Entry>) -> i32 {
+        let ply = query.ply;
         let value = entry.map_or_else(|| self.evaluator.value(&self.board), |entry| entry.value);
         if query.depth <= 0 {
             return self.leaf(query, value, entry);
@@ -309,17 +322,4 @@ enum Plan {
     First(Point, i32),
     /// Leave it out, to see whether another move is as good.
     Without(Point),
-}
-
-impl Entry {
-    /// Whether a deeper search would say the same.
-    fn is_final(&self) -> bool {
-        is_decisive(self.score) && self.bound != if self.score > 0 { Bound::AtMost } else { Bound::AtLeast }
-    }
-
-    /// The stored score where it is a better guess than the network's `value`.
-    fn improve(&self, value: i32) -> i32 {
-        let usable = if self.score > value { self.bound != Bound::AtMost } else { self.bound != Bound::AtLeast };
-        if usable && !is_decisive(self.score) { self.score } else { value }
-    }
 }

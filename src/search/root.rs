@@ -81,7 +81,10 @@ impl<'a> Root<'a> {
                 line: vec![point],
             }
         }));
-        self.moves.sort_by_key(|root_move| (root_move.far, root_move.pick.gap - root_move.bias));
+        // A win that an earlier search proved comes first, or a short search might settle for a slower one.
+        let proof = self.task.table.get(key, 0).filter(|entry| entry.is_proof() && entry.score > 0);
+        let is_proof = |point| proof.is_some_and(|entry| entry.best == point);
+        self.moves.sort_by_key(|&RootMove { pick, bias, far, .. }| (!is_proof(pick.point), far, pick.gap - bias));
     }
 
     /// Takes a static win, and marks the moves that ignore a threat.

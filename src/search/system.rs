@@ -1,4 +1,4 @@
-//! Hints to the CPU and the system that make the table quicker and change nothing else.
+//! Hints to the CPU and the system about the table's memory. None changes a result.
 
 #[inline(always)]
 pub fn prefetch<T>(target: &T) {
@@ -32,4 +32,19 @@ pub fn prefer_large_pages<T>(memory: &[T]) {
     }
     #[cfg(not(target_os = "linux"))]
     let _ = memory;
+}
+
+/// Makes a freed table go back to the system. By default glibc keeps a block of up to 32 MB for
+/// reuse, where it would count against `max_memory` beside the next table.
+pub fn return_freed_tables() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use std::ffi::c_int;
+        unsafe extern "C" {
+            fn mallopt(setting: c_int, value: c_int) -> c_int;
+        }
+        const M_MMAP_THRESHOLD: c_int = -3;
+        // SAFETY: this only chooses where later blocks come from.
+        unsafe { mallopt(M_MMAP_THRESHOLD, 512 << 10) };
+    }
 }

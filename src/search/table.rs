@@ -38,6 +38,25 @@ impl Entry {
         (self.score >= beta && self.bound != Bound::AtMost) || (self.score <= alpha && self.bound != Bound::AtLeast)
     }
 
+    /// Whether a deeper search would say the same.
+    #[inline]
+    pub fn is_final(&self) -> bool {
+        score::is_decisive(self.score) && self.bound != if self.score > 0 { Bound::AtMost } else { Bound::AtLeast }
+    }
+
+    /// Whether it proves a win or a loss within so many plies.
+    #[inline]
+    pub fn is_proof(&self) -> bool {
+        score::is_proven(self.score) && self.is_final()
+    }
+
+    /// The stored score where it is a better guess than the network's `value`.
+    #[inline]
+    pub fn improve(&self, value: i32) -> i32 {
+        let usable = if self.score > value { self.bound != Bound::AtMost } else { self.bound != Bound::AtLeast };
+        if usable && !score::is_decisive(self.score) { self.score } else { value }
+    }
+
     #[inline]
     fn pack(self, age: u8) -> u64 {
         u64::from(self.score as u16)
@@ -119,6 +138,7 @@ impl Table {
 
     #[inline]
     pub fn put(&self, key: u64, ply: i32, mut entry: Entry) {
+        entry.score = score::shifted(entry.score, ply);
         let bucket = self.bucket(key);
         let (mut victim, mut lowest) = (&bucket[0], i32::MAX);
         for slot in bucket {
@@ -127,7 +147,8 @@ impl Table {
             let staleness = i32::from(self.age.wrapping_sub((data >> 58) as u8) % AGES);
             if slot[0].load(Relaxed) ^ data == key && data != 0 {
                 let tells_more = entry.bound == Bound::Exact || score::is_decisive(entry.score);
-                if staleness == 0 && old.depth > entry.depth + 300 && !tells_more {
+                let proves_less = old.is_proof() && (!entry.is_proof() || entry.score.abs() < old.score.abs());
+                if proves_less || (staleness == 0 && old.depth > entry.depth + 300 && !tells_more) {
                     return;
                 }
                 if entry.best == Point::NONE {
@@ -141,7 +162,7 @@ impl Table {
                 (victim, lowest) = (slot, worth);
             }
         }
-        let data = Entry { score: score::shifted(entry.score, ply), ..entry }.pack(self.age);
+        let data = entry.pack(self.age);
         victim[0].store(key ^ data, Relaxed);
         victim[1].store(data, Relaxed);
     }
@@ -159,5 +180,16 @@ mod tests {
         table.put(77, 4, entry);
         assert_eq!(table.get(77, 2), Some(Entry { score: score::win_at(7), ..entry }));
         assert_eq!((table.get(78, 2), table.get(0, 2)), (None, None));
+    }
+
+    #[test]
+    fn only_a_quicker_proof_replaces_a_proof() {
+        let table = Table::new(0);
+        let entry = |score| Entry { score, bound: Bound::Exact, depth: 100, best: Point::from_index(300), value: 0 };
+        let [quick, middling, slow] = [5, 7, 9].map(score::win_at);
+        for (score, kept) in [(middling, middling), (40, middling), (slow, middling), (quick, quick)] {
+            table.put(77, 2, entry(score));
+            assert_eq!(table.get(77, 2), Some(entry(kept)));
+        }
     }
 }
