@@ -26,7 +26,7 @@ impl Clock {
     pub(super) fn allot(self, empty_cells: usize) -> (Duration, Duration) {
         let turn = self.turn.map_or(Duration::MAX, |turn| {
             let start_up = if self.is_first_move { (turn / 8).min(300 * MS) } else { Duration::ZERO };
-            turn - (12 * MS + (turn / 50).min(200 * MS) + start_up).min(turn / 3)
+            turn - (20 * MS + (turn / 50).min(200 * MS) + start_up).min(turn / 3)
         });
         // Time left over on a turn is lost, so it is used to the end.
         let whole_turn = turn.saturating_add(turn / 2);

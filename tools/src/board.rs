@@ -46,13 +46,14 @@ fn cell(position: &Position, cell: Cell, marks: &Marks, is_coloured: bool) -> St
             let digit = char::from_digit(rank as u32 + 1, 10).filter(|_| marks.cells.len() > 1).unwrap_or('*');
             (digit, digit, STONES[0])
         }
-        _ if position.is_foul(cell, Colour::Black) => ('!', '×', FOUL),
+        _ if position.is_foul(cell, Colour::Black) && position.five_on_board().is_none() => ('!', '×', FOUL),
         _ => ('.', '·', GRID),
     };
+    let is_in_five = matches!(position.at(cell), Content::Stone(colour) if position.makes_five(cell, colour));
     let (pointer, background) = match () {
         () if marks.cursor == Some(cell) => ('<', CURSOR),
         () if position.filled().last() == Some(&cell) => ('\'', LAST),
-        () => (' ', if rank.is_some() { MARKED } else { WOOD }),
+        () => (' ', if rank.is_some() || is_in_five { MARKED } else { WOOD }),
     };
     if is_coloured {
         format!("{}{}", sign.with(colour).on(background), " ".on(WOOD))

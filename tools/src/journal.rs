@@ -47,8 +47,12 @@ impl Journal {
     /// The header and the results of a file, which may still be growing.
     pub fn read(path: &Path) -> Result<(String, Vec<String>)> {
         let read = || -> Result<_> {
-            let mut lines = whole_lines(&fs::read(path)?)?;
-            ensure!(!lines.is_empty(), "it has no header line");
+            let bytes = fs::read(path)?;
+            let mut lines = whole_lines(&bytes)?;
+            ensure!(!lines.is_empty(), "it has no header line that ends in LF or CRLF");
+            if !bytes[whole_length(&bytes)..].trim_ascii().is_empty() {
+                eprintln!("note: {}: the last line has no line end, so it is left out as unfinished", path.display());
+            }
             Ok((lines.remove(0), lines))
         };
         read().with_context(|| path.display().to_string())
