@@ -67,6 +67,13 @@ pub struct Solution {
     line: Vec<String>,
 }
 
+#[derive(Serialize)]
+struct Document {
+    version: u32,
+    #[serde(flatten)]
+    solution: Solution,
+}
+
 impl Solution {
     /// Fours are tried first, with half of the time if threats are to follow.
     pub fn find(position: &Position, widest: KindName, time: Duration) -> Self {
@@ -108,5 +115,6 @@ pub fn run(args: &Args) -> Result<()> {
     );
     subject.record.notes.iter().for_each(|note| eprintln!("note: {note}"));
     let solution = Solution::find(&position, args.kind, Duration::from_millis(args.time));
-    terminal::print(&if args.json { serde_json::to_string(&solution)? } else { solution.sentence() })
+    let sentence = solution.sentence();
+    terminal::print(&if args.json { serde_json::to_string(&Document { version: 1, solution })? } else { sentence })
 }
