@@ -11,7 +11,7 @@ use super::{
     table::{Bound, Entry},
 };
 use crate::{
-    eval::{Evaluator, Ranked},
+    eval::{Evaluator, MAX_VALUE, Ranked},
     threats::{Board, Defences, POINTS, Point, PointSet},
 };
 
@@ -32,6 +32,7 @@ pub struct Searcher<'a> {
 struct PlyState {
     line: Vec<Point>,
     killer: Point,
+    value: i32,
     moves: Vec<Ranked>,
 }
 
@@ -136,7 +137,8 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     fn weigh(&mut self, mut query: Query, entry: Option<Entry>) -> i32 {
         let ply = query.ply;
-        let value = entry.map_or_else(|| self.evaluator.value(&self.board), |entry| entry.value);
+        let value = entry.map_or_else(|| self.estimate(ply), |entry| entry.value);
+        self.plies[ply as usize].value = value;
         if query.depth <= 0 {
             return self.leaf(query, value, entry);
         }
@@ -180,6 +182,18 @@ impl<'a> Searcher<'a> {
         score
     }
 
+    /// The network's value, drawn a little towards the parent's.
+    #[inline]
+    fn estimate(&mut self, ply: i32) -> i32 {
+        let (own, inherited) = (self.evaluator.value(&self.board), -self.plies[ply as usize - 1].value);
+        (own + (inherited - own) * self.params.parent_percent / 100).clamp(-MAX_VALUE, MAX_VALUE)
+    }
+
+    pub fn value_root(&mut self) -> i32 {
+        self.plies[0].value = self.evaluator.value(&self.board);
+        self.plies[0].value
+    }
+
     pub fn outlook(&self, query: Query, value: i32) -> Outlook<'a> {
         Outlook {
             params: self.params,
@@ -200,6 +214,7 @@ impl<'a> Searcher<'a> {
     /// Answers a four, at no cost in depth.
     fn block(&mut self, mut query: Query) -> i32 {
         let mut best = loss_at(query.ply + 2);
+        self.plies[query.ply as usize].value = -self.plies[query.ply as usize - 1].value;
         for block in self.board.blocks() {
             if best < query.beta && self.board.is_legal(block) {
                 let score = self.try_move(block, query, true, 0);

@@ -22,58 +22,59 @@ macro_rules! params {
 
 params! {
     /// Half the first window around the last iteration's score.
-    aspiration: 44, 12;
+    aspiration: 46, 12;
+
+    /// The percentage of a node's value that is taken from its parent's, to damp the network's noise.
+    parent_percent: 17, 12;
 
     /// The depth that a reply to a threat costs. Other moves cost a ply, and a forced block nothing.
-    defence_cost: 46, 20;
+    defence_cost: 35, 20;
     /// The depth that a four costs.
-    four_cost: 47, 25;
+    four_cost: 45, 25;
     /// Taken off a node that the table has no move for.
-    unknown_node_reduction: 22, 25;
+    unknown_node_reduction: 25, 25;
 
     /// A node whose value is this far above beta is not searched.
-    futility_base: 34, 25;
-    futility_per_ply: 66, 15;
+    futility_base: 49, 25;
+    futility_per_ply: 70, 15;
     /// Added to that margin under a threat, where values are less sure.
-    futility_threatened: 56, 30;
+    futility_threatened: 37, 30;
     /// A node whose value is this far below alpha tries only a win by fours.
-    razor_base: 116, 50;
-    razor_per_ply: 153, 30;
+    razor_base: 97, 50;
+    razor_per_ply: 165, 30;
 
     /// Moves whose policy is this far below the best are dropped.
-    gap_base: 395, 100;
-    gap_per_ply: 117, 30;
-    gap_threatened: 73, 100;
+    gap_base: 463, 100;
+    gap_per_ply: 134, 30;
+    gap_threatened: 52, 100;
     /// The gap narrows by this percentage of the value's distance below alpha.
-    gap_deficit_percent: 63, 35;
+    gap_deficit_percent: 62, 35;
     /// Moves after this many, in tenths, are dropped.
-    count_base: 21, 10;
-    count_per_ply: 18, 5;
+    count_base: 27, 10;
+    count_per_ply: 20, 5;
 
     /// The reduction of a late move for each unit of log-probability below the best.
-    reduce_per_gap: 49, 12;
+    reduce_per_gap: 59, 12;
     /// The reduction for the product of the binary logarithms of depth and move number.
-    reduce_late: 24, 6;
-    reduce_base: 26, 25;
-    reduce_at_cut_node: 51, 30;
+    reduce_late: 21, 6;
+    reduce_base: 50, 25;
+    reduce_at_cut_node: 64, 30;
     /// Given back on the principal variation.
-    reduce_less_on_pv: 92, 30;
-    /// Given back to a move that makes a three or a four.
-    reduce_less_attacking: 8, 25;
+    reduce_less_on_pv: 107, 30;
     /// Given back to a real defence against a threat.
-    reduce_less_defending: 45, 30;
+    reduce_less_defending: 44, 30;
 
     /// From this depth on, a table move that is the only good one is extended.
-    singular_depth: 633, 100;
-    singular_margin_per_ply: 11, 4;
-    singular_extension: 86, 25;
+    singular_depth: 634, 100;
+    singular_margin_per_ply: 9, 4;
+    singular_extension: 89, 25;
 
     /// The policy bonus of a move that refuted a sibling position.
-    killer_bonus: 162, 80;
+    killer_bonus: 174, 80;
     /// The largest policy bonus that a record of refutations earns.
-    history_limit: 418, 100;
-    history_per_ply: 16, 5;
+    history_limit: 429, 100;
+    history_per_ply: 21, 5;
 
     /// A leaf looks for a win by fours only if its value is above minus this.
-    vcf_floor: 1058, 200;
+    vcf_floor: 1064, 200;
 }

@@ -53,7 +53,7 @@ impl<'a> Root<'a> {
     /// Orders the moves so that the first is sound even if no search follows.
     pub fn new(task: &'a Task<'a>) -> Self {
         let mut searcher = Searcher::new(task);
-        let value = searcher.evaluator.value(&searcher.board);
+        let value = searcher.value_root();
         let mut root = Self { task, searcher, moves: Vec::new(), value, depth: 0, doubt: 0 };
         root.list_moves();
         root.apply_tactics();

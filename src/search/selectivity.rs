@@ -85,11 +85,7 @@ impl Outlook<'_> {
                 Kind::Cut => params.reduce_at_cut_node,
                 Kind::All => 0,
             }
-            - match (self.threatened, threats.any(Threats::FOUR)) {
-                (true, false) => params.reduce_less_defending,
-                (false, _) if threats.any(Threats::FOUR | Threats::THREE) => params.reduce_less_attacking,
-                _ => 0,
-            };
+            - if self.threatened && !threats.any(Threats::FOUR) { params.reduce_less_defending } else { 0 };
         reduction.max(0)
     }
 }

@@ -27,7 +27,7 @@ pub struct Entry {
     pub bound: Bound,
     pub depth: i32,
     pub best: Point,
-    /// The network's value.
+    /// The node's value before any search.
     pub value: i32,
 }
 

@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(long, default_value_t = 1000)]
     games: u64,
     /// The nodes of each move
-    #[arg(long, default_value_t = 10_000)]
+    #[arg(long, default_value_t = 4000)]
     nodes: u64,
     #[arg(long, default_value_t = 1)]
     seed: u64,
