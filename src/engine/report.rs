@@ -3,7 +3,7 @@
 use std::{fmt, time::Duration};
 
 use crate::{
-    eval::MAX_VALUE,
+    eval::{MAX_VALUE, scaled_win_rate},
     game::Cell,
     search::{
         Budget, Findings,
@@ -38,7 +38,7 @@ impl Score {
     /// The expected result from 0 to 1, a draw counting as a half.
     pub fn win_rate(self) -> f32 {
         match self {
-            Self::Value(value) => 1.0 / (1.0 + (-value as f32 / WIN_RATE_SCALE as f32).exp()),
+            Self::Value(value) => scaled_win_rate(value, WIN_RATE_SCALE),
             Self::Win(_) => 1.0,
             Self::Loss(_) => 0.0,
         }

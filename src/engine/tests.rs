@@ -1,13 +1,10 @@
 use std::time::Duration;
 
 use super::*;
-use crate::game::{Colour, Outcome, Rule, Size, samples};
-
-fn after(position: &Position, cell: Cell) -> (Position, Option<Outcome>) {
-    let mut next = position.clone();
-    let outcome = next.play(cell).unwrap();
-    (next, outcome)
-}
+use crate::game::{
+    Colour, Outcome, Rule, Size,
+    samples::{self, after},
+};
 
 fn has_five(position: &Position, colour: Colour) -> bool {
     position.empty_cells().any(|cell| position.makes_five(cell, colour))

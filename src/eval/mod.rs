@@ -27,5 +27,10 @@ pub const POLICY_SCALE: i32 = 256;
 
 /// The expected result, from 0 to 1, of a position with this value.
 pub fn win_rate(value: i32) -> f32 {
-    1.0 / (1.0 + (-value as f32 / VALUE_SCALE as f32).exp())
+    scaled_win_rate(value, VALUE_SCALE)
+}
+
+/// The same for a value that is `scale` times the log-odds of winning.
+pub fn scaled_win_rate(value: i32, scale: i32) -> f32 {
+    1.0 / (1.0 + (-value as f32 / scale as f32).exp())
 }

@@ -51,3 +51,10 @@ pub fn many(seed: u64, count: usize, longest: i32) -> impl Iterator<Item = Posit
         .map(move |rule| clustered(rule, longest, &mut random))
         .filter(|position| !position.is_full())
 }
+
+/// A copy of `position` with one more move, and how that ends the game.
+pub fn after(position: &Position, cell: Cell) -> (Position, Option<super::Outcome>) {
+    let mut next = position.clone();
+    let outcome = next.play(cell).unwrap();
+    (next, outcome)
+}

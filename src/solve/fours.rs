@@ -74,9 +74,11 @@ impl Fours {
         let mut longest = Vec::new();
         let wins = every_block_loses(board, |board| {
             self.meter.count();
-            self.attack(board, limit)
-                .map(|run| longest = if run.len() > longest.len() { run } else { longest.clone() })
-                .is_some()
+            let Some(run) = self.attack(board, limit) else { return false };
+            if run.len() > longest.len() {
+                longest = run;
+            }
+            true
         });
         wins.then_some(longest)
     }

@@ -86,11 +86,11 @@ impl<'a> Solver<'a> {
             board.play(attack);
             let Some(reply) = self.tree.stubborn_reply(&self.board).or_else(|| self.futile_reply()) else { break };
             line.push(reply);
-            if !self.board.is_legal(reply) {
-                self.board.play(reply);
+            let is_foul = !self.board.is_legal(reply);
+            self.board.play(reply);
+            if is_foul {
                 break;
             }
-            self.board.play(reply);
         }
         line.iter().for_each(|_| self.board.undo());
         line

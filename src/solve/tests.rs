@@ -1,14 +1,11 @@
 use super::*;
-use crate::game::{Colour, Outcome, Rule, samples};
+use crate::game::{
+    Colour, Rule,
+    samples::{self, after},
+};
 
 fn fives(position: &Position, colour: Colour) -> Vec<Cell> {
     position.empty_cells().filter(|&cell| position.makes_five(cell, colour)).collect()
-}
-
-fn after(position: &Position, cell: Cell) -> (Position, Option<Outcome>) {
-    let mut next = position.clone();
-    let outcome = next.play(cell).unwrap();
-    (next, outcome)
 }
 
 /// The plain checker. The solver names the attacker's moves, and the referee tries every reply.
