@@ -2,10 +2,12 @@
 
 use super::ByKey;
 use crate::{
-    search::Meter,
+    search::{Budget, Meter},
     threats::{Board, Point, Threats},
 };
 
+/// A move threatens if a pass would lose to this many fours and then an open four or a four-three.
+pub const THREAT_FOURS: u8 = 12;
 const UNLIMITED: u8 = u8::MAX;
 /// About 70 MB.
 const MOST_FAILURES: usize = 3_500_000;
@@ -19,13 +21,14 @@ pub struct Fours {
 }
 
 impl Fours {
-    pub fn new(meter: Meter) -> Self {
-        Self { meter, failures: ByKey::default(), cuts: 0 }
+    pub fn new() -> Self {
+        Self { meter: Meter::new(Budget::nodes(u64::MAX)), failures: ByKey::default(), cuts: 0 }
     }
 
     /// The attacker's moves of a win by any number of fours. Short ones are tried first.
     pub fn shortest(&mut self, board: &mut Board) -> Option<Vec<Point>> {
-        [1, 2, 3, 4, 6, 9, UNLIMITED].into_iter().find_map(|limit| self.within(board, limit))
+        // The last step but one bounds the work of finding a threat's fours again.
+        [1, 2, 3, 4, 6, 9, THREAT_FOURS, UNLIMITED].into_iter().find_map(|limit| self.within(board, limit))
     }
 
     /// The attacker's moves of a win that needs at most `limit` fours before an open four or a four-three.

@@ -16,7 +16,7 @@ use crate::{
     eval::Network,
     game::{Cell, Position},
     search::{Budget, Meter},
-    threats::{Board, Point},
+    threats::{Board, Point, Threats},
 };
 
 /// What the attacker may play.
@@ -30,8 +30,8 @@ pub enum Kind {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// The attacker's moves and the most stubborn replies, up to the five or the forced foul.
-    Win(Vec<Cell>),
+    /// The kind found, and the attacker's moves with the most stubborn replies, up to the five or the forced foul.
+    Win(Kind, Vec<Cell>),
     /// There is no win of this kind.
     None,
     /// The time, or the room for positions, ran out.
@@ -39,9 +39,9 @@ pub enum Verdict {
 }
 
 /// Looks for a win for the side to move. No five may be on the board.
-pub fn solve(position: &Position, kind: Kind, time: Duration) -> Verdict {
+pub fn solve(position: &Position, widest: Kind, time: Duration) -> Verdict {
     let network = Network::embedded(position.rule());
-    Solver::new(position, &network, Budget { deadline: time, ..Budget::nodes(u64::MAX) }).solve(kind)
+    Solver::new(position, &network).solve(widest, Budget { deadline: time, ..Budget::nodes(u64::MAX) })
 }
 
 struct Solver<'a> {
@@ -51,19 +51,28 @@ struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    fn new(position: &Position, network: &'a Network, budget: Budget) -> Self {
+    fn new(position: &Position, network: &'a Network) -> Self {
         let board = Board::new(position);
-        Self { fours: Fours::new(Meter::new(budget)), tree: ThreatTree::new(network, &board), board }
+        Self { fours: Fours::new(), tree: ThreatTree::new(network, &board), board }
     }
 
-    fn solve(&mut self, kind: Kind) -> Verdict {
-        let Self { board, fours, tree } = self;
-        let wins = fours.shortest(board).is_some() || (kind == Kind::Vct && tree.prove(board, fours));
-        match (wins, fours.meter.spent) {
-            (true, _) => Verdict::Win(self.main_line().into_iter().map(Point::cell).collect()),
-            (false, false) => Verdict::None,
-            (false, true) => Verdict::Unknown,
+    /// Fours go first. They can be too many to finish, so they leave half of the budget to any threats.
+    fn solve(&mut self, widest: Kind, budget: Budget) -> Verdict {
+        let shares = if widest == Kind::Vct { 2 } else { 1 };
+        let (nodes, deadline) = (budget.nodes / u64::from(shares), budget.deadline / shares);
+        self.fours.meter = Meter::new(Budget { nodes, deadline, ..budget.clone() });
+        if self.fours.shortest(&mut self.board).is_some() {
+            return Verdict::Win(Kind::Vcf, self.main_line());
         }
+        if widest == Kind::Vct {
+            let nodes = budget.nodes.saturating_sub(self.fours.meter.nodes);
+            self.fours.meter = Meter::new(Budget { nodes, ..budget });
+            if self.tree.prove(&mut self.board, &mut self.fours) {
+                return Verdict::Win(Kind::Vct, self.main_line());
+            }
+        }
+        // A four is a threat too, so a finished tree answers for both kinds.
+        if self.fours.meter.spent { Verdict::Unknown } else { Verdict::None }
     }
 
     /// The attacker's move anywhere in a finished proof. Fours that were found once are found again.
@@ -71,17 +80,17 @@ impl<'a> Solver<'a> {
         self.tree.proving_move(&self.board).or_else(|| Some(self.fours.shortest(&mut self.board)?[0]))
     }
 
-    fn main_line(&mut self) -> Vec<Point> {
+    fn main_line(&mut self) -> Vec<Cell> {
         // Reading a proof back takes less than finding it did, so it needs no limit.
         self.fours.meter = Meter::new(Budget::nodes(u64::MAX));
         let mut line = Vec::new();
         while let Some(attack) = self.winning_move() {
             let (mover, board) = (self.board.to_move(), &mut self.board);
-            let is_five = board.threats(mover, attack).any(crate::threats::Threats::FIVE);
+            let is_five = board.threats(mover, attack).any(Threats::FIVE);
             line.push(attack);
             if is_five {
                 line.iter().skip(1).for_each(|_| board.undo());
-                return line;
+                return line.into_iter().map(Point::cell).collect();
             }
             board.play(attack);
             let Some(reply) = self.tree.stubborn_reply(&self.board).or_else(|| self.futile_reply()) else { break };
@@ -93,7 +102,7 @@ impl<'a> Solver<'a> {
             }
         }
         line.iter().for_each(|_| self.board.undo());
-        line
+        line.into_iter().map(Point::cell).collect()
     }
 
     /// Where every reply loses to fours: a block, or else the cell that the attacker wants next.

@@ -58,13 +58,14 @@ fn every_proof_holds_against_every_defence() {
     let mut threat_proofs = 0;
     for position in samples::many(11, 120, 8) {
         let network = Network::embedded(position.rule());
-        let mut solver = Solver::new(&position, &network, Budget::nodes(3000));
-        let Verdict::Win(line) = solver.solve(Kind::Vct) else { continue };
+        let mut solver = Solver::new(&position, &network);
+        let Verdict::Win(kind, line) = solver.solve(Kind::Vct, Budget::nodes(3000)) else { continue };
         let mut end = position.clone();
         let outcomes: Vec<_> = line.iter().filter_map(|&cell| end.play(cell).unwrap()?.winner()).collect();
         assert_eq!(outcomes, [position.to_move()], "{line:?} in {position:?}");
         assert!(proof_holds(&position, &mut solver, &mut ByKey::default()), "{position:?}");
-        threat_proofs += usize::from(solve(&position, Kind::Vcf, Duration::MAX) == Verdict::None);
+        assert_eq!(kind == Kind::Vct, solve(&position, Kind::Vcf, Duration::MAX) == Verdict::None, "{position:?}");
+        threat_proofs += usize::from(kind == Kind::Vct);
     }
     assert!(threat_proofs >= 10, "only {threat_proofs} proofs needed more than fours");
 }
@@ -80,8 +81,20 @@ fn no_short_vcf_is_missed() {
 fn two_open_twos_that_cross_win_by_threats_only() {
     let (position, _) = samples::drawn(Rule::Standard, "./././. . . . . . X/. . . . . . X/. . . . X X");
     assert_eq!(solve(&position, Kind::Vcf, Duration::MAX), Verdict::None);
-    assert!(matches!(solve(&position, Kind::Vct, Duration::MAX), Verdict::Win(_)));
+    assert!(matches!(solve(&position, Kind::Vct, Duration::MAX), Verdict::Win(Kind::Vct, _)));
     assert_eq!(solve(&position, Kind::Vct, Duration::ZERO), Verdict::Unknown);
     let (lone_stone, _) = samples::drawn(Rule::Standard, "./././. . . X");
     assert_eq!(solve(&lone_stone, Kind::Vct, Duration::MAX), Verdict::None);
+}
+
+#[test]
+fn fours_that_are_too_many_to_finish_leave_room_for_threats() {
+    let (threes, dead) = ("X X X . . # X X X . . #", "# ".repeat(15));
+    let twos = "./././. . . . . . X/. . . . . . X/. . . . X X/.";
+    let (position, _) =
+        samples::drawn(Rule::Standard, &[threes, &dead, threes, &dead, twos, &dead, threes, &dead, threes].join("/"));
+    let network = Network::embedded(position.rule());
+    let solve = |widest| Solver::new(&position, &network).solve(widest, Budget::nodes(60_000));
+    assert_eq!(solve(Kind::Vcf), Verdict::Unknown);
+    assert!(matches!(solve(Kind::Vct), Verdict::Win(Kind::Vct, _)));
 }

@@ -4,16 +4,19 @@
 
 use super::{
     ByKey,
-    fours::{Fours, still_wins},
+    fours::{Fours, THREAT_FOURS, still_wins},
 };
 use crate::{
     eval::{Evaluator, Network, POLICY_SCALE, Simd, win_rate},
     game::Colour,
-    threats::{Board, POINTS, Point, PointSet},
+    threats::{Board, POINTS, Point, PointSet, Threats},
 };
 
-/// A move threatens if a pass would lose to this many fours and then an open four or a four-three.
-const THREAT_FOURS: u8 = 12;
+/// A new node is first tried for a win by this many fours. Longer wins are found through the tree.
+const QUICK_ATTACKING_FOURS: u8 = 4;
+const QUICK_DEFENDING_FOURS: u8 = 1;
+/// How much less promising a move is than its policy says, if it is [`is_idle`].
+const IDLE_DOUBT: f32 = 7.0;
 /// About 500 MB.
 const MOST_NODES: usize = 2_000_000;
 /// Staying with a move until it is this much worse than the next saves much going back and forth.
@@ -120,10 +123,11 @@ impl<'a> ThreatTree<'a> {
 
     fn expand(&mut self, board: &mut Board, fours: &mut Fours) -> Node {
         let leaf = |work, plies| Node { work, moves: Box::default(), plies };
-        if let Some(run) = fours.within(board, THREAT_FOURS) {
+        let attacks = board.to_move() == self.attacker;
+        if let Some(run) = fours.within(board, if attacks { QUICK_ATTACKING_FOURS } else { QUICK_DEFENDING_FOURS }) {
             return leaf(Work::SUCCESS, 2 * run.len() as u16);
         }
-        let moves = if board.to_move() == self.attacker { Some(playable(board)) } else { replies(board, fours) };
+        let moves = if attacks { Some(playable(board)) } else { replies(board, fours) };
         let Some(moves) = moves else { return leaf(Work::SUCCESS, 0) };
         let moves: PointSet = moves.iter().filter(|&point| board.is_legal(point)).collect();
         if moves.is_empty() {
@@ -132,13 +136,19 @@ impl<'a> ThreatTree<'a> {
         let (mut ranked, chance) = (Vec::new(), win_rate(self.evaluator.value(board)).clamp(0.03, 0.97));
         self.evaluator.rank(board, &moves, &[0; POINTS], &mut ranked);
         let top = ranked.iter().map(|ranked| ranked.policy()).max().unwrap_or(0);
-        let guess = |policy: i32| {
-            let unlikelihood = ((top - policy) as f32 / POLICY_SCALE as f32).min(12.0).exp().sqrt();
-            Work { succeed: 1.0 / (1.0 - chance) / unlikelihood, fail: unlikelihood / chance }
-        };
-        let moves = ranked.iter().map(|ranked| (ranked.point(), guess(ranked.policy()))).collect();
-        Node { work: guess(top), moves, plies: 0 }
+        let guess = |doubt: f32| Work { succeed: 1.0 / (1.0 - chance) / doubt, fail: doubt / chance };
+        let moves = ranked.iter().map(|ranked| {
+            let doubt = ((top - ranked.policy()) as f32 / POLICY_SCALE as f32).min(12.0).exp().sqrt();
+            (ranked.point(), guess(if is_idle(board, ranked.point(), attacks) { doubt * IDLE_DOUBT } else { doubt }))
+        });
+        Node { work: guess(1.0), moves: moves.collect(), plies: 0 }
     }
+}
+
+/// Good in a game, but seldom in a race of threats: an attack that makes no three, or a four that only delays.
+fn is_idle(board: &Board, point: Point, attacks: bool) -> bool {
+    let threats = board.threats(board.to_move(), point);
+    if attacks { threats == Threats::NONE && !board.faces_five() } else { threats.any(Threats::FOUR) }
 }
 
 /// The moves that do not lose at once. Any may be a threat or a defence, even one that builds no shape.

@@ -1,6 +1,6 @@
 //! `guzhi solve`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
@@ -47,6 +47,18 @@ pub enum KindName {
     Vct,
 }
 
+impl From<KindName> for Kind {
+    fn from(name: KindName) -> Self {
+        if name == KindName::Vcf { Self::Vcf } else { Self::Vct }
+    }
+}
+
+impl From<Kind> for KindName {
+    fn from(kind: Kind) -> Self {
+        if kind == Kind::Vcf { Self::Vcf } else { Self::Vct }
+    }
+}
+
 pub fn colour(text: &str) -> Result<Colour, &'static str> {
     Colour::BOTH.into_iter().find(|colour| colour.to_string().eq_ignore_ascii_case(text)).ok_or("it is black or white")
 }
@@ -75,17 +87,11 @@ struct Document {
 }
 
 impl Solution {
-    /// Fours are tried first, with half of the time if threats are to follow.
     pub fn find(position: &Position, widest: KindName, time: Duration) -> Self {
-        let (start, mut kind) = (Instant::now(), KindName::Vcf);
-        let mut verdict = solve::solve(position, Kind::Vcf, if widest == kind { time } else { time / 2 });
-        if widest == KindName::Vct && !matches!(verdict, Verdict::Win(_)) {
-            (kind, verdict) = (widest, solve::solve(position, Kind::Vct, time.saturating_sub(start.elapsed())));
-        }
-        let (result, line) = match verdict {
-            Verdict::Win(line) => (Answer::Win, line.iter().map(|cell| cell.pos()).collect()),
-            Verdict::None => (Answer::None, Vec::new()),
-            Verdict::Unknown => (Answer::Unknown, Vec::new()),
+        let (result, kind, line) = match solve::solve(position, widest.into(), time) {
+            Verdict::Win(kind, line) => (Answer::Win, kind.into(), line.iter().map(|cell| cell.pos()).collect()),
+            Verdict::None => (Answer::None, widest, Vec::new()),
+            Verdict::Unknown => (Answer::Unknown, widest, Vec::new()),
         };
         Self { attacker: position.to_move().to_string(), kind, result, line }
     }
