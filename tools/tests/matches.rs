@@ -66,6 +66,7 @@ fn shards_and_a_resumed_match_count_each_game_once() {
     let whole = play(&["--concurrency", "2", "--save", "games"]).unwrap();
     assert_eq!((&whole["games"], &whole["pairings"][2]["wins"]), (&json!(12), &json!(2)));
     assert_eq!(fs::read_dir(folder.join("games")).unwrap().count(), 24);
+    assert!(whole["pairings"].as_array().unwrap().iter().all(|pairing| pairing["pairs"] == 2), "{whole}");
 
     play(&["--shard", "1/2", "--results", "one"]).unwrap();
     play(&["--shard", "2/2", "--results", "two"]).unwrap();

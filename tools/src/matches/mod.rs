@@ -114,7 +114,7 @@ pub fn run(args: &Args) -> Result<()> {
         args.games.map_or(if openings.is_empty() { 100 } else { 2 * openings.len() }, |games| games.get() as usize);
     let results = Results::open(terms.clone(), args.results.as_deref(), args.output.save.as_deref())?;
     let is_ours = |&number: &usize| args.shard.holds(number as u64 / 2) && terms.game_of_pairing(number) < games;
-    let (done, waiting): (Vec<usize>, Vec<usize>) = (0..games.next_multiple_of(2) * terms.pairings().len())
+    let (done, waiting): (Vec<usize>, Vec<usize>) = (0..games.next_multiple_of(2) * terms.pairing_count())
         .filter(is_ours)
         .partition(|number| results.games.contains_key(number));
     let bar = progress::bar((done.len() + waiting.len()) as u64, done.len() as u64);

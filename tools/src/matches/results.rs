@@ -45,13 +45,17 @@ impl Terms {
         (0..count).flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
     }
 
+    pub fn pairing_count(&self) -> usize {
+        self.brains.len() * (self.brains.len() - 1) / 2
+    }
+
     pub fn pairing(&self, number: usize) -> usize {
-        number / 2 % self.pairings().len()
+        number / 2 % self.pairing_count()
     }
 
     /// How many games these two have before this one.
     pub fn game_of_pairing(&self, number: usize) -> usize {
-        number / 2 / self.pairings().len() * 2 + number % 2
+        number / 2 / self.pairing_count() * 2 + number % 2
     }
 
     /// Black, then white.
@@ -122,6 +126,8 @@ impl Played {
 pub struct Results {
     pub terms: Terms,
     pub games: BTreeMap<usize, Played>,
+    /// The finished pairs of each pairing. An SPRT reads them after every game.
+    pairs: Vec<Pairs>,
     journal: Option<Journal>,
     folder: Option<PathBuf>,
 }
@@ -132,7 +138,8 @@ impl Results {
         folder
             .iter()
             .try_for_each(|folder| fs::create_dir_all(folder).with_context(|| folder.display().to_string()))?;
-        let mut results = Self { terms, games: BTreeMap::new(), journal: None, folder: folder.map(Into::into) };
+        let pairs = vec![Pairs::default(); terms.pairing_count()];
+        let mut results = Self { terms, games: BTreeMap::new(), pairs, journal: None, folder: folder.map(Into::into) };
         if let Some(path) = path {
             let (journal, lines) =
                 Journal::resume(path, &(FORMAT.to_owned() + &serde_json::to_string(&results.terms)?))?;
@@ -170,6 +177,9 @@ impl Results {
             journal.append(&serde_json::to_string(&played)?)?;
         }
         let saved = self.folder.as_deref().map_or(Ok(()), |folder| self.save(&played, folder));
+        if let Some(partner) = self.games.get(&(played.number ^ 1)) {
+            self.pairs[self.terms.pairing(played.number)].add(played.half_points() + partner.half_points());
+        }
         self.games.insert(played.number, played);
         saved
     }
@@ -193,12 +203,6 @@ impl Results {
     }
 
     pub fn pairs(&self, pairing: usize) -> Pairs {
-        let mut pairs = Pairs::default();
-        for first in self.of_pairing(pairing).filter(|played| played.number % 2 == 0) {
-            if let Some(second) = self.games.get(&(first.number + 1)) {
-                pairs.add(first.half_points() + second.half_points());
-            }
-        }
-        pairs
+        self.pairs[pairing]
     }
 }

@@ -51,7 +51,7 @@ impl Summary {
         Self {
             version: 1,
             games: results.games.len(),
-            pairings: (0..results.terms.pairings().len()).map(|pairing| Pairing::new(results, pairing, sprt)).collect(),
+            pairings: (0..results.terms.pairing_count()).map(|pairing| Pairing::new(results, pairing, sprt)).collect(),
             brains: (0..results.terms.brains.len()).map(|brain| Conduct::new(results, brain)).collect(),
         }
     }
