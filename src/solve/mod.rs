@@ -85,14 +85,12 @@ impl<'a> Solver<'a> {
         self.fours.meter = Meter::new(Budget::nodes(u64::MAX));
         let mut line = Vec::new();
         while let Some(attack) = self.winning_move() {
-            let (mover, board) = (self.board.to_move(), &mut self.board);
-            let is_five = board.threats(mover, attack).any(Threats::FIVE);
             line.push(attack);
+            let is_five = self.board.threats(self.board.to_move(), attack).any(Threats::FIVE);
+            self.board.play(attack);
             if is_five {
-                line.iter().skip(1).for_each(|_| board.undo());
-                return line.into_iter().map(Point::cell).collect();
+                break;
             }
-            board.play(attack);
             let Some(reply) = self.tree.stubborn_reply(&self.board).or_else(|| self.futile_reply()) else { break };
             line.push(reply);
             let is_foul = !self.board.is_legal(reply);
