@@ -1,12 +1,13 @@
 //! The program under test.
 
 use std::{
-    env,
-    io::{BufRead, BufReader, Write},
+    env, fs,
+    io::{self, BufRead, BufReader, Write},
+    path::Path,
     process::{Child, Command, Output, Stdio},
     sync::mpsc::{self, Receiver},
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 /// Only a hung brain takes this long. No test measures speed.
@@ -17,8 +18,9 @@ pub fn command() -> Command {
     piped(Command::new(env::var_os("GUZHI_BRAIN").unwrap_or(env!("CARGO_BIN_EXE_pbrain-guzhi").into())))
 }
 
+/// The brain survives a panic, and only logs it. So errors are sent to stderr, which every test wants empty.
 pub fn piped(mut command: Command) -> Command {
-    command.env_remove("RUST_LOG").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command.env("RUST_LOG", "error").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
 
@@ -40,6 +42,20 @@ pub fn replies(output: Output) -> Vec<String> {
 
 pub fn is_move(line: &str) -> bool {
     line.split_once(',').is_some_and(|(x, y)| [x, y].iter().all(|number| number.parse::<u8>().is_ok_and(|n| n < 26)))
+}
+
+/// Waits until the log shows an iteration of pondering after the last line that starts with `line`.
+pub fn await_pondering(log: &Path, line: &str) {
+    let (start, logged) = (Instant::now(), format!("DEBUG {line}"));
+    loop {
+        let text = fs::read_to_string(log).unwrap();
+        assert!(!text.contains("panicked"), "{text}");
+        if text.rsplit_once(&logged).is_some_and(|(_, rest)| rest.contains("pondered to depth")) {
+            return;
+        }
+        assert!(start.elapsed() < PATIENCE, "no pondering follows {line:?} in {text}");
+        thread::sleep(Duration::from_millis(5));
+    }
 }
 
 /// A brain to talk to.
@@ -80,5 +96,8 @@ impl Drop for Brain {
     fn drop(&mut self) {
         self.child.kill().ok();
         self.child.wait().ok();
+        if !thread::panicking() {
+            assert_eq!(io::read_to_string(self.child.stderr.take().unwrap()).unwrap(), "", "stderr was used");
+        }
     }
 }

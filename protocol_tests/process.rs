@@ -61,6 +61,7 @@ fn logs_go_only_where_they_are_asked_for() {
     let input = b"INFO rule x\nSTART 15\n";
     let logged = String::from_utf8(script(brain::command().env("RUST_LOG", "debug"), input).stderr).unwrap();
     assert!(logged.lines().all(|line| line.starts_with("DEBUG ")) && logged.contains("INFO RULE keeps its value"));
+    assert_eq!(replies(script(brain::command().env_remove("RUST_LOG"), input)), ["OK"]);
     let file = tempfile::NamedTempFile::new().unwrap();
     assert_eq!(replies(script(brain::command().arg("--log").arg(file.path()), input)), ["OK"]);
     let logged = fs::read_to_string(file.path()).unwrap();
@@ -79,13 +80,15 @@ fn a_closed_stdout_ends_the_process_quietly() {
 
 #[test]
 fn pondering_gives_way_to_any_command() {
-    let mut brain = Brain::start(&mut brain::command());
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let mut brain = Brain::start(brain::command().arg("--log").arg(log.path()));
     brain.send("START 15\nINFO pondering 1\nINFO max_node 500\n");
     assert_eq!(brain.reply(), "OK");
     for request in ["TURN 0,0\n", "INFO max_memory 20000000\nTURN 14,0\n", "STOP\nTURN 0,14\n"] {
         brain.send(request);
-        assert!(is_move(&brain.reply()));
-        std::thread::sleep(std::time::Duration::from_millis(30));
+        let reply = brain.reply();
+        assert!(is_move(&reply));
+        brain::await_pondering(log.path(), &format!("< {reply}"));
     }
     brain.send("END\n");
     assert_eq!(brain.line(), None);

@@ -7,7 +7,7 @@
 //!
 //! After the last line the input is closed, and nothing more may come.
 
-use std::{fs, io::Read, path::Path};
+use std::{fs, path::Path};
 
 use crate::brain::{self, Brain, is_move};
 
@@ -46,7 +46,6 @@ fn play(path: &Path, retype: fn(&str) -> String) {
     }
     brain.child.stdin = None;
     assert_eq!(brain.line(), None, "{}: a line too many", path.display());
-    assert_eq!(brain.child.stderr.take().unwrap().read(&mut [0]).unwrap(), 0, "{}: stderr was used", path.display());
     assert!(brain.child.wait().unwrap().success(), "{}", path.display());
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Engine, Level, Limits, Report, Request, Score};
+use super::{Engine, Fallback, Level, Limits, Report, Request, Score};
 use crate::{
     eval::{Evaluator, MAX_VALUE},
     game::{Cell, Error, Position},
@@ -60,13 +60,19 @@ impl Engine {
         let mut candidates = candidates(position, count, &budget, &mut Random::new(self.options.seed));
         if position.five_on_board().is_none() {
             let wanted = wanted.clamp(-MAX_VALUE, MAX_VALUE) * if count.is_multiple_of(2) { 1 } else { -1 };
-            self.guarded(|engine| engine.sift(position, &mut candidates, wanted, &budget));
+            self.guarded(|engine| engine.sift(position, &mut candidates, wanted, &budget)).ok();
         }
         candidates.into_iter().next().map(|best| best.moves).ok_or(Error::BoardFull)
     }
 
     /// Puts the best candidate first. Each round searches fewer of them, and deeper.
-    fn sift(&mut self, position: &Position, candidates: &mut Vec<Candidate>, wanted: i32, budget: &Budget) {
+    fn sift(
+        &mut self,
+        position: &Position,
+        candidates: &mut Vec<Candidate>,
+        wanted: i32,
+        budget: &Budget,
+    ) -> Result<(), Fallback> {
         const ROUNDS: u32 = 10;
         let options = self.options;
         let (network, table) = self.memory.prepare(position, budget, &options);
@@ -89,13 +95,14 @@ impl Engine {
                 let findings = search::search(&task, &mut |_| ());
                 nodes_left = nodes_left.saturating_sub(findings.nodes);
                 if nodes_left == 0 || task.budget.is_over() {
-                    return;
+                    return Ok(());
                 }
                 // Scores swing with depth, so the earlier rounds keep a say.
                 candidate.error = candidate.error / 3 + (findings.variations[0].score - wanted).abs();
             }
         }
         candidates.sort_by_key(|candidate| candidate.error);
+        Ok(())
     }
 }
 

@@ -13,8 +13,6 @@ mod report;
 #[cfg(test)]
 mod tests;
 
-use std::panic::{self, AssertUnwindSafe};
-
 #[doc(hidden)]
 pub use balance::Swap2;
 #[doc(hidden)]
@@ -24,7 +22,7 @@ pub use limits::Limits;
 pub use options::{Level, Method, Options};
 #[doc(hidden)]
 pub use report::WIN_RATE_SCALE;
-pub use report::{Line, Report, Score};
+pub use report::{Fallback, Line, Report, Score};
 
 use self::memory::Memory;
 #[doc(hidden)]
@@ -95,12 +93,12 @@ impl Engine {
         }
         let budget = limits.budget(position, self.options.level);
         let mut last = None;
-        if position.five_on_board().is_none() {
-            let mut remember = |report: Report| progress(last.insert(report));
-            last = self.guarded(|engine| engine.choose(position, &budget, request, &mut remember)).flatten().or(last);
-        }
-        let is_legal = |report: &Report| position.is_legal(report.best().cell(), position.to_move());
-        Ok(last.filter(is_legal).unwrap_or_else(|| Report::of_one_move(fallback::choose(position), 0, 0, 0, &budget)))
+        let mut remember = |report: Report| progress(last.insert(report));
+        let searched = match position.five_on_board() {
+            Some(_) => Err(Fallback::GameOver),
+            None => self.guarded(|engine| engine.choose(position, &budget, request, &mut remember)),
+        };
+        Ok(fallback::vet(position, searched, last, &budget))
     }
 
     /// Thinks on the opponent's time until `stop` is set, to fill the table.
@@ -110,13 +108,17 @@ impl Engine {
         if is_worthwhile && !position.is_full() && position.five_on_board().is_none() {
             let budget = Budget { stop, ..Budget::nodes(u64::MAX) };
             let request = Request { lines: 1, banned: Vec::new() };
-            self.guarded(|engine| engine.choose(position, &budget, &request, &mut |_| ()));
+            let mut log = |report: Report| log::debug!("pondered to depth {}", report.depth);
+            self.guarded(|engine| engine.choose(position, &budget, &request, &mut log)).ok();
         }
     }
 
     /// A panic costs this search and the table, but not the game.
-    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        panic::catch_unwind(AssertUnwindSafe(|| work(self))).inspect_err(|_| self.forget()).ok()
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Fallback>) -> Result<T, Fallback> {
+        fallback::catch_panic(|| work(self)).unwrap_or_else(|| {
+            self.forget();
+            Err(Fallback::Panic)
+        })
     }
 
     fn choose(
@@ -125,11 +127,11 @@ impl Engine {
         budget: &Budget,
         request: &Request,
         progress: &mut dyn FnMut(Report),
-    ) -> Option<Report> {
+    ) -> Result<Report, Fallback> {
         let options = self.options;
         if options.method == Method::Article && request.lines == 0 && request.banned.is_empty() {
-            let choice = article::choose(position)?;
-            return Some(Report::of_one_move(choice.cell, choice.value, 2, choice.nodes, budget));
+            let choice = article::choose(position).ok_or(Fallback::GameOver)?;
+            return Ok(Report::of_one_move(choice.cell, choice.value, 2, choice.nodes, budget));
         }
         let (network, table) = self.memory.prepare(position, budget, &options);
         let board = Board::new(position);
@@ -147,7 +149,7 @@ impl Engine {
             goal: if request.lines == 0 && !position.filled().is_empty() { Goal::Move } else { Goal::Score },
             ..Task::new(&board, network, table, budget.clone())
         };
-        Some(Report::new(&search::search(&task, &mut |findings| progress(Report::new(findings)))))
+        Ok(Report::new(&search::search(&task, &mut |findings| progress(Report::new(findings)))))
     }
 }
 

@@ -79,6 +79,20 @@ impl Line {
     }
 }
 
+/// Why a move did not come from a search that ended normally.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Fallback {
+    /// There was nothing to search: a five is on the board, or every empty cell is a foul.
+    GameOver,
+    /// The system refused the memory that a search needs.
+    NoMemory,
+    /// The search panicked, which is a bug.
+    Panic,
+    /// The referee refused the search's move, which is a bug.
+    IllegalMove,
+}
+
 /// The result of a search.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -97,6 +111,8 @@ pub struct Report {
     pub nodes: u64,
     /// The time taken.
     pub elapsed: Duration,
+    /// Set if the move is a stand-in: that of the last whole iteration, or else a plain look at the shapes.
+    pub fallback: Option<Fallback>,
 }
 
 impl Report {
@@ -112,11 +128,19 @@ impl Report {
             moves: variation.moves.iter().map(|point| point.cell()).collect(),
         });
         let losing = losing.iter().map(|point| point.cell()).collect();
-        Self { lines: lines.collect(), losing, depth, longest_line, nodes, elapsed }
+        Self { lines: lines.collect(), losing, depth, longest_line, nodes, elapsed, fallback: None }
     }
 
     pub(super) fn of_one_move(cell: Cell, value: i32, depth: u32, nodes: u64, budget: &Budget) -> Self {
         let lines = vec![Line { score: Score::Value(value), moves: vec![cell] }];
-        Self { lines, losing: Vec::new(), depth, longest_line: depth, nodes, elapsed: budget.start.elapsed() }
+        Self {
+            lines,
+            losing: Vec::new(),
+            depth,
+            longest_line: depth,
+            nodes,
+            elapsed: budget.start.elapsed(),
+            fallback: None,
+        }
     }
 }

@@ -1,9 +1,12 @@
 use std::time::Duration;
 
 use super::*;
-use crate::game::{
-    Colour, Outcome, Rule, Size,
-    samples::{self, after},
+use crate::{
+    game::{
+        Colour, Outcome, Rule, Size,
+        samples::{self, after},
+    },
+    search::MAX_DEPTH,
 };
 
 fn has_five(position: &Position, colour: Colour) -> bool {
@@ -94,21 +97,39 @@ fn a_panic_in_the_search_still_gives_the_right_move() {
         engine.set_options(Options { threads, ..Options::default() });
         let mut fail = |_: &Report| {
             panics += 1;
-            panic!("on purpose")
+            std::panic::panic_any(fallback::Provoked)
         };
         let report =
             engine.analyse(&position, &Limits::nodes(u64::MAX), &Request { lines: 1, banned: vec![] }, &mut fail);
-        assert!(["g8", "k8"].contains(&report.unwrap().best().cell().pos().as_str()));
+        let report = report.unwrap();
+        assert!(["g8", "k8"].contains(&report.best().cell().pos().as_str()));
+        assert_eq!(report.fallback, Some(Fallback::Panic));
     }
     assert_eq!(panics, 2);
+}
+
+#[test]
+#[should_panic(expected = "a bug")]
+fn any_other_panic_fails_its_test() {
+    let request = Request { lines: 1, banned: vec![] };
+    Engine::new().analyse(&opening("h8"), &Limits::nodes(5000), &request, &mut |_| panic!("a bug")).ok();
+}
+
+#[test]
+fn a_finished_game_gets_a_move_that_is_marked_as_a_fallback() {
+    let mut position = opening("a1a2b1b2c1c2d1d2");
+    position.play(Cell::new(4, 0)).unwrap();
+    assert_eq!(Engine::new().think(&position, &Limits::nodes(100)).unwrap().fallback, Some(Fallback::GameOver));
 }
 
 #[test]
 fn a_table_too_large_to_allocate_only_shrinks() {
     let mut engine = Engine::new();
     engine.set_options(Options { max_table: Some(u64::MAX), ..Options::default() });
-    let limits = Limits::time(Duration::MAX);
-    assert_eq!(engine.think(&opening("a1a2b1b2c1c2d1"), &limits).unwrap().best().cell().pos(), "e1");
+    let limits = Limits { depth: Some(MAX_DEPTH), ..Limits::default() };
+    let report = engine.think(&opening("h8a1i8a3j8a5"), &limits).unwrap();
+    // Only a search gives a proof.
+    assert_eq!((report.best().score(), report.fallback), (Score::Win(3), None));
 }
 
 #[test]

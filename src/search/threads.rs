@@ -1,6 +1,6 @@
 //! Lazy SMP: helpers search the same position, and speak only through the table.
 
-use std::thread;
+use std::{panic, thread};
 
 use super::{Budget, Findings, Goal, Stop, Task, root::Root, score::is_proven};
 
@@ -30,7 +30,8 @@ pub fn search(task: &Task, report: &mut dyn FnMut(&Findings)) -> Findings {
             let score = findings.variations[0].score;
             (if is_proven(score) { score.max(0) } else { 0 }, findings.depth)
         };
-        for other in helpers.into_iter().filter_map(|helper| helper.join().ok()) {
+        for helper in helpers {
+            let other = helper.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
             let nodes = best.nodes + other.nodes;
             if merit(&other) > merit(&best) && !best.losing.contains(&other.variations[0].moves[0]) {
                 best = other;
