@@ -1,8 +1,11 @@
-//! `max_memory`, held against what Linux reports.
+//! `max_memory`, held against what Linux reports, and limits that the brain is not told of.
 
-use std::fs;
+use std::{
+    fs,
+    process::{Command, Output},
+};
 
-use crate::brain::{self, Brain, is_move};
+use crate::brain::{self, Brain, is_move, replies, script};
 
 fn start(settings: &str) -> Brain {
     let mut brain = Brain::start(&mut brain::command());
@@ -42,4 +45,38 @@ fn old_tables_do_not_count_against_a_new_one() {
         search(&mut brain, &format!("INFO rule {rule}\nINFO hash_size {kilobytes}"));
     }
     assert!((25.0..40.0).contains(&megabytes(&brain, "VmHWM:")));
+}
+
+/// Runs a script with this much address space.
+fn confined(kilobytes: u32, input: &str) -> Output {
+    let mut shell = brain::piped(Command::new("sh"));
+    shell.arg("-c").arg(format!("ulimit -v {kilobytes} && exec \"$0\"")).arg(brain::command().get_program());
+    script(&mut shell, input.as_bytes())
+}
+
+#[test]
+fn threads_that_do_not_fit_are_left_out() {
+    let input = "START 20\nINFO thread_num 64\nINFO timeout_turn 60\nTURN 3,3\nTURN 19,0\nTURN 0,19\n";
+    for kilobytes in [70_000, 131_072, 200_000, 262_144, 400_000] {
+        assert_eq!(replies(confined(kilobytes, input)).iter().filter(|line| is_move(line)).count(), 3);
+    }
+}
+
+#[test]
+fn with_too_little_memory_to_search_it_still_moves_or_says_why_it_cannot_start() {
+    let (mut refusals, mut fallbacks, mut searches) = (0, 0, 0);
+    for kilobytes in (8_000..70_000).step_by(1500) {
+        let output = confined(kilobytes, "START 15\nINFO max_depth 4\nTURN 3,3\n");
+        let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        if stdout.is_empty() {
+            assert!(!output.status.success(), "{kilobytes}: {output:?}");
+            refusals += usize::from(stderr.contains("cannot start a thread"));
+            continue;
+        }
+        assert!(output.status.success() && stdout.lines().last().is_some_and(is_move), "{kilobytes}: {output:?}");
+        // This also shows that a fallback reaches the stderr which the other tests want empty.
+        fallbacks += usize::from(stderr.contains("the move is a fallback: NoMemory"));
+        searches += usize::from(stderr.is_empty());
+    }
+    assert!(refusals > 0 && fallbacks > 0 && searches > 0, "{refusals}, {fallbacks} and {searches}");
 }

@@ -64,18 +64,18 @@ fn run() -> Result<()> {
     let mut options = env::current_exe().map_or_else(|_| Options::default(), |path| options_in_name(&path));
     let (job, log) = parse_arguments(&mut options)?;
     start_logging(log.as_deref())?;
-    search::return_freed_tables();
+    search::tune_allocator();
     let work = move || match job {
         Job::Serve => protocol::serve(io::stdin(), io::stdout(), options),
         Job::Bench => print_bench(options),
         Job::Print(text) => writeln!(io::stdout(), "{text}"),
     };
-    match thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?.join() {
-        Ok(Err(error)) if error.kind() != io::ErrorKind::BrokenPipe => log::warn!("stopped: {error}"),
-        Ok(_) => {}
+    match thread::Builder::new().stack_size(STACK_BYTES).spawn(work).context("cannot start a thread")?.join() {
+        // A manager that has gone is no fault of ours.
+        Ok(Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        Ok(result) => Ok(result?),
         Err(_) => bail!("an internal error; --log FILE records its cause"),
     }
-    Ok(())
 }
 
 /// A manager may pass no arguments, so a copy's name can carry them.

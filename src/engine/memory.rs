@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Options;
+use super::{Fallback, Level, Options};
 use crate::{
     eval::{Network, Weights},
     game::{Cell, Content, Position, Rule, Size},
-    search::{Budget, Table},
+    search::{self, Budget, Table},
 };
 
 const MB: u64 = 1 << 20;
@@ -29,6 +29,10 @@ struct Stored {
 }
 
 pub fn threads(options: &Options) -> usize {
+    // A level should play alike on every machine.
+    if options.level != Level::FULL {
+        return 1;
+    }
     let room = options.max_memory.map_or(u64::MAX, |bytes| bytes.saturating_sub(PROGRAM_BYTES) / 2 / THREAD_BYTES);
     (options.threads as u64).min(room).max(1) as usize
 }
@@ -45,7 +49,7 @@ fn useful_table_bytes(budget: &Budget, threads: usize) -> u64 {
     const NODES_A_MICROSECOND: u128 = 2;
     const BYTES_A_NODE: u128 = 32;
     let timed = budget.target.min(budget.deadline).as_micros() * NODES_A_MICROSECOND;
-    let nodes = timed.min(budget.nodes.into()).min(1000 << budget.depth.min(60)) * threads as u128;
+    let nodes = (timed.min(1000 << budget.depth.min(60)) * threads as u128).min(budget.nodes.into());
     (nodes * BYTES_A_NODE).clamp(MB.into(), 1 << 40) as u64
 }
 
@@ -59,7 +63,12 @@ impl Memory {
         self.table.take_if(|stored| stored.bytes > most_table_bytes(options));
     }
 
-    pub fn prepare(&mut self, position: &Position, budget: &Budget, options: &Options) -> (&Network, &Table) {
+    pub fn prepare(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+        options: &Options,
+    ) -> Result<(&Network, &Table), Fallback> {
         let rule = position.rule();
         let dead = position.filled().iter().copied().filter(|&cell| position.at(cell) == Content::Dead);
         let game = (rule, position.size(), dead.collect());
@@ -67,10 +76,14 @@ impl Memory {
         // The old goes before the new comes, because managers measure the peak.
         self.table.take_if(|stored| stored.game != game || stored.bytes < bytes / 3);
         self.network.take_if(|(loaded, _)| *loaded != rule);
+        // Unlike the table, the network and the line tables abort the process if they cannot be allocated.
+        if self.network.is_none() && !search::has_room(PROGRAM_BYTES as usize) {
+            return Err(Fallback::NoMemory);
+        }
         let (_, network) = self.network.get_or_insert_with(|| (rule, Network::new(Weights::embedded(), rule)));
         let table = || Table::new(bytes.try_into().unwrap_or(usize::MAX));
         let stored = self.table.get_or_insert_with(|| Stored { table: table(), bytes, game });
         stored.table.start_search();
-        (network, &stored.table)
+        Ok((network, &stored.table))
     }
 }

@@ -9,6 +9,7 @@ mod limits;
 mod memory;
 #[doc(hidden)]
 mod options;
+mod promise;
 mod report;
 #[cfg(test)]
 mod tests;
@@ -24,13 +25,13 @@ pub use options::{Level, Method, Options};
 pub use report::WIN_RATE_SCALE;
 pub use report::{Fallback, Line, Report, Score};
 
-use self::memory::Memory;
+use self::{memory::Memory, promise::Promise};
 #[doc(hidden)]
 pub use crate::search::Stop;
 use crate::{
     article,
     game::{Cell, Content, Error, Position},
-    search::{self, Budget, Goal, Task},
+    search::{self, Budget, Goal, Noise, Task},
     threats::{Board, Point, PointSet},
 };
 
@@ -39,6 +40,7 @@ use crate::{
 pub struct Engine {
     options: Options,
     memory: Memory,
+    promise: Option<Promise>,
 }
 
 /// What is wanted of a search, beside the best move.
@@ -66,6 +68,7 @@ impl Engine {
     /// Forgets earlier searches, so that the same calls give the same moves again.
     pub fn forget(&mut self) {
         self.memory.forget();
+        self.promise = None;
     }
 
     #[doc(hidden)]
@@ -98,7 +101,9 @@ impl Engine {
             Some(_) => Err(Fallback::GameOver),
             None => self.guarded(|engine| engine.choose(position, &budget, request, &mut remember)),
         };
-        Ok(fallback::vet(position, searched, last, &budget))
+        let report = fallback::vet(position, searched, last, &budget);
+        self.promise = Promise::made_by(&report, position);
+        Ok(report)
     }
 
     /// Thinks on the opponent's time until `stop` is set, to fill the table.
@@ -133,19 +138,22 @@ impl Engine {
             let choice = article::choose(position).ok_or(Fallback::GameOver)?;
             return Ok(Report::of_one_move(choice.cell, choice.value, 2, choice.nodes, budget));
         }
-        let (network, table) = self.memory.prepare(position, budget, &options);
+        let (network, table) = self.memory.prepare(position, budget, &options)?;
         let board = Board::new(position);
         let banned = request.banned.iter().filter(|&&cell| position.at(cell) == Content::Empty);
         let mut banned: PointSet = banned.map(|&cell| Point::from(cell)).collect();
         if position.filled().is_empty() && banned.is_empty() && request.lines <= 1 {
             banned = outskirts(position, u8::from(options.seed != 0));
         }
+        let promise = self.promise.as_ref().filter(|_| banned.is_empty());
         let task = Task {
             simd: options.simd,
             threads: memory::threads(&options),
             lines: request.lines.max(1),
             banned,
-            noise: options.noise(position),
+            // Likings would put the lines out of order.
+            noise: if request.lines > 1 { Noise::default() } else { options.noise(position) },
+            promised_plies: promise.and_then(|promise| promise.plies_in(position)),
             goal: if request.lines == 0 && !position.filled().is_empty() { Goal::Move } else { Goal::Score },
             ..Task::new(&board, network, table, budget.clone())
         };

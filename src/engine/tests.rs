@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 use super::*;
 use crate::{
@@ -6,6 +6,7 @@ use crate::{
         Colour, Outcome, Rule, Size,
         samples::{self, after},
     },
+    random::Random,
     search::MAX_DEPTH,
 };
 
@@ -85,6 +86,94 @@ fn an_announced_result_comes_true_in_time() {
     assert!(announced > 30, "only {announced} long wins were tried");
 }
 
+#[test]
+fn each_move_of_an_announced_win_brings_it_two_plies_nearer() {
+    let mut long_wins = 0;
+    let (mut attackers, mut defenders) = (Rule::ALL.map(|_| Engine::new()), Rule::ALL.map(|_| Engine::new()));
+    for mut position in [samples::runs_of_many_lengths()].into_iter().chain(samples::many(23, 150, 13)) {
+        let (attacker, defender) = (&mut attackers[position.rule() as usize], &mut defenders[position.rule() as usize]);
+        attacker.forget();
+        let mut report = attacker.think(&position, &Limits::nodes(2000)).unwrap();
+        long_wins += usize::from(matches!(report.best().score(), Score::Win(9..)));
+        while let Score::Win(promised) = report.best().score()
+            && position.play(report.best().cell()).unwrap().is_none()
+        {
+            let reply = defender.think(&position, &Limits::nodes(500)).unwrap().best().cell();
+            if position.play(reply).unwrap().is_some() {
+                break;
+            }
+            // The proof must be found again even if it has dropped out of the table.
+            attacker.memory.forget();
+            report = attacker.think(&position, &Limits::nodes(300_000)).unwrap();
+            let score = report.best().score();
+            assert!(
+                matches!(score, Score::Win(plies) if plies + 2 <= promised),
+                "{score} after M{promised} in {position:?}"
+            );
+        }
+    }
+    assert!(long_wins > 20, "only {long_wins} long wins were tried");
+}
+
+#[test]
+fn a_promise_holds_only_one_reply_further_on() {
+    let position = opening("h8a1i8a3j8a5");
+    let report = Engine::new().think(&position, &Limits::nodes(0)).unwrap();
+    let promise = Promise::made_by(&report, &position).unwrap();
+    let plies_after =
+        |start: &str, rest: &str| promise.plies_in(&opening(&[start, &report.best().cell().pos(), rest].concat()));
+    assert_eq!([plies_after("h8a1i8a3j8a5", "o1"), plies_after("j8a5i8o1h8a1", "a3")], [Some(1); 2]);
+    for (start, rest) in [("h8a1i8a3j8a5", ""), ("h8a1i8a3j8a5", "o1o3o5"), ("h8a1i8a3j9a5", "o1")] {
+        assert_eq!(plies_after(start, rest), None, "{start} {rest}");
+    }
+}
+
+#[test]
+fn a_quiet_win_in_five_needs_no_search() {
+    let report = Engine::new().think(&samples::quiet_win_in_five(), &Limits::nodes(0)).unwrap();
+    assert_eq!(report.best().score(), Score::Win(5));
+}
+
+#[test]
+fn the_best_moves_are_distinct_and_in_order_wherever_the_search_ends() {
+    let rank = |line: &Line| match line.score() {
+        Score::Win(plies) => (1, -(plies as i32)),
+        Score::Value(value) => (0, value),
+        Score::Loss(plies) => (-1, plies as i32),
+    };
+    let (mut engines, mut random) = (Rule::ALL.map(|_| Engine::new()), Random::new(24));
+    for position in std::iter::repeat_n(opening("h8h9h6i10"), 30).chain(samples::many(24, 40, 12)) {
+        let engine = &mut engines[position.rule() as usize];
+        let level = random.pick(&["10", "10", "7"]).parse().unwrap();
+        engine.set_options(Options {
+            level,
+            seed: random.pick(&[0, 5]),
+            threads: random.pick(&[1, 1, 2]),
+            ..Options::default()
+        });
+        let request = Request { lines: random.pick(&[2, 5, 5, 200]), banned: Vec::new() };
+        let mut check = |report: &Report| {
+            assert!(report.lines.iter().rev().map(rank).is_sorted(), "{report:?} in {position:?}");
+            assert_eq!(report.lines.iter().map(Line::cell).collect::<HashSet<_>>().len(), report.lines.len());
+        };
+        let last = engine.analyse(&position, &Limits::nodes(random.below(6000) as u64), &request, &mut check);
+        check(&last.unwrap());
+    }
+}
+
+#[test]
+fn threads_share_a_node_limit_and_leave_a_level_as_it_is() {
+    let think = |threads, level: &str| {
+        let mut engine = Engine::new();
+        engine.set_options(Options { threads, level: level.parse().unwrap(), ..Options::default() });
+        engine.think(&opening("c3m12"), &Limits::nodes(20_000)).unwrap()
+    };
+    // A helper that is dismissed may leave a few of its nodes unused.
+    assert!((19_000..20_100).contains(&think(4, "10").nodes));
+    let [alone, together] = [1, 4].map(|threads| think(threads, "7"));
+    assert_eq!((alone.nodes, alone.lines), (together.nodes, together.lines));
+}
+
 fn opening(moves: &str) -> Position {
     Position::from_pos(Size::square(15).unwrap(), Rule::Standard, moves).unwrap()
 }
@@ -151,7 +240,7 @@ fn seeds_vary_the_opening_and_each_repeats() {
         position.filled().to_vec()
     };
     assert_eq!(game(3), game(3));
-    assert!((0..6).map(game).collect::<std::collections::HashSet<_>>().len() >= 4);
+    assert!((0..6).map(game).collect::<HashSet<_>>().len() >= 4);
 }
 
 #[test]

@@ -58,3 +58,31 @@ pub fn after(position: &Position, cell: Cell) -> (Position, Option<super::Outcom
     let outcome = next.play(cell).unwrap();
     (next, outcome)
 }
+
+/// A renju position with white to move, from each colour's stones in pos notation.
+fn renju_with_white_to_move(side: i64, stones: [&str; 2]) -> Position {
+    let mut position = Position::new(Size::square(side).unwrap(), Rule::Renju);
+    for (colour, cells) in Colour::BOTH.into_iter().zip(stones) {
+        for cell in super::parse_pos(cells).unwrap() {
+            position.put(cell, Content::Stone(colour)).unwrap();
+        }
+    }
+    position.set_to_move(Colour::White);
+    position
+}
+
+/// White wins in five plies by the quiet l8, as black may not block the four that follows.
+pub fn quiet_win_in_five() -> Position {
+    renju_with_white_to_move(15, ["o4m6n6k7l7n9o9i10m10", "l4m4i5o6m7i8m8o8"])
+}
+
+/// White wins in nine plies by fours, and on the way has other fours that win later.
+pub fn runs_of_many_lengths() -> Position {
+    renju_with_white_to_move(
+        12,
+        [
+            "b1d1i1j1c2f2g2i2k2c3k3c4d4e4k4a5b5g5b6e6j6i7j7c8e8f8g8i8c9i9d10e10f10h10",
+            "c1e1g1b2j2a3b3d3i3a4f4g4j4c5i5j5a6c6i6k6c7h7b8d8h8j8a9b9j9k9g10j10k10",
+        ],
+    )
+}

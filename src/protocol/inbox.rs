@@ -15,6 +15,7 @@ use crate::engine::Stop;
 
 /// The commands that may wait. Beyond that the sender waits, so memory stays flat.
 const QUEUE: usize = 64;
+const READER_STACK_BYTES: usize = 256 << 10;
 
 /// A command, and the switch that ends its search.
 pub type Letter = (Command, Stop);
@@ -30,7 +31,9 @@ impl Inbox {
         let (sender, letters) = mpsc::sync_channel(QUEUE);
         let bell = Arc::default();
         let inbox = Self { letters, bell: Arc::clone(&bell) };
-        thread::Builder::new().spawn(move || deliver(Parser::new(input), &sender, &bell))?;
+        let reader = thread::Builder::new().stack_size(READER_STACK_BYTES);
+        (reader.spawn(move || deliver(Parser::new(input), &sender, &bell)))
+            .map_err(|error| io::Error::new(error.kind(), format!("cannot start a thread: {error}")))?;
         Ok(inbox)
     }
 

@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
@@ -29,6 +29,7 @@ impl Stop {
 #[derive(Clone, Debug)]
 pub struct Budget {
     pub depth: u32,
+    /// For all threads together.
     pub nodes: u64,
     pub start: Instant,
     /// The time that an ordinary move should take. A doubtful one takes more.
@@ -49,9 +50,26 @@ impl Budget {
     }
 }
 
+/// The nodes that the threads of one search have drawn from its budget.
+#[derive(Clone, Default)]
+pub(crate) struct NodePool(Arc<AtomicU64>);
+
+impl NodePool {
+    pub fn drawn(&self) -> u64 {
+        self.0.load(Relaxed)
+    }
+
+    /// As many of `wanted` nodes as `limit` still allows.
+    fn draw(&self, wanted: u64, limit: u64) -> u64 {
+        let granted = |drawn: u64| wanted.min(limit - drawn);
+        self.0.fetch_update(Relaxed, Relaxed, |drawn| Some(drawn + granted(drawn))).map_or(0, granted)
+    }
+}
+
 /// Counts the nodes of one thread against a budget.
 pub(crate) struct Meter {
     budget: Budget,
+    pool: NodePool,
     pub nodes: u64,
     next_check: u64,
     /// Once set, every score on the way up is meaningless.
@@ -63,7 +81,11 @@ impl Meter {
     const NODES_BETWEEN_CHECKS: u64 = 256;
 
     pub fn new(budget: Budget) -> Self {
-        let mut meter = Self { budget, nodes: 0, next_check: 0, spent: false };
+        Self::sharing(budget, NodePool::default())
+    }
+
+    pub fn sharing(budget: Budget, pool: NodePool) -> Self {
+        let mut meter = Self { budget, pool, nodes: 0, next_check: 0, spent: false };
         meter.check();
         meter
     }
@@ -78,8 +100,9 @@ impl Meter {
 
     #[cold]
     fn check(&mut self) {
-        self.spent |= self.nodes >= self.budget.nodes || self.budget.is_over();
         // The first nodes can be very slow, as each may touch a new page of the table.
-        self.next_check = self.budget.nodes.min(self.nodes + (self.nodes / 32).clamp(1, Self::NODES_BETWEEN_CHECKS));
+        let granted = self.pool.draw((self.nodes / 32).clamp(1, Self::NODES_BETWEEN_CHECKS), self.budget.nodes);
+        self.spent |= granted == 0 || self.budget.is_over();
+        self.next_check = self.nodes + granted;
     }
 }

@@ -8,6 +8,7 @@ mod quiescence;
 mod root;
 pub mod score;
 mod selectivity;
+pub(crate) mod short_win;
 mod system;
 mod table;
 mod threads;
@@ -17,7 +18,8 @@ use std::time::Duration;
 pub(crate) use budget::Meter;
 pub use budget::{Budget, Stop};
 pub use params::Params;
-pub use system::return_freed_tables;
+pub(crate) use system::has_room;
+pub use system::tune_allocator;
 pub use table::Table;
 pub use threads::search;
 
@@ -50,6 +52,8 @@ pub struct Task<'a> {
     pub banned: PointSet,
     pub noise: Noise,
     pub goal: Goal,
+    /// An earlier search proved a win within this many plies from here, so a slower one is not good enough.
+    pub promised_plies: Option<i32>,
 }
 
 impl<'a> Task<'a> {
@@ -67,6 +71,7 @@ impl<'a> Task<'a> {
             banned: PointSet::default(),
             noise: Noise::default(),
             goal: Goal::Move,
+            promised_plies: None,
         }
     }
 }

@@ -5,6 +5,7 @@
 
 use super::{
     MAX_PLY, Meter, PLY, Params, Table, Task,
+    budget::NodePool,
     picker::{Pick, Picker},
     score::{INFINITE, NEARLY_WON, is_decisive, loss_at, win_at},
     selectivity::{Kind, Outlook},
@@ -54,13 +55,13 @@ impl Query {
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(task: &Task<'a>) -> Self {
+    pub fn new(task: &Task<'a>, pool: NodePool) -> Self {
         Self {
             board: task.board.clone(),
             evaluator: Evaluator::new(task.network, task.board, task.simd),
             table: task.table,
             params: task.params,
-            meter: Meter::new(task.budget.clone()),
+            meter: Meter::sharing(task.budget.clone(), pool),
             longest_line: 0,
             plies: vec![PlyState::default(); MAX_PLY as usize + 2],
             history: [[0; POINTS]; 2],
@@ -120,7 +121,7 @@ impl<'a> Searcher<'a> {
         if let Some(entry) = entry
             && (query.kind != Kind::Principal || query.depth <= 0)
             && entry.settles(query.alpha, query.beta)
-            && (entry.depth >= query.depth || entry.is_final())
+            && (entry.depth >= query.depth || entry.settles_for_good(query.alpha, query.beta))
         {
             return entry.score;
         }

@@ -20,7 +20,7 @@ impl Searcher<'_> {
             self.remember_value(query.ply, value, entry);
             return value;
         }
-        let (score, bound, best) = match self.run_of_fours(query.ply, Point::NONE, MOST_FOURS) {
+        let (score, bound, best) = match self.run_of_fours(query.ply, Point::NONE, MOST_FOURS, i32::MAX) {
             Some((first, five_ply)) => (win_at(five_ply), Bound::AtLeast, first),
             None => (value, Bound::Exact, Point::NONE),
         };
@@ -38,12 +38,17 @@ impl Searcher<'_> {
         }
     }
 
-    /// A winning four in line with the `previous` one, and the ply of the five that it leads to.
-    fn run_of_fours(&mut self, ply: i32, previous: Point, fours_left: i32) -> Option<(Point, i32)> {
+    /// A run of fours from the root that makes five by `last_ply`: its first move, and the ply of the five.
+    pub fn root_run_of_fours(&mut self, last_ply: i32) -> Option<(Point, i32)> {
+        self.run_of_fours(0, Point::NONE, MOST_FOURS, last_ply)
+    }
+
+    /// A winning four in line with the `previous` one, and the ply of its five, which is `last_ply` at the latest.
+    fn run_of_fours(&mut self, ply: i32, previous: Point, fours_left: i32, last_ply: i32) -> Option<(Point, i32)> {
         let us = self.board.to_move();
         // A four that builds nothing can still win if its block is a foul.
         let class = if self.board.has(!us, Threats::SUSPECT) { Threats::FOUR } else { Threats::BUILDING_FOUR };
-        if !self.board.has(us, class) || fours_left == 0 || ply >= MAX_PLY || self.meter.spent {
+        if !self.board.has(us, class) || fours_left == 0 || ply >= MAX_PLY.min(last_ply - 2) || self.meter.spent {
             return None;
         }
         let mut fours = *self.board.all_forcing(us);
@@ -58,13 +63,13 @@ impl Searcher<'_> {
                 return None;
             }
             self.play(four);
-            let five_ply = self.every_block_loses(ply + 1, four, fours_left - 1);
+            let five_ply = self.every_block_loses(ply + 1, four, fours_left - 1, last_ply);
             self.board.undo();
             Some((four, five_ply?))
         })
     }
 
-    fn every_block_loses(&mut self, ply: i32, four: Point, fours_left: i32) -> Option<i32> {
+    fn every_block_loses(&mut self, ply: i32, four: Point, fours_left: i32, last_ply: i32) -> Option<i32> {
         if self.board.has(self.board.to_move(), Threats::FIVE) {
             return None;
         }
@@ -73,9 +78,9 @@ impl Searcher<'_> {
                 return Some(latest);
             }
             self.play(block);
-            let five_ply = match self.board.static_win() {
-                Some(win) => Some(ply + 1 + win.plies),
-                None => self.run_of_fours(ply + 1, four, fours_left).map(|(_, five_ply)| five_ply),
+            let five_ply = match self.board.static_win().map(|win| ply + 1 + win.plies) {
+                Some(five_ply) if five_ply <= last_ply => Some(five_ply),
+                _ => self.run_of_fours(ply + 1, four, fours_left, last_ply).map(|(_, five_ply)| five_ply),
             };
             self.board.undo();
             Some(latest.max(five_ply?))

@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 
 use super::{
     Findings, Goal, PLY, Task, Variation,
+    budget::NodePool,
     node::{Query, Searcher},
     picker::Pick,
     score::{INFINITE, NEARLY_WON, PROVEN, WIN, is_decisive, is_proven, loss_at, win_at},
     selectivity::Kind,
+    short_win,
 };
 use crate::{
     eval::MAX_VALUE,
@@ -15,6 +17,7 @@ use crate::{
     threats::{Point, PointSet, Threats},
 };
 
+#[derive(Clone)]
 struct RootMove {
     pick: Pick,
     /// The seeded liking for this move, which counts in comparisons but is not reported.
@@ -51,12 +54,14 @@ pub struct Root<'a> {
 
 impl<'a> Root<'a> {
     /// Orders the moves so that the first is sound even if no search follows.
-    pub fn new(task: &'a Task<'a>) -> Self {
-        let mut searcher = Searcher::new(task);
+    pub fn new(task: &'a Task<'a>, pool: NodePool) -> Self {
+        let mut searcher = Searcher::new(task, pool);
         let value = searcher.value_root();
         let mut root = Self { task, searcher, moves: Vec::new(), value, depth: 0, doubt: 0 };
         root.list_moves();
-        root.apply_tactics();
+        root.mark_losers();
+        root.take_short_wins();
+        root.recall_win();
         root
     }
 
@@ -81,24 +86,17 @@ impl<'a> Root<'a> {
                 line: vec![point],
             }
         }));
-        // A win that an earlier search proved comes first, or a short search might settle for a slower one.
-        let proof = self.task.table.get(key, 0).filter(|entry| entry.is_proof() && entry.score > 0);
-        let is_proof = |point| proof.is_some_and(|entry| entry.best == point);
-        self.moves.sort_by_key(|&RootMove { pick, bias, far, .. }| (!is_proof(pick.point), far, pick.gap - bias));
+        self.moves.sort_by_key(|&RootMove { pick, bias, far, .. }| (far, pick.gap - bias));
     }
 
-    /// Takes a static win, and marks the moves that ignore a threat.
-    fn apply_tactics(&mut self) {
+    /// Marks the moves that ignore a threat.
+    fn mark_losers(&mut self) {
         let board = &mut self.searcher.board;
-        let (us, win) = (board.to_move(), board.static_win());
+        let us = board.to_move();
         let defences = if board.has(us, Threats::FIVE) { None } else { board.defences() };
         for root_move in &mut self.moves {
             let point = root_move.pick.point;
-            if board.threats(us, point).any(Threats::FIVE) {
-                root_move.score = win_at(1);
-            } else if let Some(win) = win.filter(|win| win.first == point) {
-                root_move.score = win_at(win.plies);
-            } else if let Some(defences) = &defences {
+            if let Some(defences) = &defences {
                 let mut plies = Some(defences.plies);
                 if defences.moves.contains(point) {
                     board.play(point);
@@ -120,6 +118,54 @@ impl<'a> Root<'a> {
         self.moves.sort_by_key(|root_move| (Reverse(root_move.score), !defends(root_move.pick.point)));
     }
 
+    /// Finds the quickest wins within five plies, as many as there are lines to fill.
+    fn take_short_wins(&mut self) {
+        for plies in short_win::PLIES {
+            for index in 0..self.moves.len() {
+                if self.moves.get(self.task.lines - 1).is_some_and(|last| last.score >= PROVEN) {
+                    return;
+                }
+                let RootMove { pick, score, .. } = self.moves[index];
+                if !is_proven(score) && short_win::wins(&mut self.searcher.board, pick.point, plies) {
+                    self.credit_win(pick.point, win_at(plies));
+                }
+            }
+        }
+    }
+
+    /// Takes up a win that an earlier search proved, or a short search might settle for a slower one.
+    fn recall_win(&mut self) {
+        let entry = self.task.table.get(self.searcher.board.key(), 0);
+        if let Some(proof) = entry.filter(|entry| entry.is_proof() && entry.score > 0) {
+            self.credit_win(proof.best, proof.score);
+        }
+        if let Some(plies) = self.task.promised_plies.filter(|_| self.has_only_move()) {
+            self.credit_win(self.moves[0].pick.point, win_at(plies));
+        }
+        self.shorten_by_fours();
+    }
+
+    /// A leaf takes the first run of fours that wins, and leaves only its first move in the table. So once a win is
+    /// known, the root looks for the quickest run.
+    fn shorten_by_fours(&mut self) {
+        let proven = (self.moves[0].score >= PROVEN).then(|| WIN - self.moves[0].score - 1);
+        let Some(mut last_ply) = proven.or(self.task.promised_plies) else { return };
+        while let Some((first, plies)) = self.searcher.root_run_of_fours(last_ply) {
+            self.credit_win(first, win_at(plies));
+            last_ply = plies - 1;
+        }
+    }
+
+    /// Gives a move its proven `score`, unless it is banned or has a better one, and puts the wins first.
+    fn credit_win(&mut self, point: Point, score: i32) {
+        let gains = |root_move: &&mut RootMove| root_move.pick.point == point && root_move.score < score;
+        if let Some(root_move) = self.moves.iter_mut().find(gains) {
+            (root_move.score, root_move.far) = (score, false);
+            root_move.line.truncate(1);
+            self.moves.sort_by_key(|root_move| Reverse(root_move.score.max(PROVEN - 1)));
+        }
+    }
+
     /// Searches from `first_depth` on, and reports after each iteration.
     pub fn deepen(&mut self, first_depth: u32, report: &mut dyn FnMut(&Findings)) -> Findings {
         let (budget, lines) = (&self.task.budget, self.task.lines.min(self.moves.len()));
@@ -129,18 +175,27 @@ impl<'a> Root<'a> {
             if self.searcher.meter.spent || self.is_finished(lines, settled) {
                 break;
             }
+            let last_whole = (lines > 1).then(|| self.moves.clone());
             for line in 0..lines {
                 self.aspire(line, depth as i32 * PLY);
             }
             if self.searcher.meter.spent {
+                last_whole.into_iter().for_each(|moves| self.roll_back(moves, lines));
                 break;
             }
             self.depth = depth;
-            self.moves[..lines].sort_by_key(|root_move| Reverse(biased(root_move.score, root_move.bias)));
+            self.sort_lines(lines);
+            if self.moves[0].score != before && self.moves[0].score >= PROVEN {
+                self.shorten_by_fours();
+            }
             settled = if is_proven(before) && before == self.moves[0].score { settled + 1 } else { 0 };
             report(&self.findings());
             let score = self.moves[0].score;
-            let percent = if is_proven(score) { 10 } else { 70 + self.doubt + (before - score).clamp(0, 80) as u32 };
+            let percent = if is_proven(score) && self.keeps_promise() {
+                10
+            } else {
+                70 + self.doubt + (before - score).clamp(0, 80) as u32
+            };
             if budget.start.elapsed() >= (budget.target / 100).saturating_mul(percent) {
                 break;
             }
@@ -149,11 +204,38 @@ impl<'a> Root<'a> {
         self.findings()
     }
 
+    fn sort_lines(&mut self, lines: usize) {
+        self.moves[..lines].sort_by_key(|root_move| Reverse(biased(root_move.score, root_move.bias)));
+    }
+
+    /// Estimates of two depths cannot be ranked together, so only the verdicts of an unfinished iteration are kept.
+    fn roll_back(&mut self, last_whole: Vec<RootMove>, lines: usize) {
+        for newer in std::mem::replace(&mut self.moves, last_whole) {
+            let older = self.moves.iter_mut().find(|older| older.pick.point == newer.pick.point);
+            if let Some(older) = older.filter(|_| newer.loses() || newer.score >= NEARLY_WON) {
+                *older = newer;
+            }
+        }
+        self.moves.sort_by_key(|root_move| Reverse(root_move.score.max(NEARLY_WON - 1)));
+        self.sort_lines(lines);
+        self.demote_loser(0);
+        self.sort_lines(lines);
+    }
+
+    fn has_only_move(&self) -> bool {
+        self.moves[1..].iter().all(RootMove::loses) && !self.moves[0].loses()
+    }
+
+    fn keeps_promise(&self) -> bool {
+        self.task.promised_plies.is_none_or(|plies| self.moves[0].score >= win_at(plies))
+    }
+
     /// `settled` counts the iterations that have not shortened a proof.
     fn is_finished(&self, lines: usize, settled: u32) -> bool {
         let scores = || self.moves[..lines].iter().map(|root_move| root_move.score);
-        let only_move = lines == 1 && self.moves[1..].iter().all(RootMove::loses) && !self.moves[0].loses();
-        scores().all(|score| is_proven(score) && (settled >= 2 || score.abs() >= WIN - 5))
+        let only_move = lines == 1 && self.has_only_move();
+        let is_settled = settled >= 2 && self.keeps_promise();
+        scores().all(|score| is_proven(score) && (is_settled || score.abs() >= WIN - 5))
             || (self.task.goal == Goal::Move && only_move && !is_decisive(self.moves[0].score))
             || (self.task.goal == Goal::Estimate && scores().all(is_decisive))
     }
@@ -162,8 +244,9 @@ impl<'a> Root<'a> {
     fn aspire(&mut self, line: usize, depth: i32) {
         let guess = biased(self.moves[line].score, self.moves[line].bias);
         if guess >= PROVEN {
-            // A proof stands, so only a quicker one is of interest.
-            self.search(line, Query { alpha: guess, beta: INFINITE, depth, ply: 0, kind: Kind::Principal });
+            // A proof stands, so only a quicker one is of interest, or the same one if it has no line yet.
+            let alpha = guess - i32::from(self.moves[line].line.len() == 1);
+            self.search(line, Query { alpha, beta: INFINITE, depth, ply: 0, kind: Kind::Principal });
             return;
         }
         let mut margin = if depth < 4 * PLY { INFINITE } else { self.task.params.aspiration.max(4) };

@@ -1,4 +1,19 @@
-//! Hints to the CPU and the system about the table's memory. None changes a result.
+//! Questions and hints to the CPU and the system about memory.
+
+/// The address space that tables and threads leave free, for the small allocations that cannot fail gracefully.
+pub const HEADROOM_BYTES: usize = 8 << 20;
+
+/// Untouched address space, held until it is dropped.
+pub fn reserve(bytes: usize) -> Option<Vec<u8>> {
+    let mut block = Vec::new();
+    block.try_reserve_exact(bytes).ok()?;
+    Some(std::hint::black_box(block))
+}
+
+/// Whether the system would grant this much more.
+pub fn has_room(bytes: usize) -> bool {
+    reserve(bytes).is_some()
+}
 
 #[inline(always)]
 pub fn prefetch<T>(target: &T) {
@@ -34,9 +49,9 @@ pub fn prefer_large_pages<T>(memory: &[T]) {
     let _ = memory;
 }
 
-/// Makes a freed table go back to the system. By default glibc keeps a block of up to 32 MB for
-/// reuse, where it would count against `max_memory` beside the next table.
-pub fn return_freed_tables() {
+/// Keeps glibc's own habits from breaking a memory limit. By default it keeps a freed block of up to 32 MB, which
+/// would count against `max_memory` beside the next table, and it takes 64 MB of address space for each thread.
+pub fn tune_allocator() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {
         use std::ffi::c_int;
@@ -44,7 +59,10 @@ pub fn return_freed_tables() {
             fn mallopt(setting: c_int, value: c_int) -> c_int;
         }
         const M_MMAP_THRESHOLD: c_int = -3;
-        // SAFETY: this only chooses where later blocks come from.
-        unsafe { mallopt(M_MMAP_THRESHOLD, 512 << 10) };
+        const M_ARENA_MAX: c_int = -8;
+        for (setting, value) in [(M_MMAP_THRESHOLD, 512 << 10), (M_ARENA_MAX, 1)] {
+            // SAFETY: this only chooses where later blocks come from.
+            unsafe { mallopt(setting, value) };
+        }
     }
 }

@@ -10,7 +10,6 @@ use crate::threats::Point;
 
 const WORDS_IN_BUCKET: usize = 8;
 const BUCKET_BYTES: usize = 8 * WORDS_IN_BUCKET;
-const HEADROOM_BYTES: usize = 8 << 20;
 const AGES: u8 = 64;
 
 /// What a stored score says about the true one.
@@ -42,6 +41,12 @@ impl Entry {
     #[inline]
     pub fn is_final(&self) -> bool {
         score::is_decisive(self.score) && self.bound != if self.score > 0 { Bound::AtMost } else { Bound::AtLeast }
+    }
+
+    /// Whether it settles this window at any depth. A deeper search may find a quicker win, but not a slower one.
+    #[inline]
+    pub fn settles_for_good(&self, alpha: i32, beta: i32) -> bool {
+        self.is_final() && if self.score > 0 { self.score >= beta } else { self.score <= alpha }
     }
 
     /// Whether it proves a win or a loss within so many plies.
@@ -92,11 +97,10 @@ impl Table {
     pub fn new(bytes: usize) -> Self {
         let mut buckets = (bytes / BUCKET_BYTES).clamp(1, u32::MAX as usize);
         // Held back meanwhile, so that the table cannot take the last of the address space.
-        let mut headroom = Vec::<u8>::new();
-        if bytes > HEADROOM_BYTES / 8 && headroom.try_reserve_exact(HEADROOM_BYTES).is_err() {
-            buckets = 1 << 10;
+        let headroom = system::reserve(system::HEADROOM_BYTES);
+        if headroom.is_none() {
+            buckets = buckets.min(1 << 10);
         }
-        std::hint::black_box(&headroom);
         let words = loop {
             match bytemuck::try_zeroed_slice_box::<AtomicU64>((buckets + 1) * WORDS_IN_BUCKET) {
                 Ok(words) => break words,
@@ -180,6 +184,15 @@ mod tests {
         table.put(77, 4, entry);
         assert_eq!(table.get(77, 2), Some(Entry { score: score::win_at(7), ..entry }));
         assert_eq!((table.get(78, 2), table.get(0, 2)), (None, None));
+    }
+
+    #[test]
+    fn a_win_does_not_rule_out_a_quicker_one() {
+        let win = score::win_at(9);
+        let entry = Entry { score: win, bound: Bound::Exact, depth: 100, best: Point::from_index(300), value: 0 };
+        assert!(entry.settles_for_good(win - 1, win) && !entry.settles_for_good(win, win + 1));
+        let entry = Entry { score: -win, ..entry };
+        assert!(entry.settles_for_good(-win, 1 - win) && !entry.settles_for_good(-win - 1, -win));
     }
 
     #[test]

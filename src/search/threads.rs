@@ -2,17 +2,22 @@
 
 use std::{panic, thread};
 
-use super::{Budget, Findings, Goal, Stop, Task, root::Root, score::is_proven};
+use super::{Budget, Findings, Goal, Stop, Task, budget::NodePool, root::Root, score::is_proven, system};
 
 /// Room for the longest line, even in a build without optimisation.
 const HELPER_STACK_BYTES: usize = 4 << 20;
+/// The stack, and as much again for all that a helper allocates.
+const HELPER_BYTES: usize = 2 * HELPER_STACK_BYTES;
 
 /// Runs a task, and calls `report` after each iteration.
 pub fn search(task: &Task, report: &mut dyn FnMut(&Findings)) -> Findings {
-    let mut root = Root::new(task);
-    if task.threads <= 1 {
+    let pool = &NodePool::default();
+    let mut root = Root::new(task, pool.clone());
+    // An allocation that fails in a helper would abort the process, so there are only as many as fit.
+    let fits = |&helpers: &usize| system::has_room(helpers.saturating_mul(HELPER_BYTES) + system::HEADROOM_BYTES);
+    let Some(helper_count) = (1..task.threads).rev().find(fits) else {
         return root.deepen(1, report);
-    }
+    };
     let dismissal = Dismissal(Stop::default());
     let budget = Budget { stop: dismissal.0.clone(), target: task.budget.deadline, ..task.budget.clone() };
     let helper_task = &Task { budget, goal: Goal::Score, ..task.clone() };
@@ -20,11 +25,15 @@ pub fn search(task: &Task, report: &mut dyn FnMut(&Findings)) -> Findings {
         // A thread that the system refuses only costs strength.
         let spawn = |helper: usize| {
             let builder = thread::Builder::new().stack_size(HELPER_STACK_BYTES);
-            builder.spawn_scoped(scope, move || Root::new(helper_task).deepen(1 + helper as u32 % 3, &mut |_| ())).ok()
+            builder
+                .spawn_scoped(scope, move || {
+                    Root::new(helper_task, pool.clone()).deepen(1 + helper as u32 % 3, &mut |_| ())
+                })
+                .ok()
         };
         let dismissal = dismissal;
-        let helpers: Vec<_> = (1..task.threads).filter_map(spawn).collect();
-        let mut best = root.deepen(1, report);
+        let helpers: Vec<_> = (1..=helper_count).filter_map(spawn).collect();
+        let mut best = root.deepen(1, &mut |findings| report(&Findings { nodes: pool.drawn(), ..findings.clone() }));
         drop(dismissal);
         let merit = |findings: &Findings| {
             let score = findings.variations[0].score;
@@ -32,11 +41,11 @@ pub fn search(task: &Task, report: &mut dyn FnMut(&Findings)) -> Findings {
         };
         for helper in helpers {
             let other = helper.join().unwrap_or_else(|panic| panic::resume_unwind(panic));
-            let nodes = best.nodes + other.nodes;
+            let (nodes, elapsed) = (best.nodes + other.nodes, best.elapsed.max(other.elapsed));
             if merit(&other) > merit(&best) && !best.losing.contains(&other.variations[0].moves[0]) {
                 best = other;
             }
-            best.nodes = nodes;
+            (best.nodes, best.elapsed) = (nodes, elapsed);
         }
         best
     })

@@ -15,7 +15,7 @@ use self::{fours::Fours, threats::ThreatTree};
 use crate::{
     eval::Network,
     game::{Cell, Position},
-    search::{Budget, Meter},
+    search::{Budget, Meter, short_win},
     threats::{Board, Point, Threats},
 };
 
@@ -48,12 +48,14 @@ struct Solver<'a> {
     board: Board,
     fours: Fours,
     tree: ThreatTree<'a>,
+    /// What the attacker may play in the search under way, or in the proof found.
+    kind: Kind,
 }
 
 impl<'a> Solver<'a> {
     fn new(position: &Position, network: &'a Network) -> Self {
         let board = Board::new(position);
-        Self { fours: Fours::new(), tree: ThreatTree::new(network, &board), board }
+        Self { fours: Fours::new(), tree: ThreatTree::new(network, &board), board, kind: Kind::Vcf }
     }
 
     /// Fours go first. They can be too many to finish, so they leave half of the budget to any threats.
@@ -67,7 +69,9 @@ impl<'a> Solver<'a> {
         if widest == Kind::Vct {
             let nodes = budget.nodes.saturating_sub(self.fours.meter.nodes);
             self.fours.meter = Meter::new(Budget { nodes, ..budget });
-            if self.tree.prove(&mut self.board, &mut self.fours) {
+            self.kind = Kind::Vct;
+            let is_short = !self.fours.meter.spent && self.short_win().is_some();
+            if is_short || self.tree.prove(&mut self.board, &mut self.fours) {
                 return Verdict::Win(Kind::Vct, self.main_line());
             }
         }
@@ -77,7 +81,18 @@ impl<'a> Solver<'a> {
 
     /// The attacker's move anywhere in a finished proof. Fours that were found once are found again.
     fn winning_move(&mut self) -> Option<Point> {
-        self.tree.proving_move(&self.board).or_else(|| Some(self.fours.shortest(&mut self.board)?[0]))
+        self.short_win()
+            .or_else(|| self.tree.proving_move(&self.board))
+            .or_else(|| Some(self.fours.shortest(&mut self.board)?[0]))
+    }
+
+    /// The searches end at their first proof, which may be far longer than a win that is at hand.
+    fn short_win(&mut self) -> Option<Point> {
+        let moves = match self.kind {
+            Kind::Vcf => *self.board.all_forcing(self.board.to_move()),
+            Kind::Vct => *self.board.empty(),
+        };
+        short_win::quickest(&mut self.board, &moves)
     }
 
     fn main_line(&mut self) -> Vec<Cell> {

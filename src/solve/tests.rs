@@ -78,6 +78,12 @@ fn no_short_vcf_is_missed() {
 }
 
 #[test]
+fn a_win_in_five_is_not_shown_as_a_longer_one() {
+    let verdict = solve(&samples::quiet_win_in_five(), Kind::Vct, Duration::MAX);
+    assert!(matches!(&verdict, Verdict::Win(Kind::Vct, line) if line.len() <= 5), "{verdict:?}");
+}
+
+#[test]
 fn two_open_twos_that_cross_win_by_threats_only() {
     let (position, _) = samples::drawn(Rule::Standard, "./././. . . . . . X/. . . . . . X/. . . . X X");
     assert_eq!(solve(&position, Kind::Vcf, Duration::MAX), Verdict::None);
