@@ -7,3 +7,4 @@ mod process;
 mod readme;
 mod streams;
 mod transcript;
+mod yixin;

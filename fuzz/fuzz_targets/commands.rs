@@ -7,7 +7,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let commands: Vec<Command> = Parser::new(bytes).collect();
     assert!(matches!(commands.last(), Some(Command::End)) && commands.len() <= bytes.len() + 1);
     for command in commands {
-        if let Command::Invalid(text) | Command::Unknown(text) = command {
+        if let Command::Invalid(text) | Command::Unknown(text) | Command::Unoffered(text) = command {
             assert!(text.len() < 200 && text.bytes().all(|byte| (b' '..=b'~').contains(&byte)), "{text:?}");
         }
     }

@@ -27,20 +27,27 @@ struct Candidate {
     position: Position,
     /// How far the score is from the one wanted.
     error: i32,
+    /// Of the last search from `position`.
+    report: Option<Report>,
 }
 
 impl Engine {
     /// White is to move, after three stones or after five.
     #[doc(hidden)]
-    pub fn answer_swap2(&mut self, position: &Position, limits: &Limits) -> Result<Swap2, Error> {
+    pub fn answer_swap2(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Result<Swap2, Error> {
         /// With no edge for either colour, it is better to leave the opponent's preparation.
         const EVEN: i32 = 25;
         let may_extend = position.filled().len() == 3;
         let limits = if may_extend { halved(limits) } else { limits.clone() };
-        let report = self.analyse(position, &limits, &Request { lines: 1, banned: Vec::new() }, &mut |_| ())?;
+        let report = self.analyse(position, &limits, &Request { lines: 1, banned: Vec::new() }, progress)?;
         Ok(match report.best().score() {
             Score::Value(value) if may_extend && value.abs() < EVEN => {
-                Swap2::Extend(self.balance(position, 2, 0, &limits)?)
+                Swap2::Extend(self.watch_balance(position, 2, 0, &limits, progress)?)
             }
             score if score.win_rate() < 0.5 => Swap2::Swap,
             _ => Swap2::Play(report),
@@ -56,11 +63,24 @@ impl Engine {
         wanted: i32,
         limits: &Limits,
     ) -> Result<Vec<Cell>, Error> {
+        self.watch_balance(position, count, wanted, limits, &mut |_| ())
+    }
+
+    /// [`Engine::balance`], with a call to `progress` after each round.
+    #[doc(hidden)]
+    pub fn watch_balance(
+        &mut self,
+        position: &Position,
+        count: usize,
+        wanted: i32,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Result<Vec<Cell>, Error> {
         let budget = limits.budget(position, Level::FULL);
         let mut candidates = candidates(position, count, &budget, &mut Random::new(self.options.seed));
         if position.five_on_board().is_none() {
             let wanted = wanted.clamp(-MAX_VALUE, MAX_VALUE) * if count.is_multiple_of(2) { 1 } else { -1 };
-            self.guarded(|engine| engine.sift(position, &mut candidates, wanted, &budget)).ok();
+            self.guarded(|engine| engine.sift(position, &mut candidates, wanted, &budget, progress)).ok();
         }
         candidates.into_iter().next().map(|best| best.moves).ok_or(Error::BoardFull)
     }
@@ -72,6 +92,7 @@ impl Engine {
         candidates: &mut Vec<Candidate>,
         wanted: i32,
         budget: &Budget,
+        progress: &mut dyn FnMut(&Report),
     ) -> Result<(), Fallback> {
         const ROUNDS: u32 = 10;
         let options = self.options;
@@ -85,8 +106,8 @@ impl Engine {
             candidate.moves.iter().for_each(|_| board.undo());
         }
         let mut nodes_left = budget.nodes;
+        candidates.sort_by_key(|candidate| candidate.error);
         for round in 0..ROUNDS {
-            candidates.sort_by_key(|candidate| candidate.error);
             candidates.truncate((64 >> round).max(4));
             for candidate in candidates.iter_mut() {
                 let (board, nodes) = (Board::new(&candidate.position), nodes_left.min(300 * 3u64.pow(round)));
@@ -99,9 +120,13 @@ impl Engine {
                 }
                 // Scores swing with depth, so the earlier rounds keep a say.
                 candidate.error = candidate.error / 3 + (findings.variations[0].score - wanted).abs();
+                candidate.report = Some(Report::new(&findings));
+            }
+            candidates.sort_by_key(|candidate| candidate.error);
+            if let Some(Candidate { moves, report: Some(report), .. }) = candidates.first() {
+                progress(&Report { nodes: budget.nodes - nodes_left, ..report.seen_from_before(moves) });
             }
         }
-        candidates.sort_by_key(|candidate| candidate.error);
         Ok(())
     }
 }
@@ -115,7 +140,7 @@ fn candidates(position: &Position, count: usize, budget: &Budget, random: &mut R
         let goes_on = (0..count).all(|_| near(&after, random).is_some_and(|cell| after.play(cell) == Ok(None)));
         let moves = after.filled()[position.filled().len()..].to_vec();
         if goes_on && candidates.iter().all(|other| other.moves != moves) {
-            candidates.push(Candidate { moves, position: after, error: 0 });
+            candidates.push(Candidate { moves, position: after, error: 0, report: None });
         }
         if budget.is_over() && candidates.len() >= 32 {
             break;

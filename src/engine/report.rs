@@ -131,6 +131,19 @@ impl Report {
         Self { lines: lines.collect(), losing, depth, longest_line, nodes, elapsed, fallback: None }
     }
 
+    /// The best line as it looks from the position before `moves`.
+    pub(super) fn seen_from_before(&self, moves: &[Cell]) -> Self {
+        let plies = moves.len() as u32;
+        let score = (0..plies).fold(self.best().score, |score, _| match score {
+            Score::Value(value) => Score::Value(-value),
+            Score::Win(plies) => Score::Loss(plies + 1),
+            Score::Loss(plies) => Score::Win(plies + 1),
+        });
+        let lines = vec![Line { score, moves: [moves, self.best().moves()].concat() }];
+        let (depth, longest_line) = (self.depth + plies, self.longest_line + plies);
+        Self { lines, losing: Vec::new(), depth, longest_line, ..*self }
+    }
+
     pub(super) fn of_one_move(cell: Cell, value: i32, depth: u32, nodes: u64, budget: &Budget) -> Self {
         let lines = vec![Line { score: Score::Value(value), moves: vec![cell] }];
         Self {

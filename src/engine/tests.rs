@@ -250,6 +250,19 @@ fn swap2_proposes_an_even_game_and_takes_the_better_side_of_an_uneven_one() {
     let position = Position::from_moves(opening("").size(), Rule::Standard, &proposal).unwrap();
     let win_rate = engine.think(&position, &limits).unwrap().best().score().win_rate();
     assert!((0.38..0.62).contains(&win_rate), "{win_rate} for {proposal:?}");
-    assert!(matches!(engine.answer_swap2(&opening("h8a1i8"), &limits), Ok(Swap2::Swap)));
-    assert!(matches!(engine.answer_swap2(&opening("a1h8o1i8a15"), &limits), Ok(Swap2::Play(_))));
+    assert!(matches!(engine.answer_swap2(&opening("h8a1i8"), &limits, &mut |_| ()), Ok(Swap2::Swap)));
+    assert!(matches!(engine.answer_swap2(&opening("a1h8o1i8a15"), &limits, &mut |_| ()), Ok(Swap2::Play(_))));
+}
+
+#[test]
+fn balancing_reports_the_moves_that_it_ends_on() {
+    for count in [1, 2] {
+        let mut last = None;
+        let mut remember = |report: &Report| last = Some(report.best().moves()[..count].to_vec());
+        let moves = Engine::new().watch_balance(&opening("c3d5"), count, 0, &Limits::nodes(60_000), &mut remember);
+        assert_eq!(Some(moves.unwrap()), last);
+    }
+    let report = Engine::new().think(&opening("h8a1i8a3j8a5"), &Limits::nodes(0)).unwrap();
+    let earlier = |moves: usize| report.seen_from_before(&[Cell::new(0, 4); 2][..moves]).best().score();
+    assert_eq!([0, 1, 2].map(earlier), [Score::Win(3), Score::Loss(4), Score::Win(5)]);
 }

@@ -10,6 +10,7 @@ mod referee;
 mod rule;
 #[cfg(test)]
 pub(crate) mod samples;
+mod symmetry;
 
 pub use cell::{Cell, Colour, Size};
 pub use error::Error;
@@ -17,6 +18,7 @@ pub use notation::{parse_pos, write_pos};
 pub use position::{Content, Position};
 pub use referee::Outcome;
 pub use rule::Rule;
+pub(crate) use symmetry::Symmetry;
 
 /// One step along each of the four lines through a cell: row, column and both diagonals.
 #[doc(hidden)]

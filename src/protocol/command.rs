@@ -26,6 +26,8 @@ pub enum Command {
     Stop,
     End,
     Yixin(Yixin),
+    /// What to tell the user.
+    Unoffered(String),
     /// The line, quoted.
     Unknown(String),
     /// The cause.

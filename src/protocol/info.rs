@@ -22,6 +22,7 @@ pub enum Info {
     Threads(usize),
     Pondering(bool),
     Detail(u64),
+    SkipMirrorImages(bool),
 }
 
 impl Info {
@@ -50,6 +51,7 @@ impl Info {
             "THREAD_NUM" => amount.map(|threads| Self::Threads(threads.clamp(1, MOST_THREADS) as usize)),
             "PONDERING" => amount.map(|amount| Self::Pondering(amount != 0)),
             "SHOW_DETAIL" => amount.map(Self::Detail),
+            "NBESTSYM" => amount.map(|amount| Self::SkipMirrorImages(amount != 0)),
             _ => return None,
         };
         if info.is_none() {

@@ -1,6 +1,8 @@
 //! Splits bytes into lines, in bounded memory.
 
-use std::io::{BufRead, BufReader, ErrorKind, Read};
+use std::io::{BufReader, Read};
+
+use super::unoffered::COMMENT_COMMAND;
 
 const LONGEST_LINE: usize = 64 << 10;
 
@@ -18,24 +20,46 @@ impl<R: Read> Lines<R> {
         Self(BufReader::new(input))
     }
 
-    /// The bytes up to the next CR or LF, cut off just past the limit. A failed read ends the input.
+    /// The bytes up to the next CR or LF, cut off just past the limit.
     fn read(&mut self) -> Option<Vec<u8>> {
         let mut line = Vec::new();
-        loop {
-            let bytes = match self.0.fill_buf() {
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Ok([]) | Err(_) => return (!line.is_empty()).then_some(line),
-                Ok(bytes) => bytes,
-            };
-            let end = bytes.iter().position(|byte| matches!(byte, b'\r' | b'\n'));
-            let length = end.unwrap_or(bytes.len());
-            line.extend(&bytes[..length.min(LONGEST_LINE + 1 - line.len())]);
-            self.0.consume(length + usize::from(end.is_some()));
-            if end.is_some() {
-                return Some(line);
+        while let Some(byte) = self.byte() {
+            match byte {
+                b'\r' | b'\n' => return Some(line),
+                b'"' if opens_comment(&line) => {
+                    self.skip_comment();
+                    return Some(line);
+                }
+                _ if line.len() <= LONGEST_LINE => line.push(byte),
+                _ => {}
+            }
+        }
+        (!line.is_empty()).then_some(line)
+    }
+
+    /// Yixin-Board's comment may hold line breaks, `\"` and `\\`. The next line starts right after its closing quote.
+    fn skip_comment(&mut self) {
+        while let Some(byte) = self.byte().filter(|&byte| byte != b'"') {
+            if byte == b'\\' {
+                self.byte();
             }
         }
     }
+
+    /// A failed read ends the input.
+    fn byte(&mut self) -> Option<u8> {
+        let mut byte = [0];
+        self.0.read_exact(&mut byte).ok().map(|()| byte[0])
+    }
+}
+
+fn opens_comment(line: &[u8]) -> bool {
+    // The length spares a long line of quotes a scan for each.
+    line.len() < 100 && trim(&String::from_utf8_lossy(line)).eq_ignore_ascii_case(COMMENT_COMMAND)
+}
+
+fn trim(text: &str) -> &str {
+    text.trim_matches(|sign: char| sign.is_whitespace() || sign == '\u{feff}')
 }
 
 impl<R: Read> Iterator for Lines<R> {
@@ -48,7 +72,7 @@ impl<R: Read> Iterator for Lines<R> {
                 return Some(Line::TooLong);
             }
             let text = String::from_utf8_lossy(&bytes);
-            let text = text.trim_matches(|sign: char| sign.is_whitespace() || sign == '\u{feff}');
+            let text = trim(&text);
             if !text.is_empty() {
                 log::debug!("> {text}");
                 return Some(Line::Text(text.to_owned()));
@@ -60,6 +84,19 @@ impl<R: Read> Iterator for Lines<R> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn a_comment_ends_at_its_closing_quote_whatever_it_holds() {
+        let pieces = ["x", "\n", "\r\n", "done\n", "\nend\n", "\\\"", "\\\\", "估", &"y".repeat(LONGEST_LINE)];
+        let mut random = Random::new(8);
+        for _ in 0..200 {
+            let comment: String = (0..random.below(6)).map(|_| random.pick(&pieces)).collect();
+            let input = format!("yxedittextdatabase \"{comment}\"done\nINFO folder \"a\nb");
+            let expected = ["yxedittextdatabase", "done", "INFO folder \"a", "b"].map(|text| Line::Text(text.into()));
+            assert_eq!(Lines::new(input.as_bytes()).collect::<Vec<_>>(), expected, "{comment:?}");
+        }
+    }
 
     #[test]
     fn the_limit_is_exactly_64_kib() {

@@ -3,12 +3,15 @@
 mod clock;
 mod command;
 mod game;
+mod gui;
 mod inbox;
 mod info;
 mod lines;
 mod output;
 mod parser;
 mod session;
+mod stops;
+mod unoffered;
 mod words;
 mod yixin;
 

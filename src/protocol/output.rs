@@ -61,8 +61,8 @@ pub fn spaced(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
 }
 
-/// The line that pygomo parses.
-pub fn summary(report: &Report, naming: Naming) -> String {
+/// The line that pygomo parses: of the best move, or of the one at `index` and with its rank.
+pub fn summary(report: &Report, index: Option<usize>, naming: Naming) -> String {
     let Report { depth, longest_line, nodes, elapsed, .. } = *report;
     let count = match nodes {
         ..10_000 => nodes.to_string(),
@@ -70,6 +70,8 @@ pub fn summary(report: &Report, naming: Naming) -> String {
         _ => format!("{}M", nodes / 1_000_000),
     };
     let speed = u128::from(nodes) * 1000 / elapsed.as_micros().max(1);
-    let (score, time, line) = (report.best().score(), elapsed.as_millis(), naming.line(report.best()));
-    format!("MESSAGE depth {depth}-{longest_line} ev {score} n {count} n/ms {speed} tm {time} pv {line}")
+    let line = &report.lines[index.unwrap_or(0)];
+    let rank = index.map(|index| format!(" multipv {}", index + 1)).unwrap_or_default();
+    let (score, time, moves) = (line.score(), elapsed.as_millis(), naming.line(line));
+    format!("MESSAGE depth {depth}-{longest_line}{rank} ev {score} n {count} n/ms {speed} tm {time} pv {moves}")
 }

@@ -8,6 +8,7 @@ use super::{
     command::{Command, MoveRequest, Owner, Place, Yixin},
     info::Info,
     lines::{Line, Lines},
+    unoffered::{self, COMMENT_COMMAND, Tail},
     words::{numbers, quote, split},
 };
 use crate::game::Size;
@@ -15,33 +16,11 @@ use crate::game::Size;
 const MOST_CELLS: usize = 26 * 26;
 const TOO_LONG: &str = "a line is over 64 KiB";
 
-/// The Yixin-Board commands that we do not offer, by the start of their names.
-const IGNORED_WITH_BODY: [&str; 7] = [
-    "YXQUERYDATABASE",
-    "YXDELETEDATABASE",
-    "YXEDIT",
-    "YXSETBESTMOVEDATABASE",
-    "YXCLEARBESTMOVEDATABASE",
-    "YXBLOCKPATH",
-    "YXSOOSORVSTEP",
-];
-const IGNORED_WITH_PATH: [&str; 8] =
-    ["YXHASHDUMP", "YXHASHLOAD", "YXSETDATABASE", "YXDBTO", "YXTXTTODB", "YXLIBTODB", "YXDBMERGE", "YXDBSPLIT"];
-const IGNORED_ALONE: [&str; 8] = [
-    "YXBLOCKPATHRESET",
-    "YXSOOSORVSTEP1",
-    "YXSAVEDATABASE",
-    "YXDBCHECK",
-    "YXDBFIX",
-    "YXSHOWHASHUSAGE",
-    "YXDRAW",
-    "YXRESIGN",
-];
-
 /// The commands in a stream of bytes. The last is always [`Command::End`].
 pub struct Parser<R> {
     lines: Lines<R>,
     has_ended: bool,
+    has_seen_comment: bool,
 }
 
 impl<R: Read> Iterator for Parser<R> {
@@ -66,7 +45,7 @@ impl<R: Read> Iterator for Parser<R> {
 
 impl<R: Read> Parser<R> {
     pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input), has_ended: false }
+        Self { lines: Lines::new(input), has_ended: false, has_seen_comment: false }
     }
 
     /// The next line, unless it is `END`, which counts wherever it stands.
@@ -116,8 +95,7 @@ impl<R: Read> Parser<R> {
             "YXSWAP2STEP1" => alone(Command::Move(MoveRequest::YixinSwap2(1)))?,
             "YXSWAP2STEP2" => alone(Command::Move(MoveRequest::YixinSwap2(2)))?,
             "YXSWAP2STEP3" => alone(Command::Move(MoveRequest::YixinSwap2(3)))?,
-            _ if self.swallow(&word) => return Ok(None),
-            _ => Command::Unknown(quote(text)),
+            _ => return Ok(self.swallow(&word, text)),
         }))
     }
 
@@ -139,18 +117,18 @@ impl<R: Read> Parser<R> {
         body
     }
 
-    /// Skips what belongs to a command that we know of but do not offer.
-    fn swallow(&mut self, word: &str) -> bool {
-        let is_among = |starts: &[&str]| starts.iter().any(|start| word.starts_with(start));
-        if IGNORED_ALONE.contains(&word) {
-            return true;
+    /// Skips what belongs to a command that we do not offer, and says so unless that would be noise.
+    fn swallow(&mut self, word: &str, text: &str) -> Option<Command> {
+        let Some((tail, notice)) = unoffered::find(word) else { return Some(Command::Unknown(quote(text))) };
+        match tail {
+            Tail::Nothing => {}
+            // A file may be called `end`.
+            Tail::Path => self.has_ended = self.lines.next().is_none(),
+            Tail::Body => drop(self.body(|_| Ok(()))),
         }
-        if is_among(&IGNORED_WITH_BODY) {
-            self.body(|_| Ok(())).ok();
-        } else if is_among(&IGNORED_WITH_PATH) {
-            self.line();
-        }
-        is_among(&IGNORED_WITH_BODY) || is_among(&IGNORED_WITH_PATH)
+        // A notice for each key typed would also fill the queue during a search, and a stop would go unheard.
+        let is_repeat = word == COMMENT_COMMAND && std::mem::replace(&mut self.has_seen_comment, true);
+        notice.filter(|_| !is_repeat).map(Command::Unoffered)
     }
 }
 

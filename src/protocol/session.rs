@@ -13,20 +13,20 @@ use super::{
     clock::Clocks,
     command::{Command, MoveRequest, Place},
     game::Game,
+    gui::Gui,
     inbox::Inbox,
     info::Info,
     output::{self, Output, spaced},
-    yixin::Gui,
 };
 use crate::{
     engine::{Engine, Limits, Options, Report, Request, Stop, Swap2},
-    game::{Cell, Rule, Size},
+    game::{Cell, Error, Rule, Size},
 };
 
 pub struct Session<W> {
     pub(super) output: Output<W>,
     pub(super) engine: Engine,
-    pub(super) game: Option<Game>,
+    game: Option<Game>,
     pub(super) gui: Gui,
     rule: Rule,
     clocks: Clocks,
@@ -55,7 +55,7 @@ impl<W: Write> Session<W> {
 
     pub fn run(mut self, inbox: &Inbox) -> io::Result<()> {
         loop {
-            match inbox.next(|bell| self.ponder(bell)) {
+            match inbox.next(|interrupt| self.ponder(interrupt)) {
                 None | Some((Command::End, _)) => return Ok(()),
                 Some((command, stop)) => {
                     if let Err(error) = self.obey(command, stop) {
@@ -67,12 +67,12 @@ impl<W: Write> Session<W> {
         }
     }
 
-    fn ponder(&mut self, bell: Stop) {
+    fn ponder(&mut self, interrupt: Stop) {
         if self.may_ponder
             && self.awaits_opponent
             && let Ok(game) = self.game()
         {
-            self.engine.ponder(&game.position, bell);
+            self.engine.ponder(&game.position, interrupt);
         }
     }
 
@@ -83,8 +83,11 @@ impl<W: Write> Session<W> {
         Ok(game)
     }
 
+    pub(super) fn keep(&mut self, game: Game) {
+        (self.game, self.awaits_opponent) = (Some(game), false);
+    }
+
     fn obey(&mut self, command: Command, stop: Stop) -> Result<()> {
-        self.awaits_opponent &= matches!(command, Command::Info(_) | Command::About);
         match command {
             Command::Start(size) => self.start(size),
             Command::Restart => self.start(self.game()?.position.size()),
@@ -99,14 +102,14 @@ impl<W: Write> Session<W> {
             Command::TakeBack(place) => {
                 let mut game = self.game()?;
                 game.take_back(game.cell(place)?)?;
-                self.game = Some(game);
+                self.keep(game);
                 self.output.say("OK");
             }
             Command::Play(place) => {
                 let mut game = self.game()?;
                 let cell = game.cell(place)?;
                 game.play_ours(cell)?;
-                self.game = Some(game);
+                self.keep(game);
                 self.output.say(cell);
             }
             Command::Info(info) => self.set(info),
@@ -116,9 +119,10 @@ impl<W: Write> Session<W> {
                 "\", author=\"The Guzhi authors\""
             )),
             Command::Yixin(command) => self.obey_yixin(command)?,
+            Command::Unoffered(notice) => self.output.say(format!("MESSAGE {notice}")),
             Command::Unknown(line) => self.output.say(format!("UNKNOWN command {line}")),
             Command::Invalid(cause) => bail!(cause),
-            Command::Stop | Command::End => {}
+            Command::Stop | Command::End => self.awaits_opponent = false,
         }
         Ok(())
     }
@@ -127,9 +131,12 @@ impl<W: Write> Session<W> {
         if self.game.as_ref().is_some_and(|game| game.position.size() != size) {
             self.gui.banned.clear();
         }
-        self.game = Some(Game::new(size, self.rule));
+        self.keep(Game::new(size, self.rule));
         self.clocks.start_game();
-        self.engine.forget();
+        // Yixin-Board starts anew before each analysis of one game, and has its own command to clear the table.
+        if !self.gui.is_yixin {
+            self.engine.forget();
+        }
         self.output.say("OK");
     }
 
@@ -146,6 +153,7 @@ impl<W: Write> Session<W> {
             Info::Nodes(nodes) => self.limits.nodes = nodes,
             Info::Pondering(may_ponder) => self.may_ponder = may_ponder,
             Info::Detail(detail) => self.gui.detail = detail,
+            Info::SkipMirrorImages(skips) => self.gui.skips_mirror_images = skips,
             Info::MaxMemory(bytes) => options.max_memory = bytes,
             Info::MaxTable(bytes) => options.max_table = bytes,
             Info::Method(method) => options.method = method,
@@ -166,21 +174,43 @@ impl<W: Write> Session<W> {
             MoveRequest::Swap2(stones) => return self.swap2(&stones, game, limits),
             MoveRequest::YixinSwap2(step) => return self.yixin_swap2(step, game, limits),
             MoveRequest::Balance(count, score) => {
-                let cells = self.engine.balance(&game.position, count, score, limits)?;
+                let cells = self.balance(game, count, score, limits)?;
                 return self.say_opening(&cells, game);
             }
         }
-        let (request, size) = (Request { lines, banned: self.gui.banned.clone() }, game.position.size());
-        let report = self.engine.analyse(&game.position, limits, &request, &mut |report| {
+        let (position, size) = (&game.position, game.position.size());
+        let request = Request { lines, banned: self.gui.left_out(position, lines) };
+        let report = self.watched(size, limits, |engine, show| engine.analyse(position, limits, &request, show))?;
+        self.gui.show_result(&report, size, &mut self.output);
+        if lines > 0 {
+            self.gui.list_lines(&report, size, &mut self.output);
+        }
+        self.say_move(&report, game)
+    }
+
+    pub(super) fn balance(&mut self, game: &Game, count: usize, score: i32, limits: &Limits) -> Result<Vec<Cell>> {
+        let position = &game.position;
+        self.watched(position.size(), limits, |engine, show| engine.watch_balance(position, count, score, limits, show))
+    }
+
+    pub(super) fn answer_swap2(&mut self, game: &Game, limits: &Limits) -> Result<Swap2> {
+        self.watched(game.position.size(), limits, |engine, show| engine.answer_swap2(&game.position, limits, show))
+    }
+
+    /// Runs a search, with a function that shows its progress, for as long as someone is there to read it.
+    fn watched<T>(
+        &mut self,
+        size: Size,
+        limits: &Limits,
+        search: impl FnOnce(&mut Engine, &mut dyn FnMut(&Report)) -> Result<T, Error>,
+    ) -> Result<T> {
+        self.gui.start_search();
+        Ok(search(&mut self.engine, &mut |report| {
             self.gui.show_progress(report, size, &mut self.output);
             if self.output.is_closed() {
                 limits.stop.set();
             }
-        })?;
-        if lines > 0 {
-            self.gui.show_lines(&report, size, &mut self.output);
-        }
-        self.say_move(&report, game)
+        })?)
     }
 
     fn swap2(&mut self, stones: &[Place], game: &mut Game, limits: &Limits) -> Result<()> {
@@ -188,10 +218,10 @@ impl<W: Write> Session<W> {
         *game = game.composed(&[])?;
         game.play_opening(&self.cells(stones)?)?;
         if stones.is_empty() {
-            let cells = self.engine.balance(&game.position, 3, 0, limits)?;
+            let cells = self.balance(game, 3, 0, limits)?;
             return self.say_opening(&cells, game);
         }
-        match self.engine.answer_swap2(&game.position, limits)? {
+        match self.answer_swap2(game, limits)? {
             Swap2::Swap => self.output.say("SWAP"),
             Swap2::Play(report) => self.say_move(&report, game)?,
             Swap2::Extend(cells) => self.say_opening(&cells, game)?,
@@ -201,7 +231,7 @@ impl<W: Write> Session<W> {
 
     fn say_move(&mut self, report: &Report, game: &mut Game) -> Result<()> {
         game.play_ours(report.best().cell())?;
-        self.output.say(output::summary(report, self.gui.naming(game.position.size())));
+        self.output.say(output::summary(report, None, self.gui.naming(game.position.size())));
         self.output.say(report.best().cell());
         Ok(())
     }
