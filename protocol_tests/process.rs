@@ -2,6 +2,8 @@
 
 use std::{fs, io::Write, process::Command};
 
+use guzhi::eval::Weights;
+
 use crate::brain::{self, Brain, is_move, replies, script};
 
 const GAME: &[u8] = b"START 19\nINFO max_node 3000\nBEGIN\nTURN 3,3\nTURN 3,4\nTURN 15,4\n";
@@ -19,10 +21,17 @@ fn help_lists_the_rules_and_a_bad_argument_is_named() {
         [concat!("pbrain-guzhi ", env!("CARGO_PKG_VERSION"))]
     );
     assert_eq!(replies(script(brain::command().arg("--force-utf8"), b"START 15")), ["OK"]);
-    for (arguments, cause) in
-        [(&["--fast"][..], "--fast"), (&["--level", "11"], "1 to 10"), (&["--log"], "needs a value")]
-    {
-        let output = script(brain::command().args(arguments), b"");
+    for (arguments, cause) in [
+        (&["--fast"][..], "--fast"),
+        (&["--level", "11"], "1 to 10"),
+        (&["--log"], "needs a value"),
+        (&["--threads", "0"], "1 to 256"),
+        (&["--threads=257"], "1 to 256"),
+        (&["--ponder=0"], "no value"),
+        (&["--weights", "missing.bin"], "weights in missing.bin"),
+        (&["--weights", concat!(env!("CARGO_MANIFEST_DIR"), "/LICENSE")], "LICENSE: "),
+    ] {
+        let output = script(brain::command().args(arguments), b"START 15");
         assert!(output.status.code() == Some(2) && output.stdout.is_empty());
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause));
     }
@@ -39,6 +48,47 @@ fn a_lone_copy_works_and_its_name_chooses_the_engine_or_level() {
         fs::hard_link(env!("CARGO_BIN_EXE_pbrain-guzhi"), &copy).unwrap();
         let by_name = moves(&mut brain::piped(Command::new(copy)), GAME);
         assert!(by_name == moves(brain::command().args(arguments), GAME) && by_name != full, "{name}");
+    }
+}
+
+#[test]
+fn a_flag_or_a_name_turns_on_pondering_and_threads() {
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let copy = folder.path().join("pbrain-guzhi-threads3-ponder64.exe");
+    fs::hard_link(env!("CARGO_BIN_EXE_pbrain-guzhi"), &copy).unwrap();
+    let mut flagged = brain::command();
+    flagged.args(["--threads", "3", "--ponder"]);
+    for mut command in [flagged, brain::piped(Command::new(copy))] {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let mut brain = Brain::start(command.arg("--log").arg(log.path()));
+        brain.send("START 15\nINFO max_node 500\nTURN 0,0\n");
+        assert!(brain.reply() == "OK" && is_move(&brain.reply()));
+        brain::await_pondering(log.path(), "> TURN");
+        assert!(fs::read_to_string(log.path()).unwrap().contains("a search on up to 3 threads"));
+    }
+}
+
+#[test]
+fn a_weights_file_replaces_the_embedded_weights() {
+    let positions = [0, 1, 4, 8].map(|rule| format!("INFO rule {rule}\nBOARD\n2,2,2\n3,4,1\n5,3,2\nDONE\n"));
+    let input = format!("START 15\nINFO max_depth 4\n{}", positions.concat());
+    let play_with = |weights: &[u8]| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, weights).unwrap();
+        script(brain::command().arg("--weights").arg(file.path()), input.as_bytes())
+    };
+    let untimed = |output| -> Vec<String> {
+        replies(output).iter().map(|line| line.split(" n/ms").next().unwrap().into()).collect()
+    };
+    let usual = untimed(script(&mut brain::command(), input.as_bytes()));
+    let mut weights = include_bytes!("../src/eval/weights.bin").to_vec();
+    assert_eq!(untimed(play_with(&weights)), usual);
+    // A changed file either plays otherwise or is refused as damaged. It is never passed over.
+    let length = weights.len();
+    weights[length / 4..length / 2].fill(0);
+    match Weights::new(&weights) {
+        Ok(_) => assert_ne!(untimed(play_with(&weights)), usual),
+        Err(_) => assert_eq!(play_with(&weights).status.code(), Some(2)),
     }
 }
 

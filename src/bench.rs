@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::{
-    engine::{Engine, Limits, Options, Request},
+    engine::{Engine, Limits, Request},
     game::{Position, Rule, Size},
     random::mix,
 };
@@ -19,10 +19,8 @@ pub struct Totals {
     pub signature: u64,
 }
 
-pub fn run(options: Options, nodes: u64) -> Totals {
+pub fn run(mut engine: Engine, nodes: u64) -> Totals {
     let mut totals = Totals { nodes: 0, elapsed: Duration::ZERO, signature: 0 };
-    let mut engine = Engine::new();
-    engine.set_options(options);
     for (rule, (side, moves)) in Rule::ALL.into_iter().flat_map(|rule| POSITIONS.map(|position| (rule, position))) {
         let position = Size::square(side).and_then(|size| Position::from_pos(size, rule, moves));
         engine.forget();
@@ -42,11 +40,15 @@ pub fn run(options: Options, nodes: u64) -> Totals {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::eval::Simd;
+    use crate::{engine::Options, eval::Simd};
 
     #[test]
     fn the_signature_does_not_depend_on_the_instructions_used() {
-        let signature = |simd, nodes| run(Options { simd, ..Options::default() }, nodes).signature;
+        let signature = |simd, nodes| {
+            let mut engine = Engine::new();
+            engine.set_options(Options { simd, ..Options::default() });
+            run(engine, nodes).signature
+        };
         let fastest = signature(Simd::fastest(), 3000);
         assert_eq!(signature(Simd::Portable, 3000), fastest);
         assert_ne!(signature(Simd::fastest(), 2000), fastest);

@@ -17,6 +17,8 @@ const DEFAULT_TABLE_BYTES: u64 = 256 * MB;
 
 #[derive(Default)]
 pub struct Memory {
+    /// A file that replaces the embedded weights, known to be good.
+    weights: Option<Box<[u8]>>,
     network: Option<(Rule, Arc<Network>)>,
     table: Option<Stored>,
 }
@@ -37,8 +39,8 @@ pub fn threads(options: &Options) -> usize {
     (options.threads as u64).min(room).max(1) as usize
 }
 
-fn most_table_bytes(options: &Options) -> u64 {
-    let others = PROGRAM_BYTES + threads(options) as u64 * THREAD_BYTES;
+fn most_table_bytes(options: &Options, weights: Option<&[u8]>) -> u64 {
+    let others = PROGRAM_BYTES + weights.map_or(0, |file| file.len() as u64) + threads(options) as u64 * THREAD_BYTES;
     // The last sixteenth is for what the system adds, such as page tables.
     let room = options.max_memory.map(|bytes| bytes.saturating_sub(others) / 16 * 15);
     [room, options.max_table].into_iter().flatten().min().unwrap_or(DEFAULT_TABLE_BYTES).max(MB / 16)
@@ -58,9 +60,15 @@ impl Memory {
         self.table = None;
     }
 
+    pub fn set_weights(&mut self, file: Box<[u8]>) -> anyhow::Result<()> {
+        Weights::new(&file)?;
+        *self = Self { weights: Some(file), ..Self::default() };
+        Ok(())
+    }
+
     /// Gives memory back at once if the limits have shrunk.
     pub fn obey(&mut self, options: &Options) {
-        self.table.take_if(|stored| stored.bytes > most_table_bytes(options));
+        self.table.take_if(|stored| stored.bytes > most_table_bytes(options, self.weights.as_deref()));
     }
 
     pub fn prepare(
@@ -72,7 +80,8 @@ impl Memory {
         let rule = position.rule();
         let dead = position.filled().iter().copied().filter(|&cell| position.at(cell) == Content::Dead);
         let game = (rule, position.size(), dead.collect());
-        let bytes = useful_table_bytes(budget, threads(options)).min(most_table_bytes(options));
+        let bytes =
+            useful_table_bytes(budget, threads(options)).min(most_table_bytes(options, self.weights.as_deref()));
         // The old goes before the new comes, because managers measure the peak.
         self.table.take_if(|stored| stored.game != game || stored.bytes < bytes / 3);
         self.network.take_if(|(loaded, _)| *loaded != rule);
@@ -80,7 +89,13 @@ impl Memory {
         if self.network.is_none() && !search::has_room(PROGRAM_BYTES as usize) {
             return Err(Fallback::NoMemory);
         }
-        let (_, network) = self.network.get_or_insert_with(|| (rule, Network::new(Weights::embedded(), rule)));
+        let (_, network) = self.network.get_or_insert_with(|| {
+            let weights = match &self.weights {
+                Some(file) => Weights::new(file).expect("the file was checked when it was set"),
+                None => Weights::embedded(),
+            };
+            (rule, Network::new(weights, rule))
+        });
         let table = || Table::new(bytes.try_into().unwrap_or(usize::MAX));
         let stored = self.table.get_or_insert_with(|| Stored { table: table(), bytes, game });
         stored.table.start_search();

@@ -82,6 +82,12 @@ impl Engine {
         self.memory.obey(&options);
     }
 
+    /// Plays with a weights file instead of the embedded one. A bad file changes nothing.
+    #[doc(hidden)]
+    pub fn set_weights(&mut self, file: Box<[u8]>) -> anyhow::Result<()> {
+        self.memory.set_weights(file)
+    }
+
     /// [`Engine::think`] with more to ask, and a call to `progress` after each iteration.
     #[doc(hidden)]
     pub fn analyse(
@@ -157,6 +163,9 @@ impl Engine {
             goal: if request.lines == 0 && !position.filled().is_empty() { Goal::Move } else { Goal::Score },
             ..Task::new(&board, network, table, budget.clone())
         };
+        if task.threads > 1 {
+            log::debug!("a search on up to {} threads", task.threads);
+        }
         Ok(Report::new(&search::search(&task, &mut |findings| progress(Report::new(findings)))))
     }
 }

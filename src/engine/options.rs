@@ -11,6 +11,8 @@ pub struct Options {
     /// Other than 0, it varies the choice among near-equal early moves.
     pub seed: u64,
     pub threads: usize,
+    /// Whether to think on the opponent's time.
+    pub pondering: bool,
     /// The most bytes for the whole process.
     pub max_memory: Option<u64>,
     /// The most bytes for the table.
@@ -21,11 +23,13 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let (method, level, simd) = (Method::Full, Level::FULL, Simd::fastest());
-        Self { method, level, seed: 0, threads: 1, max_memory: None, max_table: None, simd }
+        Self { method, level, seed: 0, threads: 1, pondering: false, max_memory: None, max_table: None, simd }
     }
 }
 
 impl Options {
+    pub const MOST_THREADS: usize = 256;
+
     pub(super) fn noise(&self, position: &Position) -> Noise {
         const EARLY_STONES: usize = 12;
         /// A little over one point of win rate.

@@ -3,7 +3,7 @@
 use std::{num::IntErrorKind, time::Duration};
 
 use super::words::split;
-use crate::engine::{Level, Method};
+use crate::engine::{Level, Method, Options};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Info {
@@ -28,7 +28,7 @@ pub enum Info {
 impl Info {
     /// Nothing for a key that we have no use for, or a value that does not parse.
     pub fn parse(text: &str) -> Option<Self> {
-        const MOST_THREADS: u64 = 256;
+        const MOST_THREADS: u64 = Options::MOST_THREADS as u64;
         /// Managers send the largest 32-bit number for a game with no clock.
         const NO_CLOCK: Duration = Duration::from_millis(i32::MAX as u64);
         let (key, value) = split(text);

@@ -21,9 +21,9 @@ pub use command::Command;
 pub use parser::Parser;
 
 use self::{inbox::Inbox, session::Session};
-use crate::engine::Options;
+use crate::engine::Engine;
 
 /// Serves one manager until `END` or the end of its input. It fails if the output is closed.
-pub fn serve(input: impl Read + Send + 'static, output: impl Write, options: Options) -> io::Result<()> {
-    Session::new(output, options).run(&Inbox::open(input)?)
+pub fn serve(input: impl Read + Send + 'static, output: impl Write, engine: Engine) -> io::Result<()> {
+    Session::new(output, engine).run(&Inbox::open(input)?)
 }

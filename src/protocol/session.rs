@@ -19,7 +19,7 @@ use super::{
     output::{self, Output, spaced},
 };
 use crate::{
-    engine::{Engine, Limits, Options, Report, Request, Stop, Swap2},
+    engine::{Engine, Limits, Report, Request, Stop, Swap2},
     game::{Cell, Error, Rule, Size},
 };
 
@@ -31,15 +31,12 @@ pub struct Session<W> {
     rule: Rule,
     clocks: Clocks,
     limits: Limits,
-    may_ponder: bool,
     /// Whether our move was the last thing to happen on the board.
     awaits_opponent: bool,
 }
 
 impl<W: Write> Session<W> {
-    pub fn new(writer: W, options: Options) -> Self {
-        let mut engine = Engine::new();
-        engine.set_options(options);
+    pub fn new(writer: W, engine: Engine) -> Self {
         Self {
             output: Output::new(writer),
             engine,
@@ -48,7 +45,6 @@ impl<W: Write> Session<W> {
             rule: Rule::default(),
             clocks: Clocks::default(),
             limits: Limits::default(),
-            may_ponder: false,
             awaits_opponent: false,
         }
     }
@@ -68,7 +64,7 @@ impl<W: Write> Session<W> {
     }
 
     fn ponder(&mut self, interrupt: Stop) {
-        if self.may_ponder
+        if self.engine.options().pondering
             && self.awaits_opponent
             && let Ok(game) = self.game()
         {
@@ -151,7 +147,7 @@ impl<W: Write> Session<W> {
             Info::Rule(bits) => self.rule = Rule::from_number(bits),
             Info::Depth(depth) => self.limits.depth = depth,
             Info::Nodes(nodes) => self.limits.nodes = nodes,
-            Info::Pondering(may_ponder) => self.may_ponder = may_ponder,
+            Info::Pondering(pondering) => options.pondering = pondering,
             Info::Detail(detail) => self.gui.detail = detail,
             Info::SkipMirrorImages(skips) => self.gui.skips_mirror_images = skips,
             Info::MaxMemory(bytes) => options.max_memory = bytes,
