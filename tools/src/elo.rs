@@ -10,13 +10,22 @@ fn elo_of(score: f64) -> f64 {
     400.0 * (score / (1.0 - score)).log10()
 }
 
-fn score_of(elo: f64) -> f64 {
+pub fn score_of(elo: f64) -> f64 {
     1.0 / (1.0 + 10f64.powf(-elo / 400.0))
+}
+
+/// The standard errors in half of a 95% interval, when the error is itself estimated: Student's t to first order.
+pub(crate) fn quantile_95(samples: f64) -> f64 {
+    1.96 + 2.4 / samples.max(1.0)
 }
 
 impl Pairs {
     pub fn add(&mut self, half_points: usize) {
         self.0[half_points] += 1;
+    }
+
+    pub fn remove(&mut self, half_points: usize) {
+        self.0[half_points] -= 1;
     }
 
     pub fn count(self) -> u32 {
@@ -38,8 +47,24 @@ impl Pairs {
     /// The Elo difference and its 95% interval. Any of them may be infinite.
     pub fn elo(self) -> Option<[f64; 3]> {
         let (mean, variance) = self.moments();
-        let margin = 1.96 * variance.sqrt();
+        let margin = quantile_95(self.count().into()) * variance.sqrt();
         (self.count() > 0).then(|| [mean, mean - margin, mean + margin].map(|score| elo_of(score.clamp(0.0, 1.0))))
+    }
+
+    /// The log-likelihood, up to a constant, of the likeliest distribution of pairs whose mean is `score`.
+    fn log_likelihood(self, score: f64) -> f64 {
+        /// The weight of an outcome that has not been seen, which lets any mean be reached.
+        const UNSEEN: f64 = 1e-3;
+        let score = score.clamp(1e-9, 1.0 - 1e-9);
+        let outcomes = || (0..5).map(|half| (f64::from(self.0[half]).max(UNSEEN), half as f64 / 4.0 - score));
+        // That distribution divides each count by 1 + tilt * excess. Bisection finds the tilt that gives the mean.
+        let (mut low, mut high) = (-1.0 / (1.0 - score), 1.0 / score);
+        for _ in 0..64 {
+            let tilt = f64::midpoint(low, high);
+            let surplus: f64 = outcomes().map(|(count, excess)| count * excess / (1.0 + tilt * excess)).sum();
+            if surplus > 0.0 { low = tilt } else { high = tilt }
+        }
+        -outcomes().map(|(count, excess)| count * (f64::midpoint(low, high) * excess).ln_1p()).sum::<f64>()
     }
 }
 
@@ -63,10 +88,10 @@ impl Sprt {
     /// ln(0.95 / 0.05).
     pub const BOUND: f64 = 2.944;
 
-    /// The log-likelihood ratio, in the normal approximation.
+    /// The generalised log-likelihood ratio over the five outcomes of a pair.
     pub fn ratio(self, pairs: Pairs) -> f64 {
-        let ((mean, variance), low, high) = (pairs.moments(), score_of(self.low), score_of(self.high));
-        if pairs.count() == 0 { 0.0 } else { (high - low) * (2.0 * mean - low - high) / (2.0 * variance) }
+        let [low, high] = [self.low, self.high].map(|elo| pairs.log_likelihood(score_of(elo)));
+        if pairs.count() == 0 { 0.0 } else { high - low }
     }
 
     /// Whether the gain is the higher one, once that is settled.
@@ -95,30 +120,24 @@ impl FromStr for Sprt {
 
 #[cfg(test)]
 mod tests {
-    use guzhi::random::Random;
-
     use super::*;
 
     #[test]
     fn three_quarters_is_191_elo() {
         let [elo, low, high] = Pairs([0, 0, 50, 0, 50]).elo().unwrap();
-        assert_eq!([elo, low, high].map(f64::round), [191.0, 147.0, 241.0]);
+        assert_eq!([elo, low, high].map(f64::round), [191.0, 147.0, 242.0]);
         assert_eq!(Pairs::default().elo(), None);
     }
 
+    /// With only two outcomes the ratio is Wald's own, for a coin.
     #[test]
-    fn the_test_errs_about_one_time_in_twenty() {
-        let (sprt, mut random) = (Sprt { low: 0.0, high: 40.0 }, Random::new(1));
-        for (elo, right) in [(0.0, false), (40.0, true)] {
-            let mut run = || {
-                let mut pairs = Pairs::default();
-                while sprt.verdict(pairs).is_none() {
-                    pairs.add((0..2).map(|_| 2 * usize::from(f64::from(random.unit()) < score_of(elo))).sum());
-                }
-                sprt.verdict(pairs)
-            };
-            let wrong = (0..400).filter(|_| run() != Some(right)).count();
-            assert!((5..=36).contains(&wrong), "{wrong} of 400 at {elo} Elo");
+    fn the_ratio_is_exact_on_short_lopsided_runs() {
+        let (sprt, gain) = (Sprt { low: 0.0, high: 20.0 }, score_of(20.0));
+        for (lost, won) in [(0, 40), (4, 36), (40, 0), (0, 1), (0, 0)] {
+            let exact = f64::from(won) * (gain / 0.5).ln() + f64::from(lost) * ((1.0 - gain) / 0.5).ln();
+            let ratio = sprt.ratio(Pairs([lost, 0, 0, 0, won]));
+            assert!((ratio - exact).abs() < 0.005, "{ratio} is not {exact}");
         }
+        assert!(Sprt { low: -1e6, high: 1e6 }.ratio(Pairs([1, 2, 3, 4, 5])).is_finite());
     }
 }

@@ -4,5 +4,6 @@
 pub mod elo;
 pub mod journal;
 pub mod progress;
+pub mod ratings;
 pub mod shard;
 pub mod terminal;
