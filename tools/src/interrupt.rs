@@ -7,7 +7,12 @@ use anyhow::Result;
 static HAS_COME: AtomicBool = AtomicBool::new(false);
 
 pub fn catch() -> Result<()> {
-    Ok(ctrlc::set_handler(|| HAS_COME.store(true, Relaxed))?)
+    Ok(ctrlc::set_handler(raise)?)
+}
+
+/// Stops all work as Ctrl-C does.
+pub fn raise() {
+    HAS_COME.store(true, Relaxed);
 }
 
 pub fn has_come() -> bool {

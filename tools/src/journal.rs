@@ -8,15 +8,22 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
+const FOREIGN: &str = "it was started with other settings, or by another program; name a new file";
+
 pub struct Journal(File);
 
 impl Journal {
     /// Opens or starts the file, and returns the results that it holds already.
     pub fn resume(path: &Path, header: &str) -> Result<(Self, Vec<String>)> {
-        Self::open(path, header).with_context(|| path.display().to_string())
+        Self::resume_if(path, header, |stored| if stored == header { Ok(()) } else { bail!(FOREIGN) })
     }
 
-    fn open(path: &Path, header: &str) -> Result<(Self, Vec<String>)> {
+    /// As `resume`, but `check` judges the header of a file that has one.
+    pub fn resume_if(path: &Path, header: &str, check: impl FnOnce(&str) -> Result<()>) -> Result<(Self, Vec<String>)> {
+        Self::open(path, header, check).with_context(|| path.display().to_string())
+    }
+
+    fn open(path: &Path, header: &str, check: impl FnOnce(&str) -> Result<()>) -> Result<(Self, Vec<String>)> {
         let mut file = File::options().read(true).append(true).create(true).open(path)?;
         // Some network file systems have no locks, which is no reason to stop.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
@@ -25,8 +32,10 @@ impl Journal {
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         let mut lines = whole_lines(&bytes)?;
-        let is_ours = lines.first().map_or(header.as_bytes().starts_with(&bytes), |first| first == header);
-        ensure!(is_ours, "it was started with other settings, or by another program; name a new file");
+        match lines.first() {
+            Some(stored) => check(stored)?,
+            None => ensure!(header.as_bytes().starts_with(&bytes), FOREIGN),
+        }
         let whole = whole_length(&bytes);
         if whole < bytes.len() {
             File::options().write(true).open(path)?.set_len(whole as u64)?;

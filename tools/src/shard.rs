@@ -12,6 +12,11 @@ impl Shard {
     pub fn holds(self, job: u64) -> bool {
         job % self.count + 1 == self.number
     }
+
+    /// Its jobs below `end`.
+    pub fn jobs(self, end: usize) -> impl ExactSizeIterator<Item = usize> {
+        (self.number as usize - 1..end).step_by(self.count as usize)
+    }
 }
 
 impl FromStr for Shard {

@@ -6,11 +6,30 @@ use std::{
 };
 
 use anyhow::Result;
+use serde::Serialize;
 
-/// Text from outside, without the signs that would move the cursor or reorder a line.
+/// Whether it would move the cursor or reorder a line.
+fn is_active(sign: char) -> bool {
+    sign.is_control() || matches!(sign, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text from outside, without its active signs.
 pub fn harmless(text: &str) -> String {
-    let is_active = |sign: char| sign.is_control() || matches!(sign, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(['\t', '\r', '\n'], " ").replace(is_active, "\u{fffd}")
+}
+
+/// One line of JSON, in which active signs are escaped.
+pub fn json(value: &impl Serialize) -> Result<String> {
+    let mut line = String::new();
+    for sign in serde_json::to_string(value)?.chars() {
+        if is_active(sign) { line += &format!("\\u{:04x}", u32::from(sign)) } else { line.push(sign) }
+    }
+    Ok(line)
+}
+
+/// Prints to stderr. A reader that has gone away is no reason to stop.
+pub fn warn(text: &str) {
+    writeln!(io::stderr(), "{text}").ok();
 }
 
 /// Prints a command's output. A reader that has gone away, as `head` does, is no error.
@@ -23,7 +42,7 @@ pub fn print(text: &str) -> Result<()> {
 
 pub fn exit_code(result: Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
-    writeln!(io::stderr(), "error: {}", harmless(&format!("{error:#}"))).ok();
+    warn(&format!("error: {}", harmless(&format!("{error:#}"))));
     ExitCode::FAILURE
 }
 

@@ -21,6 +21,10 @@ pub struct Record {
     /// Black's, then white's. They may be empty.
     pub names: [String; 2],
     pub moves: Vec<Move>,
+    /// Why the game ended, if that is told.
+    pub reason: String,
+    /// For writing: how the loser lost, if not on the board.
+    pub forfeit: Option<Forfeit>,
     /// What had to be assumed or left out in reading.
     pub notes: Vec<String>,
 }
@@ -32,9 +36,16 @@ pub struct Move {
     pub comment: String,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Forfeit {
+    Time,
+    Fault,
+}
+
 impl Record {
     pub fn new(size: Size) -> Self {
-        Self { size, rule: None, names: Default::default(), moves: Vec::new(), notes: Vec::new() }
+        let (names, moves, reason, notes) = Default::default();
+        Self { size, rule: None, names, moves, reason, forfeit: None, notes }
     }
 
     pub fn of(position: &Position, names: [String; 2]) -> Self {

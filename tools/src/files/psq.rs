@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use guzhi::game::{Rule, Size};
 
-use super::{Record, text};
+use super::{Forfeit, Record, text};
 
 const MAGIC: &str = "piskvorky";
 
@@ -83,5 +83,10 @@ pub fn write(record: &Record) -> String {
         name => name,
     });
     let header = format!("Piskvorky {}, 11:11, 0", record.size);
-    [header].into_iter().chain(moves).chain(names).chain(["0".into()]).map(|line| line + "\r\n").collect()
+    let code = match record.forfeit {
+        None => "0",
+        Some(Forfeit::Time) => "15",
+        Some(Forfeit::Fault) => "-2",
+    };
+    [header].into_iter().chain(moves).chain(names).chain([code.into()]).map(|line| line + "\r\n").collect()
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use guzhi::game::{Colour, Size};
 
-use super::Record;
+use super::{Forfeit, Record};
 
 struct Property {
     line: usize,
@@ -87,6 +87,7 @@ fn record(properties: &[Property], size: Option<Size>) -> Result<Record> {
     }
     record.rule = text("RU").and_then(|rule| rule.parse().ok());
     record.names = ["PB", "PW"].map(|name| text(name).unwrap_or_default());
+    record.reason = text("GC").unwrap_or_default();
 
     // Stones that are set up at the start count as moves, if they could have been played in turn.
     let mut set_up = [all("AB"), all("AW")];
@@ -125,7 +126,11 @@ pub fn write(record: &Record, winner: Option<Option<Colour>>) -> String {
     text += &property("SZ", &if width == height { width.to_string() } else { format!("{width}:{height}") });
     text.extend(record.rule.map(|rule| property("RU", &rule.to_string())));
     text += &(property("PB", &record.names[0]) + &property("PW", &record.names[1]));
-    text.extend(winner.map(|winner| property("RE", winner.map_or("0", |colour| ["B+", "W+"][colour as usize]))));
+    let how = record.forfeit.map_or("", |forfeit| if forfeit == Forfeit::Time { "T" } else { "F" });
+    let result =
+        |winner: Option<Colour>| winner.map_or("0".into(), |colour| ["B+", "W+"][colour as usize].to_owned() + how);
+    text.extend(winner.map(|winner| property("RE", &result(winner))));
+    text.extend((!record.reason.is_empty()).then(|| property("GC", &record.reason)));
     for (played, colour) in record.moves.iter().zip(["B", "W"].iter().cycle()) {
         text += &format!("\n;{colour}[{}{}]", char::from(b'a' + played.cell.x), char::from(b'a' + played.cell.y));
         text.extend((!played.comment.is_empty()).then(|| property("C", &played.comment)));

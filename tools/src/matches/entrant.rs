@@ -1,40 +1,23 @@
 //! A brain as the command line describes it.
 
 use std::{
-    env,
     path::{self, Path, PathBuf},
+    process::Command,
     str::FromStr,
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-/// The limits of a move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
-pub struct Pace {
-    /// Time for a move [default: 1000 if there is no other limit]
-    #[arg(long, value_name = "MS")]
-    pub turn: Option<u32>,
-    /// Time for all moves of a game
-    #[arg(long = "match", value_name = "MS")]
-    #[serde(rename = "match")]
-    pub whole_match: Option<u32>,
-    /// Time added after each move
-    #[arg(long, value_name = "MS")]
-    pub increment: Option<u32>,
-    /// Nodes for a move
-    #[arg(long)]
-    pub nodes: Option<u64>,
-    /// Depth for a move
-    #[arg(long)]
-    pub depth: Option<u32>,
-}
+use super::pace::Pace;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Entrant {
     pub name: String,
     pub program: PathBuf,
     pub arguments: Vec<String>,
+    /// The working directory, if the user chose it.
+    pub dir: Option<PathBuf>,
     pub info: Vec<(String, String)>,
     /// Some brains drop a request that comes right after their own move.
     pub rest: u32,
@@ -64,6 +47,7 @@ impl Entrant {
         match key.as_str() {
             "name" => self.name = value.into(),
             "arg" => self.arguments.push(value.into()),
+            "dir" => self.dir = Some(value.into()),
             "rest" => self.rest = value.parse()?,
             "turn" => self.pace.turn = Some(value.parse()?),
             "match" => self.pace.whole_match = Some(value.parse()?),
@@ -78,40 +62,63 @@ impl Entrant {
         Ok(())
     }
 
-    /// Gives each entrant a name of its own and the common limits, and checks that its program is there.
-    pub fn prepare(entrants: &[Self], common: Pace) -> Result<Vec<Self>> {
-        let mut prepared: Vec<Self> = Vec::new();
-        for mut entrant in entrants.iter().cloned() {
-            entrant.executable()?;
-            if entrant.name.is_empty() {
-                entrant.name = entrant.program.file_stem().unwrap_or_default().to_string_lossy().into();
+    /// Gives each entrant a name of its own.
+    pub fn name_all(entrants: &mut [Self]) {
+        for index in 0..entrants.len() {
+            if entrants[index].name.is_empty() {
+                entrants[index].name = entrants[index].name_from_file(entrants);
             }
-            if prepared.iter().any(|other| other.name == entrant.name) {
-                entrant.name += &format!(" #{}", prepared.len() + 1);
+            while entrants[..index].iter().any(|other| other.name == entrants[index].name) {
+                entrants[index].name += &format!(" #{}", index + 1);
             }
-            let own = entrant.pace;
-            let whole_match = own.whole_match.or(common.whole_match).filter(|&time| time > 0);
-            let (nodes, depth) = (own.nodes.or(common.nodes), own.depth.or(common.depth));
-            let is_limited = whole_match.is_some() || nodes.is_some() || depth.is_some();
-            let turn = own.turn.or(common.turn).or((!is_limited).then_some(1000));
-            entrant.pace = Pace { turn, whole_match, increment: own.increment.or(common.increment), nodes, depth };
-            prepared.push(entrant);
         }
-        Ok(prepared)
     }
 
-    /// The full path of the program, here or else on the `PATH`.
-    pub fn executable(&self) -> Result<PathBuf> {
-        let search_path =
-            env::var_os("PATH").filter(|_| self.program.parent() == Some(Path::new(""))).unwrap_or_default();
-        let places =
-            [PathBuf::new()].into_iter().chain(env::split_paths(&search_path)).map(|folder| folder.join(&self.program));
-        let found = places.flat_map(|path| [path.clone(), path.with_extension("exe")]).find(|path| path.is_file());
-        let path = found.with_context(|| format!("{}: there is no such program", self.program.display()))?;
-        #[cfg(unix)]
-        rustix::fs::access(&path, rustix::fs::Access::EXEC_OK)
-            .with_context(|| format!("{}: cannot run it", path.display()))?;
-        Ok(path::absolute(path)?)
+    /// The file's name. Its extension stays if it is part of a version, or tells two programs apart.
+    fn name_from_file(&self, all: &[Self]) -> String {
+        let (stem, file) = (self.program.file_stem(), self.program.file_name());
+        let extension = self.program.extension().unwrap_or_default().as_encoded_bytes();
+        let is_needed = !extension.iter().all(u8::is_ascii_alphabetic)
+            || all.iter().any(|other| other.program.file_stem() == stem && other.program.file_name() != file);
+        if is_needed { file } else { stem }.unwrap_or_default().to_string_lossy().into()
+    }
+
+    /// Whether its name is its file's, with or without the extension. Results of version 1 never have the extension.
+    pub fn is_named_after_file(&self) -> bool {
+        let name = self.name.rsplit_once(" #").map_or(self.name.as_str(), |(name, _)| name);
+        [self.program.file_stem(), self.program.file_name()].contains(&Some(name.as_ref()))
+    }
+
+    /// What starts the brain. The program is looked for here, and then on the `PATH`.
+    pub fn command(&self) -> Result<Command> {
+        let (program, is_on_path) = match which::which(Path::new(".").join(&self.program)) {
+            Ok(program) => (program, false),
+            Err(_) if self.program.is_file() => {
+                bail!("{}: cannot run it: it is not executable", self.program.display())
+            }
+            Err(_) => {
+                let program = which::which(&self.program).ok();
+                (program.with_context(|| format!("{}: there is no such program", self.program.display()))?, true)
+            }
+        };
+        let program = path::absolute(program)?;
+        let home = program.parent().unwrap_or(&program);
+        let dir =
+            self.dir.as_deref().unwrap_or(if self.is_interpreted(home, is_on_path) { ".".as_ref() } else { home });
+        ensure!(dir.is_dir(), "{}: there is no such folder", dir.display());
+        let mut command = Command::new(&program);
+        command.current_dir(dir).args(&self.arguments);
+        Ok(command)
+    }
+
+    /// A brain looks for its settings and weights in its own folder, but `python3` for its script in ours.
+    fn is_interpreted(&self, home: &Path, is_on_path: bool) -> bool {
+        let names_file_in = |folder: &Path| {
+            let mut paths = self.arguments.iter().map(Path::new).filter(|path| path.is_relative());
+            paths.any(|path| folder.join(path).is_file())
+        };
+        let is_brain = self.program.to_string_lossy().to_ascii_lowercase().starts_with("pbrain");
+        !names_file_in(home) && (names_file_in(".".as_ref()) || is_on_path && !is_brain && !self.arguments.is_empty())
     }
 }
 
@@ -130,5 +137,14 @@ mod tests {
                 .iter()
                 .all(|text| text.parse::<Entrant>().is_err())
         );
+    }
+
+    #[test]
+    fn names_keep_what_tells_brains_apart() {
+        let programs = ["x-1.0", "x-1.1", "x-1.2.exe", "y.old", "y.new", "z,name=bot #8", "a/bot.py", "b/bot.py"];
+        let mut entrants = programs.map(|text| text.parse::<Entrant>().unwrap());
+        Entrant::name_all(&mut entrants);
+        let names = ["x-1.0", "x-1.1", "x-1.2", "y.old", "y.new", "bot #8", "bot", "bot #8 #8"];
+        assert_eq!(entrants.map(|entrant| entrant.name), names);
     }
 }

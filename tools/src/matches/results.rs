@@ -1,200 +1,76 @@
-//! The results file: `guzhi-match 1` and the terms as JSON, then one JSON line for each game.
+//! The results file: `guzhi-match 2` and the terms as JSON, then one JSON line for each game.
+//!
+//! Version 1 has no gauntlet, memory limit, working directory, scores or diagnosis. Such a file keeps its first line
+//! when it is resumed. Its terms rule out the one new ending, and its readers skip the new fields.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, path::Path};
 
-use anyhow::{Context, Result, ensure};
-use guzhi::game::{Colour, Position, parse_pos, write_pos};
-use guzhi_tools::{elo::Pairs, journal::Journal};
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, Result, bail, ensure};
+use guzhi_tools::{journal::Journal, terminal};
 
-use super::{Args, entrant::Entrant};
-use crate::files::Record;
+use super::{evidence::Evidence, played::Played, terms::Terms};
 
-const FORMAT: &str = "guzhi-match 1 ";
-
-/// All that must be the same for two games to be of one match.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Terms {
-    rule: String,
-    size: String,
-    pub brains: Vec<Entrant>,
-    tolerance: u64,
-    draw_after: Option<usize>,
-    openings: Vec<String>,
-}
-
-/// Games are numbered in pairs that share an opening, and the pairs go round the pairings.
-impl Terms {
-    pub fn new(args: &Args, entrants: &[Entrant], openings: &[Position]) -> Self {
-        Self {
-            rule: args.rule.to_string(),
-            size: args.size.to_string(),
-            brains: entrants.to_vec(),
-            tolerance: args.tolerance,
-            draw_after: args.draw_after,
-            openings: openings.iter().map(|opening| write_pos(opening.filled())).collect(),
-        }
-    }
-
-    pub fn pairings(&self) -> Vec<[usize; 2]> {
-        let count = self.brains.len();
-        (0..count).flat_map(|first| (first + 1..count).map(move |second| [first, second])).collect()
-    }
-
-    pub fn pairing_count(&self) -> usize {
-        self.brains.len() * (self.brains.len() - 1) / 2
-    }
-
-    pub fn pairing(&self, number: usize) -> usize {
-        number / 2 % self.pairing_count()
-    }
-
-    /// How many games these two have before this one.
-    pub fn game_of_pairing(&self, number: usize) -> usize {
-        number / 2 / self.pairing_count() * 2 + number % 2
-    }
-
-    /// Black, then white.
-    pub fn players(&self, number: usize) -> [usize; 2] {
-        let pairing = self.pairings()[self.pairing(number)];
-        [pairing[number % 2], pairing[1 - number % 2]]
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Ending {
-    Five,
-    Foul,
-    Draw,
-    // The rest are forfeits.
-    Time,
-    Crash,
-    /// A move on an occupied cell, off the board or out of turn.
-    Illegal,
-    Flood,
-    /// An `ERROR` line instead of a reply.
-    Error,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Winner {
-    Black,
-    White,
-    None,
-}
-
-impl Winner {
-    pub fn new(colour: Option<Colour>) -> Self {
-        colour.map_or(Self::None, |colour| [Self::Black, Self::White][colour as usize])
-    }
-
-    pub fn colour(self) -> Option<Colour> {
-        Colour::BOTH.get(self as usize).copied()
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Played {
-    pub number: usize,
-    pub black: String,
-    pub white: String,
-    pub winner: Winner,
-    pub ending: Ending,
-    pub opening: String,
-    pub moves: String,
-    /// Milliseconds for each move after the opening.
-    pub times: Vec<u64>,
-}
-
-impl Played {
-    /// For the first brain of the pairing.
-    pub fn half_points(&self) -> usize {
-        self.winner.colour().map_or(1, |winner| 2 * usize::from(winner as usize == self.number % 2))
-    }
-
-    pub fn opening_length(&self) -> usize {
-        parse_pos(&self.opening).map_or(0, |cells| cells.len())
-    }
-}
+const FORMAT: &str = "guzhi-match";
+const VERSION: u32 = 2;
 
 pub struct Results {
     pub terms: Terms,
     pub games: BTreeMap<usize, Played>,
-    /// The finished pairs of each pairing. An SPRT reads them after every game.
-    pairs: Vec<Pairs>,
+    pub evidence: Evidence,
     journal: Option<Journal>,
-    folder: Option<PathBuf>,
 }
 
 impl Results {
-    /// Resumes from `path`, if given. Games that are added go there, and into `folder` as records.
-    pub fn open(terms: Terms, path: Option<&Path>, folder: Option<&Path>) -> Result<Self> {
-        folder
-            .iter()
-            .try_for_each(|folder| fs::create_dir_all(folder).with_context(|| folder.display().to_string()))?;
-        let pairs = vec![Pairs::default(); terms.pairing_count()];
-        let mut results = Self { terms, games: BTreeMap::new(), pairs, journal: None, folder: folder.map(Into::into) };
-        if let Some(path) = path {
-            let (journal, lines) =
-                Journal::resume(path, &(FORMAT.to_owned() + &serde_json::to_string(&results.terms)?))?;
-            results.add_lines(&lines).with_context(|| path.display().to_string())?;
-            results.journal = Some(journal);
-        }
-        Ok(results)
+    pub fn new(terms: Terms) -> Self {
+        Self { evidence: Evidence::new(terms.pairing_count()), terms, games: BTreeMap::new(), journal: None }
+    }
+
+    /// Resumes from `path`, if given. Games that are added go there.
+    pub fn open(terms: Terms, path: Option<&Path>) -> Result<Self> {
+        let Some(path) = path else { return Ok(Self::new(terms)) };
+        let header = format!("{FORMAT} {VERSION} {}", terminal::json(&terms)?);
+        let (journal, lines) = Journal::resume_if(path, &header, |stored| {
+            let Some(differences) = read_terms(stored)?.differences(&terms) else { return Ok(()) };
+            bail!("it was started with other settings ({differences}); name a new file")
+        })?;
+        let results = Self::from_lines(terms, &lines).with_context(|| path.display().to_string())?;
+        Ok(Self { journal: Some(journal), ..results })
     }
 
     pub fn read(path: &Path) -> Result<Self> {
         let (header, lines) = Journal::read(path)?;
-        let parse = || {
-            let terms = header.strip_prefix(FORMAT).with_context(|| format!("it does not start with `{FORMAT}`"))?;
-            let terms: Terms = serde_json::from_str(terms).context("its first line")?;
-            ensure!(terms.brains.len() >= 2, "its first line names fewer than two brains");
-            let mut results = Self::open(terms, None, None)?;
-            results.add_lines(&lines).map(|()| results)
-        };
-        parse().with_context(|| path.display().to_string())
+        read_terms(&header)
+            .and_then(|terms| Self::from_lines(terms, &lines))
+            .with_context(|| path.display().to_string())
     }
 
-    fn add_lines(&mut self, lines: &[String]) -> Result<()> {
+    fn from_lines(terms: Terms, lines: &[String]) -> Result<Self> {
+        let mut results = Self::new(terms);
         for (line, count) in lines.iter().zip(1..) {
-            self.add(serde_json::from_str(line).with_context(|| format!("result {count}"))?)?;
+            let played = serde_json::from_str(line).map_err(Into::into);
+            played.and_then(|played| results.add(played)).with_context(|| format!("result {count}"))?;
         }
-        Ok(())
+        Ok(results)
     }
 
-    /// A game that is here already is ignored.
-    pub fn add(&mut self, played: Played) -> Result<()> {
+    /// Whether this game is here under its number, but with other moves or another result.
+    pub fn contradicts(&self, played: &Played) -> bool {
+        self.games.get(&played.number).is_some_and(|known| !known.agrees_with(played))
+    }
+
+    /// A game that is here already counts once.
+    pub fn add(&mut self, mut played: Played) -> Result<()> {
+        ensure!(!self.contradicts(&played), "game {} is there twice, and the two differ", played.number);
         if self.games.contains_key(&played.number) {
             return Ok(());
         }
+        let end = self.terms.position(&format!("{} {}", played.opening, played.moves))?;
+        [played.black, played.white] = self.terms.names(played.number);
         if let Some(journal) = &mut self.journal {
-            journal.append(&serde_json::to_string(&played)?)?;
+            journal.append(&terminal::json(&played)?)?;
         }
-        let saved = self.folder.as_deref().map_or(Ok(()), |folder| self.save(&played, folder));
-        if let Some(partner) = self.games.get(&(played.number ^ 1)) {
-            self.pairs[self.terms.pairing(played.number)].add(played.half_points() + partner.half_points());
-        }
+        self.evidence.add(&played, &end);
         self.games.insert(played.number, played);
-        saved
-    }
-
-    fn save(&self, played: &Played, folder: &Path) -> Result<()> {
-        let moves = played.opening.clone() + &played.moves;
-        let position = Position::from_pos(self.terms.size.parse()?, self.terms.rule.parse()?, &moves)?;
-        let mut record = Record::of(&position, [played.black.clone(), played.white.clone()]);
-        let timed = record.moves.iter_mut().skip(played.opening_length()).zip(&played.times);
-        timed.for_each(|(timed, &time)| timed.milliseconds = time);
-        for extension in ["psq", "sgf"] {
-            let path = folder.join(format!("game-{:04}.{extension}", played.number));
-            fs::write(&path, record.text_for(&path, Some(played.winner.colour()))?)
-                .with_context(|| path.display().to_string())?;
-        }
         Ok(())
     }
 
@@ -202,7 +78,23 @@ impl Results {
         self.games.values().filter(move |played| self.terms.pairing(played.number) == pairing)
     }
 
-    pub fn pairs(&self, pairing: usize) -> Pairs {
-        self.pairs[pairing]
+    /// The opening of the round, if it is listed or has been played. Another build would make up another one.
+    pub fn opening(&self, round: usize) -> Option<String> {
+        let (listed, games) = (&self.terms.openings, 2 * self.terms.pairing_count());
+        match round.checked_rem(listed.len()) {
+            Some(index) => Some(listed[index].clone()),
+            None => self.games.range(round * games..(round + 1) * games).next().map(|(_, game)| game.opening.clone()),
+        }
     }
+}
+
+fn read_terms(header: &str) -> Result<Terms> {
+    let rest = header.strip_prefix(FORMAT).and_then(|rest| rest.trim_start().split_once(char::is_whitespace));
+    let (version, terms) = rest.with_context(|| format!("it does not start with `{FORMAT}`, a version and terms"))?;
+    let is_known = version.parse().is_ok_and(|version| (1..=VERSION).contains(&version));
+    ensure!(is_known, "it is of version {version}, and this program reads versions 1 to {VERSION}");
+    let terms: Terms = serde_json::from_str(terms).context("its first line")?;
+    ensure!(terms.brains.len() >= 2, "its first line names fewer than two brains");
+    terms.position("").context("its first line")?;
+    Ok(terms)
 }

@@ -2,10 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use guzhi_tools::{elo::Sprt, terminal::harmless};
+use guzhi_tools::{elo::Sprt, ratings::Anchor, terminal::harmless};
 use serde::Serialize;
 
-use super::results::{Ending, Results};
+use super::{
+    played::{Diagnosis, Ending, Played},
+    results::Results,
+    standings::Standings,
+};
 
 #[derive(Serialize)]
 pub struct Summary {
@@ -13,6 +17,8 @@ pub struct Summary {
     games: usize,
     pairings: Vec<Pairing>,
     brains: Vec<Conduct>,
+    standings: Standings,
+    forfeits: Vec<Forfeit>,
 }
 
 /// From the first brain's view.
@@ -24,7 +30,10 @@ struct Pairing {
     losses: usize,
     draws: usize,
     score: f64,
+    /// Those that the Elo and the test rest on.
     pairs: u32,
+    /// The games that they leave out.
+    repeats: usize,
     /// The estimate, and the ends of its 95% interval. JSON has `null` for an infinite one.
     elo: Option<[f64; 3]>,
     sprt: Option<Test>,
@@ -46,13 +55,24 @@ struct Conduct {
     forfeits: BTreeMap<Ending, usize>,
 }
 
+#[derive(Serialize)]
+struct Forfeit {
+    game: usize,
+    name: String,
+    cause: Ending,
+    #[serde(flatten)]
+    diagnosis: Diagnosis,
+}
+
 impl Summary {
-    pub fn new(results: &Results, sprt: Option<Sprt>) -> Self {
+    pub fn new(results: &Results, sprt: Option<Sprt>, anchor: Option<Anchor>) -> Self {
         Self {
             version: 1,
             games: results.games.len(),
             pairings: (0..results.terms.pairing_count()).map(|pairing| Pairing::new(results, pairing, sprt)).collect(),
             brains: (0..results.terms.brains.len()).map(|brain| Conduct::new(results, brain)).collect(),
+            standings: Standings::new(results, anchor),
+            forfeits: results.games.values().filter_map(Forfeit::new).collect(),
         }
     }
 
@@ -62,13 +82,14 @@ impl Summary {
                 format!("{first} against {second}: +{wins} -{losses} ={draws}, {:.1}%, {verdicts}", 100.0 * score)
             });
         let conduct = self.brains.iter().map(|Conduct { name, mean_move_ms, longest_move_ms, forfeits }| {
-            let cause = |ending| serde_json::json!(ending).as_str().unwrap_or_default().to_owned();
-            let causes: Vec<String> =
-                forfeits.iter().map(|(ending, count)| format!("{} {count}", cause(ending))).collect();
+            let causes: Vec<String> = forfeits.iter().map(|(ending, count)| format!("{ending} {count}")).collect();
             let forfeits = if causes.is_empty() { "none".into() } else { causes.join(", ") };
             format!("{name}: {mean_move_ms} ms a move, {longest_move_ms} at most; forfeits: {forfeits}")
         });
-        scores.chain(conduct).map(|line| harmless(&line) + "\n").collect()
+        let repeats: usize = self.pairings.iter().map(|pairing| pairing.repeats).sum();
+        let note = format!("{repeats} games are in pairs that repeat an earlier game, and count for no Elo or test");
+        let lines = scores.chain(conduct).chain((repeats > 0).then_some(note));
+        lines.map(|line| harmless(&line) + "\n").collect::<String>() + "\n" + &self.standings.text()
     }
 }
 
@@ -76,8 +97,8 @@ impl Pairing {
     fn new(results: &Results, pairing: usize, sprt: Option<Sprt>) -> Self {
         let count =
             |half_points| results.of_pairing(pairing).filter(|played| played.half_points() == half_points).count();
-        let ([losses, draws, wins], pairs) = ([0, 1, 2].map(count), results.pairs(pairing));
-        let [first, second] = results.terms.pairings()[pairing].map(|brain| results.terms.brains[brain].name.clone());
+        let ([losses, draws, wins], pairs) = ([0, 1, 2].map(count), results.evidence.pairs(pairing));
+        let [first, second] = results.terms.names(2 * pairing);
         Self {
             first,
             second,
@@ -86,6 +107,7 @@ impl Pairing {
             draws,
             score: (2 * wins + draws) as f64 / (2 * (wins + draws + losses)).max(1) as f64,
             pairs: pairs.count(),
+            repeats: results.evidence.repeats(pairing),
             elo: pairs.elo(),
             sprt: sprt.map(|sprt| Test { llr: sprt.ratio(pairs), passed: sprt.verdict(pairs) }),
             verdicts: sprt.map_or(pairs.to_string(), |sprt| format!("{pairs}; {}", sprt.describe(pairs))),
@@ -101,7 +123,7 @@ impl Conduct {
                 continue;
             };
             times.extend(played.times.iter().skip((played.opening_length() + colour) % 2).step_by(2));
-            if played.ending >= Ending::Time && played.winner as usize != colour {
+            if played.forfeiter().is_some_and(|loser| loser as usize == colour) {
                 *forfeits.entry(played.ending).or_default() += 1;
             }
         }
@@ -111,5 +133,12 @@ impl Conduct {
             longest_move_ms: times.iter().copied().max().unwrap_or(0),
             forfeits,
         }
+    }
+}
+
+impl Forfeit {
+    fn new(played: &Played) -> Option<Self> {
+        let (name, diagnosis) = (played.name(played.forfeiter()?).into(), played.diagnosis.clone().unwrap_or_default());
+        Some(Self { game: played.number, name, cause: played.ending, diagnosis })
     }
 }

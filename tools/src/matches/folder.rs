@@ -1,0 +1,70 @@
+//! The folders of `--save` and `--log`, with files named by the game's number. None is ever overwritten.
+
+use std::{
+    fs::{self, File},
+    io::Write,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+
+use super::{played::Played, terms::Terms};
+use crate::files;
+
+/// The ends of the names of a game's records.
+pub const RECORDS: [&str; 2] = [".psq", ".sgf"];
+
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// Refuses a folder with a file that a game still to be played would need. `suffixes` end such files' names.
+    pub fn open(path: &Path, suffixes: &[&str], is_to_come: impl Fn(usize) -> bool) -> Result<Self> {
+        let folder = Self(path.into());
+        let entries = fs::create_dir_all(path).and_then(|()| fs::read_dir(path));
+        for entry in entries.with_context(|| path.display().to_string())? {
+            let name = entry?.file_name();
+            let name = name.to_string_lossy();
+            let number = |suffix| name.strip_prefix("game-")?.strip_suffix(suffix)?.parse().ok();
+            ensure!(!suffixes.iter().filter_map(number).any(&is_to_come), taken(&path.join(&*name)));
+        }
+        Ok(folder)
+    }
+
+    fn path(&self, number: usize, suffix: &str) -> PathBuf {
+        self.0.join(format!("game-{number:04}{suffix}"))
+    }
+
+    /// The file appears whole or not at all.
+    pub fn write(&self, number: usize, suffix: &str, text: &str) -> Result<()> {
+        let path = self.path(number, suffix);
+        let write = || -> Result<()> {
+            let mut file = tempfile::Builder::new().make_in(&self.0, |path| File::create_new(path))?;
+            file.write_all(text.as_bytes())?;
+            file.persist_noclobber(&path).map_err(|failure| failure.error)?;
+            Ok(())
+        };
+        write().with_context(|| path.display().to_string())
+    }
+
+    /// Writes those records of these games that are missing, once it is sure that the others are of the same games.
+    pub fn save<'a>(&self, games: impl Iterator<Item = &'a Played>, terms: &Terms) -> Result<()> {
+        let mut missing = Vec::new();
+        for played in games {
+            let record = played.record(terms)?;
+            for suffix in RECORDS {
+                let path = self.path(played.number, suffix);
+                if path.exists() {
+                    let found = files::read(&path, None).with_context(|| taken(&path))?;
+                    ensure!(found[0].cells() == record.cells(), taken(&path));
+                } else {
+                    missing.push((played.number, suffix, record.text_for(&path, Some(played.winner.colour()))?));
+                }
+            }
+        }
+        missing.iter().try_for_each(|(number, suffix, text)| self.write(*number, suffix, text))
+    }
+}
+
+fn taken(path: &Path) -> String {
+    format!("{} is from another match, and would be overwritten; name another folder", path.display())
+}

@@ -1,0 +1,117 @@
+//! The manager's side of the protocol with one brain, through one game.
+
+use std::{
+    thread,
+    time::{Duration, Instant},
+};
+
+use guzhi::game::{Cell, Content, Position};
+
+use super::{
+    brain::{Brain, Reply, Stop, Wait},
+    entrant::Entrant,
+    league, lines,
+    pace::{Clock, milliseconds},
+    played::Ending,
+    terms::Terms,
+};
+
+pub struct Player<'a> {
+    pub brain: Brain,
+    entrant: &'a Entrant,
+    terms: &'a Terms,
+    /// For a reply that no clock limits.
+    timeout: Duration,
+    clock: Clock,
+    has_board: bool,
+    last_reply: Instant,
+}
+
+/// A move on an empty cell.
+pub struct Choice {
+    pub cell: Cell,
+    pub time: Duration,
+    pub score: Option<String>,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(brain: Brain, entrant: &'a Entrant, terms: &'a Terms, timeout: Duration) -> Self {
+        let clock = Clock::new(entrant.pace);
+        Self { brain, entrant, terms, timeout, clock, has_board: false, last_reply: Instant::now() }
+    }
+
+    pub fn start(&mut self, position: &Position) -> Result<(), Stop> {
+        let (width, height, pace) = (position.size().width(), position.size().height(), self.entrant.pace);
+        let start = if width == height { format!("START {width}") } else { format!("RECTSTART {width},{height}") };
+        let keys = [
+            ("rule", Some(position.rule().number().into())),
+            ("timeout_turn", pace.turn.map(u64::from)),
+            ("timeout_match", Some(pace.whole_match.unwrap_or(0).into())),
+            ("time_increment", pace.increment.map(u64::from)),
+            ("max_depth", pace.depth.map(u64::from)),
+            ("max_node", pace.nodes),
+            ("max_memory", Some(u64::from(self.terms.memory.unwrap_or(league::MEMORY_MB)) << 20)),
+        ];
+        let mut settings: Vec<String> =
+            keys.iter().filter_map(|&(key, value)| Some(format!("INFO {key} {}", value?))).collect();
+        settings.extend(self.entrant.info.iter().map(|(key, value)| format!("INFO {key} {value}")));
+        // The second `OK` shows that the brain has set up its memory, which is then not billed to a move.
+        settings.push(start.clone());
+        for lines in [vec![start], settings] {
+            let wait = Wait { what: "its OK", start: Instant::now(), allowance: self.timeout, limit: "--timeout" };
+            self.brain.send(&lines);
+            self.last_reply = self.brain.receive(&wait, |line| line.eq_ignore_ascii_case("OK").then_some(()))?.time;
+        }
+        Ok(())
+    }
+
+    pub fn choose(&mut self, position: &Position) -> Result<Choice, Stop> {
+        thread::sleep(milliseconds(self.entrant.rest).saturating_sub(self.last_reply.elapsed()));
+        if let Some(line) = self.brain.unasked().find(|line| lines::coordinates(line).is_some()) {
+            return Err(Stop::forfeit(Ending::Illegal, "it moved out of turn", Some(&line)));
+        }
+        let allowance = self.clock.allowance(milliseconds(self.terms.tolerance));
+        let (allowance, limit) = allowance.unwrap_or((self.timeout, "--timeout"));
+        let request = self.request(position);
+        let wait = Wait { what: "its move", start: Instant::now(), allowance, limit };
+        self.brain.send(&request);
+        let Reply { value: [x, y], line, time, score } = self.receive_move(&wait)?;
+        self.last_reply = time;
+        let time = time.saturating_duration_since(wait.start);
+        self.clock.charge(time);
+        self.brain.check_memory()?;
+        let illegal = |reason| Stop::forfeit(Ending::Illegal, reason, Some(&line));
+        let cell = position.size().cell(x, y).map_err(|_| illegal("its move is off the board"))?;
+        if position.at(cell) != Content::Empty {
+            return Err(illegal("its move is on an occupied cell"));
+        }
+        Ok(Choice { cell, time, score })
+    }
+
+    /// A brain may first `SUGGEST` its move. It is told to `PLAY` that, and then answers as any other.
+    fn receive_move(&mut self, wait: &Wait) -> Result<Reply<[i64; 2]>, Stop> {
+        let suggestion = |line: &str| lines::after("SUGGEST", line).and_then(lines::coordinates);
+        let first = self.brain.receive(wait, |line| lines::coordinates(line).or_else(|| suggestion(line)))?;
+        let Some([x, y]) = suggestion(&first.line) else { return Ok(first) };
+        self.brain.send(&[format!("PLAY {x},{y}")]);
+        let second = self.brain.receive(wait, lines::coordinates)?;
+        Ok(Reply { score: second.score.or(first.score), ..second })
+    }
+
+    fn request(&mut self, position: &Position) -> Vec<String> {
+        let left = self.clock.left().map_or(i32::MAX as u128, |left| left.as_millis());
+        let mut lines = vec![format!("INFO time_left {left}")];
+        match position.filled() {
+            [] => lines.push("BEGIN".into()),
+            [.., last] if self.has_board => lines.push(format!("TURN {last}")),
+            cells => {
+                let field = |cell| if position.at(cell) == Content::Stone(position.to_move()) { 1 } else { 2 };
+                lines.push("BOARD".into());
+                lines.extend(cells.iter().map(|&cell| format!("{cell},{}", field(cell))));
+                lines.push("DONE".into());
+            }
+        }
+        self.has_board = true;
+        lines
+    }
+}

@@ -1,0 +1,115 @@
+//! All that must be the same for two games to be of one match, and the numbering of its games.
+
+use anyhow::{Context, Result, ensure};
+use guzhi::game::{Position, Rule, Size, write_pos};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{
+    args::Args,
+    entrant::Entrant,
+    league::{self, League},
+};
+use crate::{files, subject};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Terms {
+    rule: String,
+    size: String,
+    pub brains: Vec<Entrant>,
+    #[serde(default)]
+    gauntlet: bool,
+    pub tolerance: u64,
+    /// In megabytes, with 0 for no limit. Without it Gomocup's is sent, but not enforced.
+    pub memory: Option<u32>,
+    pub draw_after: Option<usize>,
+    pub openings: Vec<String>,
+}
+
+impl Terms {
+    pub fn new(args: &Args) -> Result<Self> {
+        let rule = args.rule.or(args.league.map(League::rule)).unwrap_or_default();
+        let size = args.size.unwrap_or(Size::square(args.league.map_or(15, League::side))?);
+        let common = args.pace.or(args.league.map(League::pace).unwrap_or_default());
+        let mut brains = args.entrants.clone();
+        Entrant::name_all(&mut brains);
+        for brain in &mut brains {
+            brain.command()?;
+            brain.pace = brain.pace.or(common).settled(args.clock_factor);
+        }
+        Ok(Self {
+            rule: rule.to_string(),
+            size: size.to_string(),
+            brains,
+            gauntlet: args.gauntlet,
+            tolerance: args.tolerance,
+            memory: args.memory.or(args.league.map(|_| league::MEMORY_MB)),
+            draw_after: args.draw_after.or(args.league.and_then(League::draw_after)),
+            openings: read_openings(args, size, rule)?,
+        })
+    }
+
+    /// The position after moves in pos notation.
+    pub fn position(&self, moves: &str) -> Result<Position> {
+        Ok(Position::from_pos(self.size.parse()?, self.rule.parse()?, moves)?)
+    }
+
+    /// The names of the terms that differ, if any do.
+    pub fn differences(&self, other: &Self) -> Option<String> {
+        let mut other = other.clone();
+        for (theirs, ours) in other.brains.iter_mut().zip(&self.brains) {
+            if theirs.is_named_after_file() && ours.is_named_after_file() {
+                theirs.name.clone_from(&ours.name);
+            }
+        }
+        let (ours, theirs) = (json!(self), json!(other));
+        let differing = ours.as_object()?.iter().filter(|&(key, value)| theirs[key] != *value);
+        differing
+            .map(|(key, _)| key.replace("brains", "the brains or their limits"))
+            .reduce(|all, key| all + ", " + &key)
+    }
+
+    /// Those of a gauntlet are the first of a round robin's.
+    pub fn pairings(&self) -> impl Iterator<Item = [usize; 2]> {
+        let count = self.brains.len();
+        let all = (0..count).flat_map(move |first| (first + 1..count).map(move |second| [first, second]));
+        all.take(self.pairing_count())
+    }
+
+    pub fn pairing_count(&self) -> usize {
+        let count = self.brains.len();
+        if self.gauntlet { count - 1 } else { count * (count - 1) / 2 }
+    }
+
+    /// Games are numbered in pairs that share an opening, and the pairs go round the pairings.
+    pub fn pairing(&self, number: usize) -> usize {
+        number / 2 % self.pairing_count()
+    }
+
+    /// In a round, every pairing plays one pair from the same opening.
+    pub fn round(&self, number: usize) -> usize {
+        number / 2 / self.pairing_count()
+    }
+
+    /// Black, then white.
+    pub fn players(&self, number: usize) -> [usize; 2] {
+        let pairing = self.pairings().nth(self.pairing(number)).expect("the pairing is below the count");
+        [pairing[number % 2], pairing[1 - number % 2]]
+    }
+
+    pub fn names(&self, number: usize) -> [String; 2] {
+        self.players(number).map(|player| self.brains[player].name.clone())
+    }
+}
+
+fn read_openings(args: &Args, size: Size, rule: Rule) -> Result<Vec<String>> {
+    let Some(path) = &args.openings else { return Ok(Vec::new()) };
+    let moves = |record: &files::Record| {
+        let (position, outcome) = subject::replay(record, rule, record.moves.len())?;
+        ensure!(outcome.is_none(), "the game is over already");
+        Ok(write_pos(position.filled()))
+    };
+    let records = files::read(path, Some(size))?;
+    let name = |number| format!("{}: opening {number}", path.display());
+    records.iter().zip(1..).map(|(record, number)| moves(record).with_context(|| name(number))).collect()
+}

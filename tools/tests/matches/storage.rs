@@ -1,0 +1,100 @@
+//! Results files and saved games: nothing is lost, mixed or counted twice.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::{Arena, column};
+
+#[test]
+fn shards_and_a_resumed_match_count_each_game_once() {
+    let arena = Arena::new();
+    let brains = [("a", 0), ("b", 2), ("c", 4)].map(|(name, row)| arena.brain(name, row, ":")).join(" ");
+    let play = |more: &str| arena.play(&format!("{brains} --nodes 1 {more}"));
+    let whole = play("--concurrency 2 --save games").json();
+    assert_eq!((&whole["games"], &whole["pairings"][2]["wins"]), (&json!(12), &json!(2)));
+    assert_eq!(fs::read_dir(arena.path("games")).unwrap().count(), 24);
+    assert_eq!(column(&whole["pairings"], "pairs"), json!([2, 2, 2]));
+
+    play("--shard 1/2 --results one --save shared").json();
+    play("--shard 2/2 --results two --save shared").json();
+    let text = arena.read("two");
+    arena.write("two", &text[..text.len() - 300]);
+    assert_eq!(play("--shard 2/2 --results two").json()["games"], 6);
+    assert_eq!(arena.read("two").lines().count(), 7);
+    let merged = arena.merge("one two one --save shared").json();
+    assert_eq!([&merged["pairings"], &merged["standings"]], [&whole["pairings"], &whole["standings"]]);
+
+    play("--results one --rule renju --gauntlet").assert_fails_with("other settings (gauntlet, rule)");
+    play("--results other --rule renju --games 1").json();
+    arena.merge("one other").assert_fails_with("different matches (rule)");
+}
+
+#[test]
+fn another_match_s_files_are_never_overwritten() {
+    let arena = Arena::new();
+    let [a, b, c] = [("a", 0), ("b", 2), ("c", 4)].map(|(name, row)| arena.brain(name, row, ":"));
+    let first = format!("{a} {b} --nodes 1 --results first --save games --log logs");
+    arena.play(&format!("{first} --games 2")).json();
+    let files = || ["games/game-0000.sgf", "games/game-0001.psq", "logs/game-0000.log"].map(|name| arena.read(name));
+    let before = files();
+    arena.play(&format!("{a} {c} --nodes 1 --save games")).assert_fails_with("from another match");
+    arena.play(&format!("{a} {c} --nodes 1 --log logs")).assert_fails_with("from another match");
+    arena.play(&format!("{a} {c} --nodes 1 --results second")).json();
+    arena.merge("second --save games").assert_fails_with("from another match");
+    assert!(!arena.path("games/game-0002.sgf").exists());
+
+    // The match itself goes on there, and writes what a kill has left out.
+    fs::remove_file(arena.path("games/game-0001.psq")).unwrap();
+    assert_eq!(arena.play(&first).json()["games"], 4);
+    assert_eq!((files(), fs::read_dir(arena.path("games")).unwrap().count()), (before, 8));
+}
+
+#[test]
+fn games_that_conflict_are_not_merged() {
+    let arena = Arena::new();
+    let a = arena.brain("a", 0, ":");
+    for (results, row) in [("one", 2), ("two", 4)] {
+        arena.play(&format!("{a} {} --nodes 1 --results {results}", arena.brain("b", row, ":"))).json();
+    }
+    let one = arena.read("one");
+    arena.merge("one two --results whole").assert_fails_with("one and two conflict: game 0");
+    arena.merge("two --results one").assert_fails_with("one and two conflict: game 0");
+    assert!(!arena.path("whole").exists() && arena.read("one") == one);
+    arena.write("both", &(one + arena.read("two").lines().nth(1).unwrap() + "\n"));
+    arena.merge("both").assert_fails_with("result 5: game 0 is there twice");
+}
+
+#[test]
+fn a_results_file_of_each_version_opens_and_a_later_one_is_named() {
+    let arena = Arena::new();
+    arena.write("old", include_str!("match-1.results"));
+    assert_eq!(arena.merge("old --save games").json()["pairings"][0]["wins"], 2);
+    assert!(arena.read("games/game-0001.sgf").contains("RE[W+]"));
+
+    arena.write("new", include_str!("match-2.results"));
+    let summary = arena.merge("new").json();
+    assert_eq!((&summary["games"], column(&summary["forfeits"], "cause")), (&json!(4), json!(["memory", "memory"])));
+    arena.write("later", &arena.read("new").replace("match 2", "match 3"));
+    arena.merge("later").assert_fails_with("version 3");
+}
+
+#[test]
+fn a_version_1_match_resumes_with_its_own_openings_and_merges_with_version_2() {
+    let arena = Arena::new();
+    // Version 1 cut a name at its last dot.
+    let old = include_str!("match-1.results").replace("\"program\":\"pbrain-guzhi", "\"program\":\"pbrain-guzhi.1");
+    let half = &old[..old.find("{\"number\":1").unwrap()];
+    arena.write("old", half);
+    arena.brain("script", 0, "echo ERROR");
+    let brains = "pbrain-guzhi.1 pbrain-guzhi.1,name=article,info.engine=article";
+    let play = |more| arena.run(&format!("guzhi match {brains} --nodes 1000 --json {more}")).json();
+    assert!(arena.run("(echo '#!/bin/sh'; cat script) > pbrain-guzhi.1; chmod +x pbrain-guzhi.1").succeeded);
+    assert_eq!(play("--games 2 --results old")["games"], 2);
+    let added: Value = serde_json::from_str(arena.read("old").strip_prefix(half).unwrap()).unwrap();
+    assert_eq!(added["opening"], "i14j11j10");
+
+    play("--games 4 --shard 2/2 --results new");
+    assert_eq!(arena.merge("old new --results whole").json()["pairings"][0]["pairs"], 2);
+    assert!(arena.read("whole").starts_with("guzhi-match 2 "));
+}
