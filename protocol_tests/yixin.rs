@@ -36,10 +36,10 @@ fn nbestsym_lists_one_of_each_set_of_mirror_images() {
 }
 
 #[test]
-fn pondering_goes_on_after_commands_that_leave_the_board_alone() {
+fn pondering_follows_a_stopped_search_and_outlasts_commands_that_leave_the_board_alone() {
     let log = tempfile::NamedTempFile::new().unwrap();
     let mut brain = Brain::start(brain::command().arg("--log").arg(log.path()));
-    brain.send("yxshowinfo\nINFO rule 2\nINFO pondering 1\nINFO max_node 500\nstart 15\nturn 2,2\n");
+    brain.send("yxshowinfo\nINFO rule 2\nINFO pondering 1\nINFO timeout_turn 2000000\nstart 15\nturn 2,2\nyxstop\n");
     assert!(brain.reply() == "OK" && is_move(&brain.reply()));
     for (commands, reply) in [
         ("yxquerydatabaseallt\n2,2\ndone\nyxblockreset\nyxshowforbid\n", "FORBID ."),

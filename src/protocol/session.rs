@@ -33,6 +33,8 @@ pub struct Session<W> {
     limits: Limits,
     /// Whether our move was the last thing to happen on the board.
     awaits_opponent: bool,
+    /// Whether a stop hurried that move. Its command is still to come, and is not meant for the pondering.
+    was_hurried: bool,
 }
 
 impl<W: Write> Session<W> {
@@ -46,6 +48,7 @@ impl<W: Write> Session<W> {
             clocks: Clocks::default(),
             limits: Limits::default(),
             awaits_opponent: false,
+            was_hurried: false,
         }
     }
 
@@ -92,7 +95,7 @@ impl<W: Write> Session<W> {
                 (self.limits.clock, self.limits.stop) = (self.clocks.now(), stop);
                 self.answer(request, &mut game, &self.limits.clone())?;
                 self.clocks.charge(start.elapsed());
-                self.awaits_opponent = game.ours.is_some();
+                (self.awaits_opponent, self.was_hurried) = (game.ours.is_some(), self.limits.stop.is_set());
                 self.game = Some(game);
             }
             Command::TakeBack(place) => {
@@ -118,7 +121,8 @@ impl<W: Write> Session<W> {
             Command::Unoffered(notice) => self.output.say(format!("MESSAGE {notice}")),
             Command::Unknown(line) => self.output.say(format!("UNKNOWN command {line}")),
             Command::Invalid(cause) => bail!(cause),
-            Command::Stop | Command::End => self.awaits_opponent = false,
+            Command::Stop => self.awaits_opponent &= std::mem::take(&mut self.was_hurried),
+            Command::End => {}
         }
         Ok(())
     }
