@@ -119,15 +119,22 @@ impl<'a> Solver<'a> {
     }
 
     /// Where every reply loses to fours: a block, or else the cell that the attacker wants next.
+    /// It is a foul only if a five must be blocked there, or no cell is legal.
     fn futile_reply(&mut self) -> Option<Point> {
         let board = &mut self.board;
-        let block = board.blocks().find(|&block| board.is_legal(block));
-        block.or_else(|| {
-            board.pass();
-            let wanted = self.fours.shortest(board).map(|fours| fours[0]);
-            board.pass();
-            wanted
-        })
+        if let Some(block) = board.blocks().find(|&block| board.is_legal(block)) {
+            return Some(block);
+        }
+        board.pass();
+        let wanted = self.fours.shortest(board);
+        board.pass();
+        let wanted = wanted?;
+        if board.faces_five() {
+            return Some(wanted[0]);
+        }
+        let (nearby, empty) = (board.nearby(), *board.empty());
+        let mut replies = wanted.iter().copied().chain(nearby.iter()).chain(empty.iter());
+        replies.find(|&reply| empty.contains(reply) && board.is_legal(reply)).or(Some(wanted[0]))
     }
 }
 

@@ -78,9 +78,10 @@ fn no_short_vcf_is_missed() {
 }
 
 #[test]
-fn a_win_in_five_is_not_shown_as_a_longer_one() {
+fn a_win_in_five_is_shown_neither_longer_nor_cut_short_by_a_needless_foul() {
+    // The cell that white wants next is a foul, which black is not forced to play.
     let verdict = solve(&samples::quiet_win_in_five(), Kind::Vct, Duration::MAX);
-    assert!(matches!(&verdict, Verdict::Win(Kind::Vct, line) if line.len() <= 5), "{verdict:?}");
+    assert!(matches!(&verdict, Verdict::Win(Kind::Vct, line) if (4..=5).contains(&line.len())), "{verdict:?}");
 }
 
 #[test]
