@@ -41,6 +41,9 @@ impl Journal {
             File::options().write(true).open(path)?.set_len(whole as u64)?;
         }
         let mut journal = Self(file);
+        if bytes[..whole].last().is_some_and(|&byte| byte != b'\n') {
+            journal.append("")?;
+        }
         if lines.is_empty() {
             journal.append(header)?;
         } else {
@@ -68,9 +71,11 @@ impl Journal {
     }
 }
 
-/// A last line with no end was cut short by a kill.
+/// A last line with no end was cut short by a kill, unless it is a whole JSON object, whose end an editor dropped.
 fn whole_length(bytes: &[u8]) -> usize {
-    bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)
+    let ended = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+    let is_object = serde_json::from_slice(&bytes[ended..]).is_ok_and(|value: serde_json::Value| value.is_object());
+    if ended > 0 && is_object { bytes.len() } else { ended }
 }
 
 fn whole_lines(bytes: &[u8]) -> Result<Vec<String>> {

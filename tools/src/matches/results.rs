@@ -47,6 +47,7 @@ impl Results {
     fn from_lines(terms: Terms, lines: &[String]) -> Result<Self> {
         let mut results = Self::new(terms);
         for (line, count) in lines.iter().zip(1..) {
+            ensure!(!line.starts_with(FORMAT), "it is several files joined; give `merge` each one by itself");
             let played = serde_json::from_str(line).map_err(Into::into);
             played.and_then(|played| results.add(played)).with_context(|| format!("result {count}"))?;
         }

@@ -31,6 +31,19 @@ fn shards_and_a_resumed_match_count_each_game_once() {
 }
 
 #[test]
+fn a_last_game_is_kept_without_its_line_end() {
+    let arena = Arena::new();
+    let brains = [arena.brain("a", 0, ":"), arena.brain("b", 2, ":")].join(" ");
+    arena.play(&format!("{brains} --nodes 1 --games 2 --results out")).json();
+    // A game that was played again would not have this time.
+    let text = arena.read("out").replace("\"times\":[", "\"times\":[77777,");
+    arena.write("out", text.trim_end());
+    assert_eq!(arena.merge("out").json()["games"], 2);
+    assert_eq!(arena.play(&format!("{brains} --nodes 1 --results out")).json()["games"], 4);
+    assert!(arena.read("out").starts_with(&text));
+}
+
+#[test]
 fn another_match_s_files_are_never_overwritten() {
     let arena = Arena::new();
     let [a, b, c] = [("a", 0), ("b", 2), ("c", 4)].map(|(name, row)| arena.brain(name, row, ":"));
@@ -61,6 +74,8 @@ fn games_that_conflict_are_not_merged() {
     arena.merge("one two --results whole").assert_fails_with("one and two conflict: game 0");
     arena.merge("two --results one").assert_fails_with("one and two conflict: game 0");
     assert!(!arena.path("whole").exists() && arena.read("one") == one);
+    arena.write("joined", &one.repeat(2));
+    arena.merge("joined").assert_fails_with("several files joined");
     arena.write("both", &(one + arena.read("two").lines().nth(1).unwrap() + "\n"));
     arena.merge("both").assert_fails_with("result 5: game 0 is there twice");
 }
