@@ -1,6 +1,7 @@
 //! A brain as the command line describes it.
 
 use std::{
+    env,
     path::{self, Path, PathBuf},
     process::Command,
     str::FromStr,
@@ -91,20 +92,19 @@ impl Entrant {
 
     /// What starts the brain. The program is looked for here, and then on the `PATH`.
     pub fn command(&self) -> Result<Command> {
-        let (program, is_on_path) = match which::which(Path::new(".").join(&self.program)) {
-            Ok(program) => (program, false),
+        let program = match which::which(Path::new(".").join(&self.program)) {
+            Ok(program) => program,
             Err(_) if self.program.is_file() => {
                 bail!("{}: cannot run it: it is not executable", self.program.display())
             }
             Err(_) => {
                 let program = which::which(&self.program).ok();
-                (program.with_context(|| format!("{}: there is no such program", self.program.display()))?, true)
+                program.with_context(|| format!("{}: there is no such program", self.program.display()))?
             }
         };
         let program = path::absolute(program)?;
         let home = program.parent().unwrap_or(&program);
-        let dir =
-            self.dir.as_deref().unwrap_or(if self.is_interpreted(home, is_on_path) { ".".as_ref() } else { home });
+        let dir = self.dir.as_deref().unwrap_or(if self.is_interpreted(home) { ".".as_ref() } else { home });
         ensure!(dir.is_dir(), "{}: there is no such folder", dir.display());
         let mut command = Command::new(&program);
         command.current_dir(dir).args(&self.arguments);
@@ -112,13 +112,25 @@ impl Entrant {
     }
 
     /// A brain looks for its settings and weights in its own folder, but `python3` for its script in ours.
-    fn is_interpreted(&self, home: &Path, is_on_path: bool) -> bool {
+    fn is_interpreted(&self, home: &Path) -> bool {
         let names_file_in = |folder: &Path| {
             let mut paths = self.arguments.iter().map(Path::new).filter(|path| path.is_relative());
             paths.any(|path| folder.join(path).is_file())
         };
-        let is_brain = self.program.to_string_lossy().to_ascii_lowercase().starts_with("pbrain");
-        !names_file_in(home) && (names_file_in(".".as_ref()) || is_on_path && !is_brain && !self.arguments.is_empty())
+        let file = self.program.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let is_on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder == home);
+        // A virtual environment's Python is often not on the `PATH`.
+        let is_tool = file.starts_with("python") || is_on_path && !file.starts_with("pbrain");
+        !names_file_in(home) && (names_file_in(".".as_ref()) || is_tool && !self.arguments.is_empty())
+    }
+
+    /// Whether the program is to run a script that is not there. Interpreters have no common exit code for that.
+    pub fn lacks_script(&self) -> bool {
+        const SCRIPTS: [&str; 8] = ["py", "js", "sh", "rb", "pl", "lua", "jar", "exe"];
+        let Some(script) = self.arguments.iter().find(|argument| !argument.starts_with('-')) else { return false };
+        let is_script = Path::new(script).extension().is_some_and(|end| SCRIPTS.iter().any(|known| end == *known));
+        let is_missing = |command: Command| command.get_current_dir().is_some_and(|dir| !dir.join(script).exists());
+        is_script && !self.arguments.iter().any(|argument| argument == "-c") && self.command().is_ok_and(is_missing)
     }
 }
 

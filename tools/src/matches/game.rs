@@ -37,8 +37,8 @@ pub fn play(
     // Both are started before either is judged, so that a program that cannot run never wins.
     let starts = Colour::BOTH.map(|colour| players[colour as usize].start(opening).map_err(|stop| (stop, colour)));
     let is_unloadable = |&colour: &Colour| {
-        starts[colour as usize].is_err()
-            && players[colour as usize].brain.exit_status().is_some_and(process::could_not_load)
+        let never_ran = |status| process::could_not_load(status) || entrants[colour as usize].lacks_script();
+        starts[colour as usize].is_err() && players[colour as usize].brain.exit_status().is_some_and(never_ran)
     };
     let unloadable = Colour::BOTH.into_iter().find(is_unloadable);
     let verdict = starts.into_iter().collect::<Result<(), _>>();

@@ -43,6 +43,12 @@ fn a_program_runs_in_its_own_folder_and_an_interpreter_in_ours() {
     assert_eq!(summary["forfeits"], json!([]));
     let summary = arena.play(&format!("sh,arg=bot {brains} --gauntlet --games 2 --draw-after 2 --nodes 1")).json();
     assert_eq!((&summary["forfeits"], &summary["brains"][1]["name"]), (&json!([]), &json!("pbrain-x-1.0")));
+
+    // No argument names a file here, as with `python -m bot`.
+    write_program(&arena, "home/python3", "#!/bin/sh\n. ./bot");
+    let brains = "home/python3,arg=-m,arg=module \"$(command -v sh),arg=-c,arg=. ./bot\"";
+    let summary = arena.play(&format!("{brains} --games 2 --draw-after 2 --nodes 1")).json();
+    assert_eq!(summary["forfeits"], json!([]));
     arena.play("sh,dir=nowhere sh").assert_fails_with("nowhere: there is no such folder");
 }
 
@@ -59,6 +65,10 @@ fn a_program_that_cannot_run_stops_the_match_and_loses_nothing() {
         run.assert_fails_with(cause);
         assert_eq!((arena.read(&format!("{program}.results")).lines().count(), run.stdout.as_str()), (1, ""));
     }
+    arena.play("sh,arg=crasher sh,arg=typo.sh").assert_fails_with("typo.sh");
+    arena.write("broken.sh", "exit 2");
+    let summary = arena.play(&format!("{} sh,arg=broken.sh --games 1", arena.brain("a", 0, ":"))).json();
+    assert_eq!(column(&summary["forfeits"], "cause"), json!(["crash"]));
     arena.play("sh ./crasher").assert_fails_with("not executable");
     arena.play("sh ./absent").assert_fails_with("no such program");
 }
