@@ -1,7 +1,7 @@
 //! A program with all the processes that it starts. None outlives this value, or our own process.
 
 use std::{
-    io,
+    fs, io,
     process::{Command, ExitStatus},
 };
 
@@ -58,11 +58,18 @@ impl ProcessTree {
             (Vec::from_iter(system.processes().values()), vec![Pid::from_u32(self.root.id())]);
         let mut bytes = 0;
         while let Some(parent) = parents.pop() {
-            bytes += system.process(parent).map_or(0, sysinfo::Process::memory);
+            bytes += private_bytes(parent).or(system.process(parent).map(sysinfo::Process::memory)).unwrap_or(0);
             parents.extend(others.extract_if(.., |other| other.parent() == Some(parent)).map(sysinfo::Process::pid));
         }
         bytes
     }
+}
+
+/// What Gomocup's judge counts: the pages that no other process shares. Only Linux tells.
+fn private_bytes(process: Pid) -> Option<u64> {
+    let text = fs::read_to_string(format!("/proc/{process}/smaps_rollup")).ok()?;
+    let kilobytes = |line: &str| line.split_whitespace().nth(1)?.parse::<u64>().ok();
+    text.lines().filter(|line| line.starts_with("Private_")).map(|line| Some(kilobytes(line)? << 10)).sum()
 }
 
 impl Drop for ProcessTree {

@@ -54,6 +54,16 @@ fn a_brain_and_its_children_are_held_to_the_memory_limit() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn memory_that_forked_children_share_is_not_counted_for_each() {
+    let arena = Arena::new();
+    let fork = "weights=$(yes | head -c 20000000); for child in 1 2 3 4 5 6 7 8 9; do (sleep 30; :) > /dev/null & done";
+    let brains = [arena.brain("good", 0, ":"), arena.brain("forking", 2, fork)].join(" ");
+    let summary = arena.play(&format!("{brains} --games 1 --nodes 1 --draw-after 3 --memory 100")).json();
+    assert_eq!((&summary["games"], &summary["forfeits"]), (&json!(1), &json!([])));
+}
+
+#[test]
 fn a_forfeit_is_shown_once_and_its_text_stays_text() {
     let arena = Arena::new();
     let fault = r"seq 100 >&2; printf 'Traceback \033[2J\302\233\n' >&2; printf 'oops]\342\200\256\n'; exit 1";
