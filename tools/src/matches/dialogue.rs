@@ -8,7 +8,9 @@ use std::{
 use guzhi::game::Colour;
 use guzhi_tools::terminal::harmless;
 
-/// The ends of the names of a game's files: the whole dialogue, and just what each brain was sent.
+use super::pace::NO_CLOCK;
+
+/// The ends of the names of a game's files: the whole dialogue, and each brain's input.
 pub const FILES: [&str; 3] = [".log", "-black.in", "-white.in"];
 
 /// Of one brain's stdout, and of its stderr.
@@ -57,7 +59,8 @@ impl Dialogue {
         if is_cut {
             log.whole += &format!("# the rest of `{colour} {sign}` is left out, after {} MB\n", MOST_BYTES >> 20);
         }
-        if let Stream::Stdin = stream {
+        // It says nothing, but makes Guzhi expect a manager, so that the `END` of a piped file would cut its searches.
+        if matches!(stream, Stream::Stdin) && line != NO_CLOCK {
             log.inputs[colour as usize] += &format!("{line}\n");
         }
     }

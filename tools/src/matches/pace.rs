@@ -4,6 +4,9 @@ use std::{str::FromStr, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
+/// What managers send before a move when there is no match clock.
+pub const NO_CLOCK: &str = "INFO time_left 2147483647";
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 pub struct Pace {
     /// Time for a move [default: 1000 if there is no other limit]

@@ -11,7 +11,7 @@ use super::{
     brain::{Brain, Reply, Stop, Wait},
     entrant::Entrant,
     league, lines,
-    pace::{Clock, milliseconds},
+    pace::{Clock, NO_CLOCK, milliseconds},
     played::Ending,
     terms::Terms,
 };
@@ -99,8 +99,8 @@ impl<'a> Player<'a> {
     }
 
     fn request(&mut self, position: &Position) -> Vec<String> {
-        let left = self.clock.left().map_or(i32::MAX as u128, |left| left.as_millis());
-        let mut lines = vec![format!("INFO time_left {left}")];
+        let left = self.clock.left().map_or(NO_CLOCK.into(), |left| format!("INFO time_left {}", left.as_millis()));
+        let mut lines = vec![left];
         match position.filled() {
             [] => lines.push("BEGIN".into()),
             [.., last] if self.has_board => lines.push(format!("TURN {last}")),

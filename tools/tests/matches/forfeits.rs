@@ -90,12 +90,15 @@ fn a_forfeit_is_shown_once_and_its_text_stays_text() {
 fn a_log_can_be_piped_into_the_brain_again_and_a_record_keeps_scores() {
     let arena = Arena::new();
     let brains = [arena.brain("a", 0, ":"), arena.brain("b", 2, "echo MESSAGE depth 2 ev -M$x; echo hm >&2")].join(" ");
-    arena.play(&format!("{brains} --games 1 --nodes 1 --log logs --save games --results out")).json();
+    arena.play(&format!("{brains},match=90000 --games 1 --nodes 1 --log logs --save games --results out")).json();
     let log = arena.read("logs/game-0000.log");
     let lines =
         |mark| -> String { log.lines().filter_map(|line| Some(format!("{}\n", line.split_once(mark)?.1))).collect() };
     assert_eq!(arena.run("sh b < logs/game-0000-white.in").stdout, lines(" white < "));
-    assert_eq!(arena.read("logs/game-0000-black.in"), lines(" black > "));
+    assert_eq!(arena.read("logs/game-0000-white.in"), lines(" white > "));
+    let (unclocked, no_clock) = (lines(" black > "), "INFO time_left 2147483647\n");
+    assert!(unclocked.contains(no_clock));
+    assert_eq!(arena.read("logs/game-0000-black.in"), unclocked.replace(no_clock, ""));
     assert!(log.contains("white < 4,2") && log.contains("white ! hm") && log.ends_with("five in a row\n"), "{log}");
 
     let game: serde_json::Value = serde_json::from_str(arena.read("out").lines().nth(1).unwrap()).unwrap();
