@@ -1,44 +1,56 @@
-//! The sums of rows for every cell and block, brought up to date only when they are read.
+//! The sums of rows for every cell, block and line, brought up to date only when they are read.
 
 use super::{
     Network,
-    kernels::Vector,
+    grid::{
+        self, ARM, BAND, BLOCK_OF, BLOCK_STRIDE, BLOCKS, CELL_OF, CELLS, LINE_MARGIN, LINE_OF, Place, SQUARE, STAR,
+    },
+    kernels::{Kernels, Listener, Signals, Vector},
     layout::{self, BLOCK_SIDE},
-    window::{LENGTH, REACH, RowIndex},
+    window::{NO_ROW, REACH, RowIndex},
 };
-use crate::{
-    game::DIRECTIONS,
-    threats::{Board, CENTRE_SHIFT, Placement, Point, stone_code},
-};
+use crate::threats::{Board, CENTRE_SHIFT, POINTS, Placement, Point, stone_code};
 
-/// A margin of cells that stay zero spares the update any test for the edge.
-const MARGIN: usize = REACH as usize;
-/// Wider than needed: a power of two would put a whole column in one cache set.
-const CELL_STRIDE: usize = 37;
-const CELLS: usize = 2048;
-const BLOCK_STRIDE: usize = 9;
-const BLOCKS: usize = 128;
-/// The other cells on one line whose window holds a stone.
-const ARM: usize = LENGTH - 1;
-const STAR: usize = 2 * MARGIN * (CELL_STRIDE + 1) + 1;
-const SQUARE: usize = 2 * (BLOCK_STRIDE + 1) + 1;
+/// Room for the band around any line that a byte can number.
+const LINES: usize = 256 + BAND;
+/// The cells that one stone changes.
+const CHANGED: usize = 4 * ARM + 1;
+
+#[derive(Clone, Copy)]
+struct Cell {
+    rows: [u16; 4],
+    /// Where the sum of those rows is.
+    sum: u32,
+}
+
+impl Cell {
+    const WALL: Self = Self { rows: [NO_ROW as u16; 4], sum: 0 };
+}
 
 /// All that one stone overwrote.
-#[derive(Clone)]
 struct Frame {
     stones_key: u64,
     point: Point,
-    centre: Vector,
-    arms: [[Vector; ARM]; 4],
+    centre: Cell,
+    arms: [[Cell; ARM]; 4],
     blocks: [[Vector; 3]; 3],
+    bands: [[Signals; BAND]; 4],
 }
 
 pub struct Accumulator {
-    cells: Box<[Vector; CELLS]>,
+    cells: Box<[Cell; CELLS]>,
+    /// Negatives included. A stone writes new sums after the old, so taking it back copies none.
+    sums: Vec<Vector>,
+    /// The sums that were there from the start.
+    base_sums: usize,
     /// The sums of the cells' positive parts.
     blocks: Box<[Vector; BLOCKS]>,
     block_counts: (usize, usize),
     regions: Vec<Vector>,
+    /// The sums of the cells' signals, after a margin.
+    lines: Box<[Signals; LINES]>,
+    line_count: usize,
+    lines_through: Box<[[u8; 4]; POINTS]>,
     /// The stones that were there from the start, and cannot be taken back.
     base: usize,
     /// Only the first `applied` are in use. The rest are kept to be written over.
@@ -47,95 +59,48 @@ pub struct Accumulator {
     index: &'static RowIndex,
 }
 
-/// A place in the padded grid.
-#[derive(Clone, Copy)]
-struct Place(usize, usize);
-
-impl Place {
-    #[inline(always)]
-    fn of(point: Point) -> Self {
-        Self(point.x() + MARGIN, point.y() + MARGIN)
-    }
-
-    #[inline(always)]
-    fn cell(self) -> usize {
-        (self.1 * CELL_STRIDE + self.0) % CELLS
-    }
-
-    #[inline(always)]
-    fn block(self) -> usize {
-        (self.1 / BLOCK_SIDE * BLOCK_STRIDE + self.0 / BLOCK_SIDE) % BLOCKS
-    }
-
-    /// The run of cells with this place in its middle that holds all four of its lines.
-    #[inline(always)]
-    fn star(self, cells: &mut [Vector; CELLS]) -> &mut [Vector; STAR] {
-        cells[self.cell() - STAR / 2..].first_chunk_mut().expect("the grid has a margin")
-    }
-
-    /// The same for the nine blocks around this place.
-    #[inline(always)]
-    fn square(self, blocks: &mut [Vector; BLOCKS]) -> &mut [Vector; SQUARE] {
-        blocks[self.block() - SQUARE / 2..].first_chunk_mut().expect("the grid has a margin")
-    }
-}
-
-/// Where a cell on a stone's line is, in a grid of squares with this `side` and `stride` that has
-/// `start` cells to the left of and above the stone.
-const fn arms(start: (usize, usize), side: usize, stride: usize) -> [[usize; ARM]; 4] {
-    let (mut places, mut index) = ([[0; ARM]; 4], 0);
-    while index < 4 * ARM {
-        let ((dx, dy), arm) = (DIRECTIONS[index / ARM], index % ARM);
-        let steps = (arm + arm / MARGIN) as i32 - REACH;
-        let (x, y) = ((start.0 as i32 + dx * steps) as usize, (start.1 as i32 + dy * steps) as usize);
-        places[index / ARM][arm] = y / side * stride + x / side;
-        index += 1;
-    }
-    places
-}
-
-/// For each direction, the places of a stone's line in its [`Place::star`].
-const CELL_OF: [[usize; ARM]; 4] = arms((MARGIN, MARGIN), 1, CELL_STRIDE);
-/// Their blocks in its [`Place::square`], by the stone's row and column in its own block.
-static BLOCK_OF: [[[[usize; ARM]; 4]; BLOCK_SIDE]; BLOCK_SIDE] = {
-    let (mut table, mut index) = ([[[[0; ARM]; 4]; BLOCK_SIDE]; BLOCK_SIDE], 0);
-    while index < BLOCK_SIDE * BLOCK_SIDE {
-        let (x, y) = (index % BLOCK_SIDE, index / BLOCK_SIDE);
-        table[y][x] = arms((MARGIN + x, MARGIN + y), BLOCK_SIDE, BLOCK_STRIDE);
-        index += 1;
-    }
-    table
-};
-
-fn zeros<const N: usize>() -> Box<[Vector; N]> {
-    vec![Vector::ZERO; N].try_into().expect("the length is the same")
+fn filled<T: Clone, const N: usize>(item: T) -> Box<[T; N]> {
+    vec![item; N].try_into().ok().expect("the length is the same")
 }
 
 impl Accumulator {
     pub fn new(network: &Network, board: &Board) -> Self {
-        let (across, down) = layout::blocks(board.size());
+        const USUAL_PLIES: usize = 32;
+        let size = board.size();
+        let (across, down) = layout::blocks(size);
         let mut accumulator = Self {
-            cells: zeros(),
-            blocks: zeros(),
+            cells: filled(Cell::WALL),
+            sums: Vec::with_capacity(1 + size.area() + USUAL_PLIES * CHANGED),
+            base_sums: 1 + size.area(),
+            blocks: filled(Vector::ZERO),
             block_counts: (across, down),
             regions: vec![Vector::ZERO; (across - 1) * (down - 1)],
+            lines: filled(Signals::ZERO),
+            line_count: layout::line_count(size),
+            lines_through: filled([0; 4]),
             base: board.history().len(),
-            frames: Vec::with_capacity(32),
+            frames: Vec::with_capacity(USUAL_PLIES),
             applied: 0,
             index: RowIndex::get(),
         };
-        for point in board.size().cells().map(Point::from) {
-            let rows = board.lines_around(point).map(|line| &network.rows[accumulator.index.row(line, 0)]);
-            let sum = rows.iter().fold(Vector::ZERO, |sum, row| sum.zip(row, i16::wrapping_add));
-            let place = Place::of(point);
-            add(&mut accumulator.cells[place.cell()], &mut accumulator.blocks[place.block()], &sum);
+        accumulator.sums.push(Vector::ZERO);
+        for point in size.cells().map(Point::from) {
+            let rows = board.lines_around(point).map(|line| accumulator.index.row(line, 0) as u16);
+            let sum =
+                rows.iter().fold(Vector::ZERO, |sum, &row| sum.zip(&network.row(row).channels(), i16::wrapping_add));
+            let (place, lines) = (Place::of(point), layout::lines_through(point, size));
+            accumulator.cells[place.cell()] = Cell { rows, sum: accumulator.sums.len() as u32 };
+            accumulator.sums.push(sum);
+            let signals = pass_on(&Vector::ZERO, &sum, &mut accumulator.blocks[place.block()]);
+            lines.iter().for_each(|line| send(&mut accumulator.lines[LINE_MARGIN + line], &signals));
+            accumulator.lines_through[point.index()] = lines.map(|line| line as u8);
         }
         accumulator
     }
 
     /// Catches up with the moves played and taken back on `board`.
     #[inline(always)]
-    pub fn follow(&mut self, network: &Network, board: &Board) {
+    pub fn follow(&mut self, kernels: impl Kernels, network: &Network, board: &Board) {
         let history = &board.history()[self.base..];
         while self.applied > 0
             && history
@@ -145,51 +110,78 @@ impl Accumulator {
             self.take_back();
         }
         for placement in &history[self.applied..] {
-            self.apply(network, placement);
+            self.apply(kernels, network, placement);
         }
     }
 
     #[inline(always)]
-    fn apply(&mut self, network: &Network, placement: &Placement) {
+    fn apply(&mut self, kernels: impl Kernels, network: &Network, placement: &Placement) {
         if self.applied == self.frames.len() {
             self.grow();
         }
         // All lookups come first, so that their cache misses overlap.
-        let mut rows = [[[0; 2]; LENGTH]; 4];
-        for (rows, before) in rows.iter_mut().zip(placement.lines) {
-            let after = before | stone_code(placement.colour) << CENTRE_SHIFT;
-            for (at, rows) in rows.iter_mut().enumerate() {
-                *rows =
-                    [self.index.row(after, at as i32 - REACH) as u16, self.index.row(before, at as i32 - REACH) as u16];
+        let (mut centre_rows, mut arm_rows) = ([0; 4], [[0; ARM]; 4]);
+        for direction in 0..4 {
+            let line = placement.lines[direction] | stone_code(placement.colour) << CENTRE_SHIFT;
+            for steps in -REACH..REACH + 1 {
+                let row = self.index.row(line, steps) as u16;
+                kernels.prefetch(network.rows.as_ptr().wrapping_add(row.into()));
+                match steps {
+                    0 => centre_rows[direction] = row,
+                    _ => arm_rows[direction][grid::arm(steps)] = row,
+                }
             }
         }
 
-        let place = Place::of(placement.point);
+        let (place, first_sum) = (Place::of(placement.point), self.base_sums + self.applied * CHANGED);
         let (frame, cells) = (&mut self.frames[self.applied], place.star(&mut self.cells));
-        let blocks = place.square(&mut self.blocks);
+        let (blocks, lines, rows) = (place.square(&mut self.blocks), &mut *self.lines, &*network.rows);
+        let bands = self.lines_through[placement.point.index()];
         (frame.stones_key, frame.point) = (placement.stones_key, placement.point);
         for row in 0..3 {
-            frame.blocks[row].copy_from_slice(&blocks[row * BLOCK_STRIDE..][..3]);
+            copy(&mut frame.blocks[row], &blocks[row * BLOCK_STRIDE..]);
         }
+
+        let (old_sums, new_sums) = self.sums.split_at_mut(first_sum);
+        let new_sums: &mut [Vector; CHANGED] = new_sums.first_chunk_mut().expect("there are sums for each frame");
         let block_of = &BLOCK_OF[place.1 % BLOCK_SIDE][place.0 % BLOCK_SIDE];
-        let mut centre = Vector::ZERO;
-        for direction in 0..4 {
-            for arm in 0..ARM {
-                let (cell, block) = (&mut cells[CELL_OF[direction][arm]], block_of[direction][arm]);
-                frame.arms[direction][arm] =
-                    add(cell, &mut blocks[block], &change(network, rows[direction][arm + arm / MARGIN]));
-            }
-            centre = centre.zip(&change(network, rows[direction][MARGIN]), i16::wrapping_add);
+        let mut signals = [[Signals::ZERO; ARM]; 4];
+        for number in 0..4 * ARM {
+            let (cell, direction) = (&mut cells[CELL_OF.as_flattened()[number]], number / ARM);
+            let (old, row) = (old_sums[cell.sum as usize], arm_rows.as_flattened()[number]);
+            let change = rows[usize::from(row)]
+                .channels()
+                .zip(&rows[usize::from(cell.rows[direction])].channels(), i16::wrapping_sub);
+            let new = old.zip(&change, i16::wrapping_add);
+            signals.as_flattened_mut()[number] = pass_on(&old, &new, &mut blocks[block_of.as_flattened()[number]]);
+            (frame.arms.as_flattened_mut()[number], new_sums[number]) = (*cell, new);
+            (cell.rows[direction], cell.sum) = (row, (first_sum + number) as u32);
         }
-        frame.centre = add(&mut cells[STAR / 2], &mut blocks[SQUARE / 2], &centre);
+        let mut new = Vector::ZERO;
+        for row in centre_rows {
+            new = new.zip(&network.row(row).channels(), i16::wrapping_add);
+        }
+        let centre = Cell { rows: centre_rows, sum: (first_sum + CHANGED - 1) as u32 };
+        (frame.centre, new_sums[CHANGED - 1]) = (std::mem::replace(&mut cells[STAR / 2], centre), new);
+        let centre = pass_on(&old_sums[frame.centre.sum as usize], &new, &mut blocks[SQUARE / 2]);
+        spread::<0>(&signals, &centre, band(lines, bands[0]), &mut frame.bands[0]);
+        spread::<1>(&signals, &centre, band(lines, bands[1]), &mut frame.bands[1]);
+        spread::<2>(&signals, &centre, band(lines, bands[2]), &mut frame.bands[2]);
+        spread::<3>(&signals, &centre, band(lines, bands[3]), &mut frame.bands[3]);
         self.applied += 1;
     }
 
     #[cold]
     fn grow(&mut self) {
-        let zero = Vector::ZERO;
-        let (arms, blocks) = ([[zero; ARM]; 4], [[zero; 3]; 3]);
-        self.frames.push(Frame { stones_key: 0, point: Point::NONE, centre: zero, arms, blocks });
+        self.sums.extend([Vector::ZERO; CHANGED]);
+        self.frames.push(Frame {
+            stones_key: 0,
+            point: Point::NONE,
+            centre: Cell::WALL,
+            arms: [[Cell::WALL; ARM]; 4],
+            blocks: [[Vector::ZERO; 3]; 3],
+            bands: [[Signals::ZERO; BAND]; 4],
+        });
     }
 
     #[inline(always)]
@@ -203,14 +195,32 @@ impl Accumulator {
             cells[cell] = *saved;
         }
         for row in 0..3 {
-            blocks[row * BLOCK_STRIDE..][..3].copy_from_slice(&frame.blocks[row]);
+            copy(&mut blocks[row * BLOCK_STRIDE..][..3], &frame.blocks[row]);
+        }
+        // Backwards, because the bands of two directions overlap at the edge of the board.
+        let (lines, bands) = (&mut *self.lines, self.lines_through[frame.point.index()]);
+        restore::<3>(band(lines, bands[3]), &frame.bands[3]);
+        restore::<2>(band(lines, bands[2]), &frame.bands[2]);
+        restore::<1>(band(lines, bands[1]), &frame.bands[1]);
+        restore::<0>(band(lines, bands[0]), &frame.bands[0]);
+    }
+
+    /// What a move on a cell is ranked by.
+    #[inline(always)]
+    pub fn listener<'a>(&'a self, network: &'a Network, point: Point) -> Listener<'a> {
+        let (cell, lines) = (&self.cells[Place::of(point).cell()], &self.lines_through[point.index()]);
+        let gates = |direction: usize| network.row(cell.rows[direction]).gates();
+        let line = |direction: usize| &self.lines[LINE_MARGIN + usize::from(lines[direction])];
+        Listener {
+            cell: &self.sums[cell.sum as usize],
+            gates: [gates(0), gates(1), gates(2), gates(3)],
+            lines: [line(0), line(1), line(2), line(3)],
         }
     }
 
-    /// The sum of the four rows of a cell, negatives included.
     #[inline(always)]
-    pub fn cell(&self, point: Point) -> &Vector {
-        &self.cells[Place::of(point).cell()]
+    pub fn lines(&self) -> &[Signals] {
+        &self.lines[LINE_MARGIN..][..self.line_count]
     }
 
     /// The sum of all cells, and that of each square of four blocks. Their 256 signed bytes cannot overflow.
@@ -235,16 +245,55 @@ impl Accumulator {
     }
 }
 
+/// Fills `to` one item at a time. These runs are too short to be worth a call to the system's copy.
 #[inline(always)]
-fn change(network: &Network, [new, old]: [u16; 2]) -> Vector {
-    network.rows[usize::from(new)].zip(&network.rows[usize::from(old)], i16::wrapping_sub)
+fn copy<T: Copy>(to: &mut [T], from: &[T]) {
+    let from = &from[..to.len()];
+    for (to, from) in to.iter_mut().zip(from) {
+        *to = *from;
+    }
 }
 
-/// Changes a cell and its block, and returns what the cell held.
+/// Takes a cell's change into its block, and returns the change in its signals.
 #[inline(always)]
-fn add(cell: &mut Vector, block: &mut Vector, change: &Vector) -> Vector {
-    let old = *cell;
-    *cell = old.zip(change, i16::wrapping_add);
-    *block = block.zip(&cell.zip(&old, |new, old| new.max(0).wrapping_sub(old.max(0))), i16::wrapping_add);
-    old
+fn pass_on(old: &Vector, new: &Vector, block: &mut Vector) -> Signals {
+    let gain = new.zip(old, |new, old| new.max(0).wrapping_sub(old.max(0)));
+    *block = block.zip(&gain, i16::wrapping_add);
+    gain.signals()
+}
+
+#[inline(always)]
+fn band(lines: &mut [Signals; LINES], middle: u8) -> &mut [Signals; BAND] {
+    lines[middle.into()..].first_chunk_mut().expect("the lines have a margin")
+}
+
+/// Takes the changes in the signals of a stone's cells into the lines of one direction.
+#[inline(always)]
+fn spread<const DIRECTION: usize>(
+    arms: &[[Signals; ARM]; 4],
+    centre: &Signals,
+    band: &mut [Signals; BAND],
+    saved: &mut [Signals; BAND],
+) {
+    let mut changes = [Signals::ZERO; BAND];
+    changes[BAND / 2] = *centre;
+    for (arm, lines) in arms.iter().zip(&LINE_OF) {
+        for (signals, lines) in arm.iter().zip(lines) {
+            send(&mut changes[lines[DIRECTION]], signals);
+        }
+    }
+    for line in grid::reached(DIRECTION) {
+        saved[line] = band[line];
+        send(&mut band[line], &changes[line]);
+    }
+}
+
+#[inline(always)]
+fn restore<const DIRECTION: usize>(band: &mut [Signals; BAND], saved: &[Signals; BAND]) {
+    copy(&mut band[grid::reached(DIRECTION)], &saved[grid::reached(DIRECTION)]);
+}
+
+#[inline(always)]
+fn send(line: &mut Signals, signals: &Signals) {
+    *line = line.zip(signals, i16::wrapping_add);
 }

@@ -80,8 +80,11 @@ impl<'a> Evaluator<'a> {
         let filler = points[0];
         points[count..][..3].fill(filler);
         for (four, points) in ranked.as_chunks_mut::<4>().0.iter_mut().zip(points.as_chunks::<4>().0) {
-            let cell = |index: usize| self.accumulator.cell(points[index]);
-            let dots = kernels.dots(&weights, [cell(0), cell(1), cell(2), cell(3)]);
+            let dots = kernels.dots(
+                &weights,
+                #[inline(always)]
+                |index| self.accumulator.listener(self.network, points[index]),
+            );
             for ((slot, dot), &point) in four.iter_mut().zip(dots).zip(points) {
                 let policy = (dot >> (CELL_ONE * LAYER_ONE / WEIGHT_ONE).ilog2())
                     + i32::from(head.threat_bonuses[0][usize::from(board.threats(us, point).bits())])
@@ -100,7 +103,7 @@ impl<'a> Evaluator<'a> {
     #[inline(always)]
     fn refresh(&mut self, kernels: impl Kernels, board: &Board) {
         let us = board.to_move();
-        self.accumulator.follow(self.network, board);
+        self.accumulator.follow(kernels, self.network, board);
         let states = [threat_state(board.classes(us)), threat_state(board.classes(!us))];
         self.trunk = (self.network.heads[us as usize].trunk(kernels, &mut self.accumulator, states), Some(board.key()));
     }

@@ -1,10 +1,13 @@
 //! The sizes and number formats of the network, shared with the trainer.
 //!
-//! 1. A cell adds the rows of its four lines, once as each colour sees them, and drops negatives.
-//! 2. Cells add up into blocks of 4x4, and each square of four blocks is a region.
-//! 3. Every region passes one layer. The sum and the maximum of the results join the sum of all
-//!    cells, and pass the trunk layer.
-//! 4. The trunk gives the value, and the weights whose product with a cell is that move's policy.
+//! 1. A cell adds the rows of its four windows, once as each colour sees them, and drops negatives.
+//! 2. Cells add up into blocks of 4x4, and each square of four blocks is a region. The last channels of a cell, its
+//!    signals, also add up along each whole line of the board.
+//! 3. Every region passes one layer, and every line a threshold. The sums and maxima of the results join the sum of
+//!    all cells, and pass the trunk layer.
+//! 4. A cell hears the signals on its four lines, each through the gates of its window on that line. So a move that
+//!    makes a three learns what the other cells of that three could start.
+//! 5. The trunk gives the value, and the weights whose product with a cell and what it hears is that move's policy.
 
 use std::ops::Range;
 
@@ -13,14 +16,20 @@ use crate::{
     threats::{POINTS, Point, Threats},
 };
 
-/// The numbers in a row: one colour's view of a window.
-pub const VIEW: usize = 16;
-/// The numbers in a cell: the mover's view, then the enemy's.
-pub const CHANNELS: usize = 2 * VIEW;
+/// One colour's view of a window has this many shape scores, then its signals, then a gate for each signal.
+pub const SHAPES: usize = 16;
+pub const VIEW: usize = SHAPES + SIGNALS;
+/// The signals of both colours together.
+pub const SIGNALS: usize = 16;
+/// The numbers in a cell: the mover's shape scores, the enemy's, the mover's signals, the enemy's.
+pub const CHANNELS: usize = 2 * SHAPES + SIGNALS;
+/// The numbers in a row: what it adds to a cell, then the mover's gates and the enemy's.
+pub const ROW: usize = CHANNELS + SIGNALS;
 pub const BLOCK_SIDE: usize = 4;
 pub const REGION_OUTPUTS: usize = 16;
-pub const TRUNK_INPUTS: usize = CHANNELS + 2 * REGION_OUTPUTS;
-pub const TRUNK: usize = 32;
+/// The sum of all cells, the sum and the maximum of the regions, then those of the lines.
+pub const TRUNK_INPUTS: usize = CHANNELS + 2 * REGION_OUTPUTS + 2 * SIGNALS;
+pub const TRUNK: usize = 64;
 pub const THREAT_STATES: usize = 128;
 pub const OFFSET_CLASSES: usize = 21;
 
@@ -30,6 +39,8 @@ pub const CELL_ONE: i32 = 64;
 pub const LAYER_ONE: i32 = 512;
 /// The same for every number in a head.
 pub const WEIGHT_ONE: i32 = 2048;
+/// The integer product of a gate and a line's signal is divided by this.
+pub const GATE_DIVISOR: i32 = 128;
 
 const fn after(previous: Range<usize>, length: usize) -> Range<usize> {
     previous.end..previous.end + length
@@ -38,19 +49,59 @@ const fn after(previous: Range<usize>, length: usize) -> Range<usize> {
 // The parts of a head. A matrix lists all outputs of its first input, then those of the next.
 pub const REGION_WEIGHTS: Range<usize> = 0..CHANNELS * REGION_OUTPUTS;
 pub const REGION_BIASES: Range<usize> = after(REGION_WEIGHTS, REGION_OUTPUTS);
-pub const TRUNK_WEIGHTS: Range<usize> = after(REGION_BIASES, TRUNK_INPUTS * TRUNK);
+pub const LINE_BIASES: Range<usize> = after(REGION_BIASES, SIGNALS);
+pub const TRUNK_WEIGHTS: Range<usize> = after(LINE_BIASES, TRUNK_INPUTS * TRUNK);
 pub const TRUNK_BIASES: Range<usize> = after(TRUNK_WEIGHTS, TRUNK);
 /// More biases of the trunk: by the mover's [`threat_state`], then by the enemy's.
 pub const STATE_BIASES: Range<usize> = after(TRUNK_BIASES, 2 * THREAT_STATES * TRUNK);
 pub const VALUE_WEIGHTS: Range<usize> = after(STATE_BIASES, TRUNK);
 pub const VALUE_BIAS: Range<usize> = after(VALUE_WEIGHTS, 1);
-pub const POLICY_WEIGHTS: Range<usize> = after(VALUE_BIAS, TRUNK * CHANNELS);
-pub const POLICY_BIASES: Range<usize> = after(POLICY_WEIGHTS, CHANNELS);
+pub const POLICY_WEIGHTS: Range<usize> = after(VALUE_BIAS, TRUNK * ROW);
+pub const POLICY_BIASES: Range<usize> = after(POLICY_WEIGHTS, ROW);
 /// Added to a move's policy: by the threats that it makes, then by those that it takes away.
 pub const THREAT_BONUSES: Range<usize> = after(POLICY_BIASES, 2 * 256);
 /// Added to a move's policy: by its [`OFFSET_CLASS`] from the last move, then from the one before.
 pub const OFFSET_BONUSES: Range<usize> = after(THREAT_BONUSES, 2 * OFFSET_CLASSES);
 pub const HEAD_LENGTH: usize = OFFSET_BONUSES.end;
+
+/// Biases that are never positive, so that empty space adds nothing and the board's size does not matter.
+pub const THRESHOLDS: Range<usize> = REGION_BIASES.start..LINE_BIASES.end;
+
+/// The parts of a view. A row holds each twice.
+const VIEW_PARTS: [Range<usize>; 3] = [0..SHAPES, SHAPES..SHAPES + SIGNALS / 2, SHAPES + SIGNALS / 2..VIEW];
+
+/// The row that two views of a window make.
+#[inline(always)]
+pub fn row_of_views<T: Copy>(views: [&[T; VIEW]; 2]) -> [T; ROW] {
+    let mut row = [views[0][0]; ROW];
+    for part in VIEW_PARTS {
+        row[2 * part.start..][..part.len()].copy_from_slice(&views[0][part.clone()]);
+        row[part.start + part.end..][..part.len()].copy_from_slice(&views[1][part]);
+    }
+    row
+}
+
+#[inline(always)]
+pub fn views_of_row<T: Copy>(row: &[T; ROW]) -> [[T; VIEW]; 2] {
+    let mut views = [[row[0]; VIEW]; 2];
+    for part in VIEW_PARTS {
+        views[0][part.clone()].copy_from_slice(&row[2 * part.start..][..part.len()]);
+        views[1][part.clone()].copy_from_slice(&row[part.start + part.end..][..part.len()]);
+    }
+    views
+}
+
+/// The rows, columns and diagonals of a board.
+pub fn line_count(size: Size) -> usize {
+    3 * (usize::from(size.width()) + usize::from(size.height())) - 2
+}
+
+/// The numbers of the lines through a cell, in the order of [`crate::game::DIRECTIONS`].
+#[inline(always)]
+pub fn lines_through(point: Point, size: Size) -> [usize; 4] {
+    let (x, y, width, height) = (point.x(), point.y(), usize::from(size.width()), usize::from(size.height()));
+    [y, height + x, 2 * height + width - 1 + x - y, 2 * (height + width) - 1 + x + y]
+}
 
 /// The blocks across and down a board.
 pub fn blocks(size: Size) -> (usize, usize) {

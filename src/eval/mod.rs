@@ -5,6 +5,7 @@
 
 mod accumulator;
 mod evaluator;
+mod grid;
 mod kernels;
 pub mod layout;
 mod network;

@@ -8,8 +8,11 @@ use std::{
 use super::{
     MAX_VALUE, Side, VALUE_SCALE, Weights,
     accumulator::Accumulator,
-    kernels::{Kernels, Matrix, Vector},
-    layout::{self, CHANNELS, LAYER_ONE, OFFSET_CLASSES, REGION_OUTPUTS, TRUNK, TRUNK_INPUTS, VIEW, WEIGHT_ONE},
+    kernels::{Gates, Kernels, Lanes, Matrix, Signals},
+    layout::{
+        self, CHANNELS, LAYER_ONE, OFFSET_CLASSES, REGION_OUTPUTS, ROW, SHAPES, SIGNALS, TRUNK, TRUNK_INPUTS,
+        WEIGHT_ONE,
+    },
     window::{self, ROWS},
 };
 use crate::{
@@ -17,9 +20,30 @@ use crate::{
     threats::POINTS,
 };
 
+/// One window's numbers, black's before white's, on a cache line of their own.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Row([i8; ROW]);
+
+impl Row {
+    #[inline(always)]
+    pub fn channels(&self) -> Lanes<CHANNELS> {
+        let mut channels = Lanes::ZERO;
+        for channel in 0..CHANNELS {
+            channels.0[channel] = self.0[channel].into();
+        }
+        channels
+    }
+
+    #[inline(always)]
+    pub fn gates(&self) -> &Gates {
+        self.0.last_chunk().expect("the gates come last")
+    }
+}
+
 pub struct Network {
-    /// Black's view of each window, then white's. The last row is the zeros of a wall.
-    pub(super) rows: Box<[Vector; ROWS + 1]>,
+    /// The last row is the zeros of a wall.
+    pub(super) rows: Box<[Row; ROWS + 1]>,
     pub(super) heads: [Head; 2],
 }
 
@@ -29,15 +53,19 @@ impl Network {
         NETWORKS[Side::of(rule, Colour::Black) as usize].get_or_init(|| Self::new(Weights::embedded(), rule)).clone()
     }
 
+    #[inline(always)]
+    pub(super) fn row(&self, number: u16) -> &Row {
+        &self.rows[usize::from(number)]
+    }
+
     pub fn new(weights: Weights, rule: Rule) -> Arc<Self> {
         let [black, white] = Colour::BOTH.map(|colour| weights.side(Side::of(rule, colour)));
-        let mut rows = vec![Vector::ZERO; ROWS + 1];
+        let mut rows = vec![Row([0; ROW]); ROWS + 1];
         for ((row, swapped), black_view) in rows.iter_mut().zip(window::swapped_rows()).zip(&black.rows) {
-            row.0[..VIEW].copy_from_slice(&black_view.map(i16::from));
-            row.0[VIEW..].copy_from_slice(&white.rows[swapped].map(i16::from));
+            row.0 = layout::row_of_views([black_view, &white.rows[swapped]]);
         }
         Arc::new(Self {
-            rows: rows.try_into().expect("the length was given above"),
+            rows: rows.try_into().ok().expect("the length was given above"),
             heads: [Head::new(&black.head, Colour::Black), Head::new(&white.head, Colour::White)],
         })
     }
@@ -72,11 +100,13 @@ impl<const PAIRS: usize, const OUTPUTS: usize> Layer<PAIRS, OUTPUTS> {
 /// The layers used on one colour's turn.
 pub(super) struct Head {
     region: Layer<{ CHANNELS / 2 }, REGION_OUTPUTS>,
+    /// What a line's signals must pass to count.
+    line_thresholds: Signals,
     trunk: Layer<{ TRUNK_INPUTS / 2 }, TRUNK>,
     state_biases: [Vec<[i16; TRUNK]>; 2],
     value_weights: [i16; TRUNK],
     value_bias: i32,
-    policy: Layer<{ TRUNK / 2 }, CHANNELS>,
+    policy: Layer<{ TRUNK / 2 }, ROW>,
     pub threat_bonuses: [[i16; 256]; 2],
     /// By [`layout::offset`] from the last move, then from the one before.
     pub offset_bonuses: [[i16; 2 * POINTS]; 2],
@@ -86,7 +116,9 @@ impl Head {
     fn new(head: &[i16], mover: Colour) -> Self {
         let at = |part: Range<usize>, index: usize| head[part][index];
         // The file puts the mover's view first, and the accumulator black's.
-        let channel = |index: usize| if index < CHANNELS { (index + VIEW * mover as usize) % CHANNELS } else { index };
+        let channel = |index: usize| index ^ (mover as usize * if index < 2 * SHAPES { SHAPES } else { SIGNALS / 2 });
+        let of_regions = CHANNELS..CHANNELS + 2 * REGION_OUTPUTS;
+        let trunk_input = |index: usize| if of_regions.contains(&index) { index } else { channel(index) };
         let states: &[[i16; TRUNK]] = head[layout::STATE_BIASES].as_chunks().0;
         let (own_states, enemy_states) = states.split_at(layout::THREAT_STATES);
         Self {
@@ -94,15 +126,19 @@ impl Head {
                 |input, output| at(layout::REGION_WEIGHTS, channel(input) * REGION_OUTPUTS + output),
                 |output| at(layout::REGION_BIASES, output),
             ),
+            line_thresholds: Lanes(std::array::from_fn(|signal| {
+                let bias = at(layout::LINE_BIASES, channel(2 * SHAPES + signal) - 2 * SHAPES);
+                -(bias / (WEIGHT_ONE / LAYER_ONE) as i16)
+            })),
             trunk: Layer::new(
-                |input, output| at(layout::TRUNK_WEIGHTS, channel(input) * TRUNK + output),
+                |input, output| at(layout::TRUNK_WEIGHTS, trunk_input(input) * TRUNK + output),
                 |output| at(layout::TRUNK_BIASES, output),
             ),
             state_biases: [own_states.to_vec(), enemy_states.to_vec()],
             value_weights: std::array::from_fn(|input| at(layout::VALUE_WEIGHTS, input)),
             value_bias: i32::from(at(layout::VALUE_BIAS, 0)) * LAYER_ONE,
             policy: Layer::new(
-                |input, output| at(layout::POLICY_WEIGHTS, input * CHANNELS + channel(output)),
+                |input, output| at(layout::POLICY_WEIGHTS, input * ROW + channel(output)),
                 |output| at(layout::POLICY_BIASES, channel(output)),
             ),
             threat_bonuses: std::array::from_fn(|whose| head[layout::THREAT_BONUSES].as_chunks().0[whose]),
@@ -125,7 +161,15 @@ impl Head {
         let mut inputs = [0; TRUNK_INPUTS];
         inputs[..CHANNELS].copy_from_slice(&total.0);
         inputs[CHANNELS..][..REGION_OUTPUTS].copy_from_slice(&sums);
-        inputs[CHANNELS + REGION_OUTPUTS..].copy_from_slice(&maxima);
+        inputs[CHANNELS + REGION_OUTPUTS..][..REGION_OUTPUTS].copy_from_slice(&maxima);
+        let (mut sums, mut maxima) = (Signals::ZERO, Signals::ZERO);
+        for line in accumulator.lines() {
+            // No signal or threshold is negative.
+            let excess = line.zip(&self.line_thresholds, |sum, bar| (sum as u16).saturating_sub(bar as u16) as i16);
+            (sums, maxima) = (sums.zip(&excess, i16::saturating_add), maxima.zip(&excess, i16::max));
+        }
+        inputs[TRUNK_INPUTS - 2 * SIGNALS..][..SIGNALS].copy_from_slice(&sums.0);
+        inputs[TRUNK_INPUTS - SIGNALS..].copy_from_slice(&maxima.0);
         let mut biases = self.trunk.biases;
         let (own, enemy) = (&self.state_biases[0][states[0]], &self.state_biases[1][states[1]]);
         for (index, bias) in biases.iter_mut().enumerate() {
@@ -143,9 +187,9 @@ impl Head {
         (sum / WEIGHT_ONE * VALUE_SCALE / LAYER_ONE).clamp(-MAX_VALUE, MAX_VALUE)
     }
 
-    /// What each channel of a cell is worth to a move there.
+    /// What each channel of a cell, and each signal that it hears, is worth to a move there.
     #[inline(always)]
-    pub fn policy_weights(&self, kernels: impl Kernels, trunk: &[i16; TRUNK]) -> Vector {
-        Vector(self.policy.apply(kernels, trunk, self.policy.biases, i16::MIN))
+    pub fn policy_weights(&self, kernels: impl Kernels, trunk: &[i16; TRUNK]) -> Lanes<ROW> {
+        Lanes(self.policy.apply(kernels, trunk, self.policy.biases, i16::MIN))
     }
 }

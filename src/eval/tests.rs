@@ -4,15 +4,15 @@ use super::{
     window::{self, ROWS},
 };
 use crate::{
-    game::{Rule, samples},
-    random::Random,
+    game::{Position, Rule, Size, samples},
+    random::{Random, mix},
     threats::{Board, POINTS},
 };
 
 fn random_file(seed: u64) -> Vec<u8> {
     let mut random = Random::new(seed);
     Weights::file(|_| SideWeights {
-        rows: (0..ROWS).map(|_| bytemuck::cast([random.bits(), random.bits()])).collect(),
+        rows: (0..ROWS).map(|_| bytemuck::cast([(); 4].map(|()| random.bits()))).collect(),
         head: (0..HEAD_LENGTH).map(|_| random.between(-40, 40) as i16).collect(),
     })
 }
@@ -59,12 +59,65 @@ fn a_window_and_its_mirror_image_share_their_row() {
     }
 }
 
+/// Random weights in the layout of version 1, whose real files are too large to keep.
+fn version_1_file() -> Vec<u8> {
+    let (mut file, mut random) = (b"guzhi-weights 1\n".to_vec(), Random::new(1));
+    for _ in 0..5 {
+        for cells in window::windows() {
+            let most = if window::has_stones(cells) { 40 } else { 0 };
+            file.extend((0..16).map(|_| random.between(-40, most) as u8));
+        }
+        for index in 0..12_443 {
+            let most = if (512..528).contains(&index) { 0 } else { 600 };
+            file.extend((random.between(-600, most) as i16).to_le_bytes());
+        }
+    }
+    file
+}
+
+/// A hash of values and policies under every rule, for both colours.
+fn signature(file: &[u8]) -> u64 {
+    let mut hash = 0;
+    for (rule, moves) in Rule::ALL.into_iter().flat_map(|rule| [(rule, "h8i9g10i7i8j8"), (rule, "a1c2o14d4n13")]) {
+        let network = Network::new(Weights::new(file).unwrap(), rule);
+        let board = Board::new(&Position::from_pos(Size::square(15).unwrap(), rule, moves).unwrap());
+        let (value, ranked) = verdict(&mut Evaluator::new(&network, &board, Simd::fastest()), &board);
+        let numbers = ranked.iter().map(|ranked| ranked.policy()).chain([value]);
+        hash = numbers.fold(hash, |hash, number| mix(hash ^ number as u64));
+    }
+    hash
+}
+
 #[test]
-fn a_weights_file_reads_back_and_a_damaged_one_is_refused() {
+fn version_1_gives_the_numbers_that_its_own_evaluator_gave() {
+    const SIGNATURE: u64 = 0x6c201ec4e250301c;
+    let file = version_1_file();
+    assert_eq!(signature(&file), SIGNATURE);
+    assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
+}
+
+#[test]
+fn weights_files_read_back() {
+    for file in [&random_file(4)[..], include_bytes!("weights.bin")] {
+        let weights = Weights::new(file).unwrap();
+        assert!(Side::ALL.into_iter().all(|side| weights.side(side).rows.len() == ROWS));
+    }
     let file = random_file(4);
-    let weights = Weights::new(&file).unwrap();
-    assert_eq!(Weights::file(|side: Side| weights.side(side)), file);
+    assert_eq!(Weights::file(|side| Weights::new(&file).unwrap().side(side)), file);
+}
+
+#[test]
+fn a_damaged_weights_file_is_refused() {
     let error = |file: &[u8]| Weights::new(file).err().unwrap().to_string();
+    let mut file = random_file(4);
     assert!(error(&file[..1000]).contains("984 bytes"));
-    assert!(error(b"guzhi-weights 2\n").contains("version 1"));
+    assert!(error(b"guzhi-weights 3\n").contains("version 1 or 2"));
+    file[5000] ^= 1;
+    assert!(error(&file).contains("damaged"));
+
+    let (mut file, mut random) = (version_1_file(), Random::new(5));
+    for garbage in [Some(0), Some(b'x'), Some(255), None] {
+        file[16..].fill_with(|| garbage.unwrap_or_else(|| random.bits() as u8));
+        assert!(error(&file).contains("damaged"), "{garbage:?}");
+    }
 }

@@ -4,7 +4,7 @@
 
 use std::sync::OnceLock;
 
-use crate::threats::{CENTRE_SHIFT, WALL};
+use crate::threats::{CENTRE_SHIFT, EMPTY, WALL};
 
 /// How far a window reaches each way.
 pub const REACH: i32 = 4;
@@ -70,6 +70,10 @@ pub fn windows() -> impl Iterator<Item = [u64; LENGTH]> {
             [d, c, b, a, centre, e, f, g, h]
         })
     })
+}
+
+pub fn has_stones(cells: [u64; LENGTH]) -> bool {
+    cells.iter().any(|&code| code != EMPTY && code != WALL)
 }
 
 /// The row of a window given as cell codes.

@@ -60,7 +60,10 @@ impl<'a> Root<'a> {
         let mut root = Self { task, searcher, moves: Vec::new(), value, depth: 0, doubt: 0 };
         root.list_moves();
         root.mark_losers();
-        root.take_short_wins();
+        // Trying every move would take a quarter of a search as short as self-play's.
+        if task.goal != Goal::Estimate {
+            root.take_short_wins();
+        }
         root.recall_win();
         root
     }

@@ -9,6 +9,11 @@ pub struct Shard {
 }
 
 impl Shard {
+    /// From 1.
+    pub fn number(self) -> u64 {
+        self.number
+    }
+
     pub fn holds(self, job: u64) -> bool {
         job % self.count + 1 == self.number
     }

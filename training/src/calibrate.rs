@@ -12,7 +12,7 @@ use guzhi_tools::progress;
 
 use crate::{
     openings,
-    player::{self, Networks, Player},
+    player::{self, Effort, Networks, Player},
 };
 
 #[derive(Parser)]
@@ -38,7 +38,7 @@ pub fn run(args: &Args) -> Result<()> {
         let empty = openings::league(number);
         let network = networks.of(empty.rule());
         let opening = openings::balanced(&empty, network, 2000, 250, &mut random);
-        let players = [(); 2].map(|()| Player::new(network, &Params::TUNED, args.nodes));
+        let players = [(); 2].map(|()| Player::new(network, &Params::TUNED, Effort::Nodes(args.nodes)));
         let (steps, winner) = player::play(&opening, players, 0.0, &mut random);
         let movers = [opening.to_move(), !opening.to_move()].into_iter().cycle();
         // A forced block has the score 0, and a proof needs no scale.

@@ -1,8 +1,13 @@
 //! Reading and replacing whole files.
 
-use std::{fs, path::Path};
+use std::{
+    fs::{self, File},
+    io::{ErrorKind, Read, Write},
+    path::Path,
+};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
 use guzhi::eval::Weights;
 
 /// The bytes of a weights file, checked, or of the embedded weights.
@@ -13,9 +18,35 @@ pub fn weights(path: Option<&Path>) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A kill leaves either the old file or the new one.
+/// A short name for a weights file, the same whichever version of the format holds it.
+pub fn fingerprint(weights: Weights) -> u32 {
+    let file = Weights::file(|side| weights.side(side));
+    // A file ends in its checksum.
+    u32::from_le_bytes(*file.last_chunk().expect("a file is not empty"))
+}
+
+/// Refuses a path that holds anything but weights, so that a slip of the hand cannot cost games.
+pub fn ensure_room_for_weights(path: &Path) -> Result<()> {
+    const START: &[u8] = b"guzhi-weights ";
+    let check = || {
+        let mut start = Vec::new();
+        match File::open(path) {
+            Ok(file) => drop(file.take(START.len() as u64).read_to_end(&mut start)?),
+            Err(error) if error.kind() == ErrorKind::NotFound => {}
+            Err(error) => return Err(error.into()),
+        }
+        ensure!(START.starts_with(&start), "it is not a weights file, so it will not be replaced");
+        Ok(AtomicWriteFile::open(path)?.discard()?)
+    };
+    check().with_context(|| path.display().to_string())
+}
+
+/// A kill or a power cut leaves either the old file or the new one.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut temporary = path.as_os_str().to_owned();
-    temporary.push(".tmp");
-    fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, path)).with_context(|| path.display().to_string())
+    let write = || {
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write().with_context(|| path.display().to_string())
 }

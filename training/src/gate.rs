@@ -1,6 +1,6 @@
-//! A node-limited SPRT over all leagues: new weights or parameters against the old.
+//! An SPRT over all leagues: new weights or parameters against the old.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -8,6 +8,7 @@ use guzhi::{
     eval::Weights,
     game::{Colour, Position, Rule},
     random::{Random, mix},
+    search::Params,
 };
 use guzhi_tools::{
     elo::{Pairs, Sprt},
@@ -16,7 +17,7 @@ use guzhi_tools::{
 
 use crate::{
     files, openings,
-    player::{self, Networks, Player},
+    player::{self, Effort, Networks, Player},
     tune,
 };
 
@@ -34,6 +35,9 @@ pub struct Args {
     /// The nodes of each move
     #[arg(long, default_value_t = 4000)]
     nodes: u64,
+    /// The milliseconds of each move instead, for changes that cost speed
+    #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = clap::value_parser!(u64).range(1..))]
+    time: Option<u64>,
     /// Play one rule only
     #[arg(long)]
     rule: Option<Rule>,
@@ -50,26 +54,55 @@ pub fn run(args: &Args) -> Result<()> {
     let load = |path: &Option<PathBuf>| {
         Ok::<_, anyhow::Error>(Networks::new(Weights::new(&files::weights(path.as_deref())?)?))
     };
-    let new = (load(&args.weights)?, tune::read(args.params.as_deref())?);
-    let old = (load(&args.old_weights)?, tune::read(None)?);
-    let (mut pairs, bar) = (Pairs::default(), progress::bar(args.pairs, 0));
-    while u64::from(pairs.count()) < args.pairs && args.sprt.verdict(pairs).is_none() {
-        // The complement keeps these openings apart from those of self-play.
-        let mut random = Random::new(!mix(args.seed) ^ u64::from(pairs.count()));
-        let league = openings::league(pairs.count().into());
-        let rule = args.rule.unwrap_or(league.rule());
-        let opening = openings::balanced(&Position::new(league.size(), rule), old.0.of(rule), 4000, 60, &mut random);
-        let half_points = Colour::BOTH.map(|ours| {
-            let sides = Colour::BOTH.map(|colour| if colour == ours { &new } else { &old });
-            let players = sides.map(|(networks, params)| Player::new(networks.of(rule), params, args.nodes));
-            player::play(&opening, players, 0.0, &mut random).1.map_or(1, |winner| 2 * usize::from(winner == ours))
-        });
-        pairs.add(half_points.iter().sum());
-        bar.set_message(pairs.to_string());
-        bar.inc(1);
-    }
-    bar.finish_and_clear();
-    println!("{pairs} at {} nodes; {}", args.nodes, args.sprt.describe(pairs));
+    let gate = Gate {
+        new: (&load(&args.weights)?, &tune::read(args.params.as_deref())?),
+        old: (&load(&args.old_weights)?, &Params::TUNED),
+        effort: args.time.map_or(Effort::Nodes(args.nodes), |time| Effort::Time(Duration::from_millis(time))),
+        rule: args.rule,
+        seed: args.seed,
+    };
+    let pairs = gate.play(args.sprt, args.pairs);
+    println!("{pairs} at {}; {}", gate.effort, args.sprt.describe(pairs));
     ensure!(args.sprt.verdict(pairs) == Some(true), "the gate was not passed");
     Ok(())
+}
+
+pub struct Gate<'a> {
+    pub new: (&'a Networks, &'a Params),
+    pub old: (&'a Networks, &'a Params),
+    pub effort: Effort,
+    /// The only rule to play.
+    pub rule: Option<Rule>,
+    pub seed: u64,
+}
+
+impl Gate<'_> {
+    /// Plays until `sprt` is settled, or `most_pairs` are done.
+    pub fn play(&self, sprt: Sprt, most_pairs: u64) -> Pairs {
+        let (mut pairs, bar) = (Pairs::default(), progress::bar(most_pairs, 0));
+        while u64::from(pairs.count()) < most_pairs && sprt.verdict(pairs).is_none() {
+            pairs.add(self.half_points(pairs.count().into()));
+            bar.set_message(pairs.to_string());
+            bar.inc(1);
+        }
+        bar.finish_and_clear();
+        pairs
+    }
+
+    /// What the new side scores with both colours of one opening.
+    fn half_points(&self, pair: u64) -> usize {
+        const JUDGING_NODES: u64 = 2000;
+        // The complement keeps these openings apart from those of self-play.
+        let mut random = Random::new(!mix(self.seed) ^ pair);
+        let league = openings::league(pair);
+        let rule = self.rule.unwrap_or(league.rule());
+        let empty = Position::new(league.size(), rule);
+        let opening = openings::balanced(&empty, self.old.0.of(rule), JUDGING_NODES, 60, &mut random);
+        let half_points = Colour::BOTH.map(|ours| {
+            let sides = Colour::BOTH.map(|colour| if colour == ours { self.new } else { self.old });
+            let players = sides.map(|(networks, params)| Player::new(networks.of(rule), params, self.effort));
+            player::play(&opening, players, 0.0, &mut random).1.map_or(1, |winner| 2 * usize::from(winner == ours))
+        });
+        half_points.iter().sum()
+    }
 }

@@ -1,9 +1,11 @@
 //! Makes Guzhi's weights from its own games. See `docs/training.md`.
 
+mod archive;
 mod calibrate;
 mod files;
 mod fit;
 mod gate;
+mod learn;
 mod openings;
 mod player;
 mod record;
@@ -18,6 +20,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(version)]
 enum Command {
+    /// Play, fit, gate and promote on every core, in a folder; run it again to resume
+    Learn(learn::Args),
     /// Write weights that hold only the article's shape scores
     Seed(seed::Args),
     /// Print balanced openings in pos notation
@@ -34,6 +38,7 @@ enum Command {
 
 fn main() -> std::process::ExitCode {
     guzhi_tools::terminal::exit_code(match Command::parse() {
+        Command::Learn(args) => learn::run(&args),
         Command::Seed(args) => seed::run(&args),
         Command::Openings(args) => openings::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),

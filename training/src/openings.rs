@@ -12,7 +12,10 @@ use guzhi::{
     threats::Board,
 };
 
-use crate::{files, player::Player};
+use crate::{
+    files,
+    player::{Effort, Player},
+};
 
 #[derive(Parser)]
 pub struct Args {
@@ -45,20 +48,18 @@ pub fn run(args: &Args) -> Result<()> {
 /// The rules and sizes to train on, each as often as it appears here.
 pub fn league(number: u64) -> Position {
     use Rule::{Caro8, Caro9, Freestyle, Renju, Standard};
-    const LEAGUES: [(Rule, i64); 13] = [
+    const LEAGUES: [(Rule, i64); 11] = [
         (Freestyle, 15),
         (Renju, 15),
         (Standard, 15),
         (Caro9, 15),
         (Freestyle, 20),
         (Renju, 15),
-        (Freestyle, 15),
         (Caro8, 15),
+        (Freestyle, 15),
         (Standard, 15),
         (Renju, 15),
-        (Freestyle, 20),
         (Caro9, 15),
-        (Renju, 15),
     ];
     let (rule, side) = LEAGUES[number as usize % LEAGUES.len()];
     Position::new(Size::square(side).expect("a supported side"), rule)
@@ -73,7 +74,7 @@ pub fn balanced(empty: &Position, network: &Network, nodes: u64, tolerance: i32,
         let quiet = !board.faces_five() && !board.is_threatened();
         if quiet
             && Evaluator::new(network, &board, Simd::fastest()).value(&board).abs() <= tolerance + 40
-            && Player::new(network, &Params::TUNED, nodes).think(&board).score.abs() <= tolerance
+            && Player::new(network, &Params::TUNED, Effort::Nodes(nodes)).think(&board).score.abs() <= tolerance
         {
             return position;
         }

@@ -1,6 +1,6 @@
 //! The engine with given weights and parameters, and a game between two of them.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc, time::Duration};
 
 use guzhi::{
     eval::{Evaluator, Network, POLICY_SCALE, Simd, Weights},
@@ -28,21 +28,46 @@ impl Networks {
     }
 }
 
+/// What a move may cost.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Nodes(u64),
+    Time(Duration),
+}
+
+impl fmt::Display for Effort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Nodes(nodes) => write!(f, "{nodes} nodes"),
+            Self::Time(time) => write!(f, "{} ms a move", time.as_millis()),
+        }
+    }
+}
+
 pub struct Player<'a> {
     network: &'a Network,
     params: &'a Params,
-    nodes: u64,
+    effort: Effort,
     table: Table,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(network: &'a Network, params: &'a Params, nodes: u64) -> Self {
-        Self { network, params, nodes, table: Table::new(64 * nodes as usize) }
+    pub fn new(network: &'a Network, params: &'a Params, effort: Effort) -> Self {
+        const MOST_TABLE_BYTES: u64 = 1 << 30;
+        let nodes = match effort {
+            Effort::Nodes(nodes) => nodes,
+            Effort::Time(time) => time.as_micros() as u64,
+        };
+        Self { network, params, effort, table: Table::new(nodes.saturating_mul(64).min(MOST_TABLE_BYTES) as usize) }
     }
 
     pub fn think(&mut self, board: &Board) -> Variation {
         self.table.start_search();
-        let plain = Task::new(board, self.network, &self.table, Budget::nodes(self.nodes));
+        let budget = match self.effort {
+            Effort::Nodes(nodes) => Budget::nodes(nodes),
+            Effort::Time(deadline) => Budget { deadline, ..Budget::nodes(u64::MAX) },
+        };
+        let plain = Task::new(board, self.network, &self.table, budget);
         let task = Task { params: self.params, goal: Goal::Estimate, ..plain };
         search::search(&task, &mut |_| ()).variations.swap_remove(0)
     }

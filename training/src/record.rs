@@ -4,11 +4,10 @@
 //!
 //! A step is the search's move and score, then any other move that was played instead.
 
-use std::{fmt, path::Path, str::FromStr};
+use std::{fmt, str::FromStr};
 
-use anyhow::{Context, Error, Result, bail, ensure};
+use anyhow::{Context, Error, Result, bail};
 use guzhi::game::{Cell, Colour, Position, parse_pos, write_pos};
-use guzhi_tools::journal::Journal;
 
 pub const FORMAT: &str = "guzhi-selfplay 1";
 
@@ -28,14 +27,9 @@ pub struct Game {
     pub winner: Option<Colour>,
 }
 
-pub fn read(path: &Path) -> Result<Vec<Game>> {
-    let (header, lines) = Journal::read(path)?;
-    let known = header.split_whitespace().take(2).eq(FORMAT.split(' '));
-    ensure!(known, "{}: the first line does not start with `{FORMAT}`", path.display());
-    let parse = |(index, line): (usize, &String)| {
-        line.parse().with_context(|| format!("{}: game {}", path.display(), index + 1))
-    };
-    lines.iter().enumerate().map(parse).collect()
+/// The first line of a file. `weights` is their fingerprint.
+pub fn header(seed: u64, nodes: u64, weights: u32) -> String {
+    format!("{FORMAT} seed={seed} nodes={nodes} weights={weights:08x}")
 }
 
 impl fmt::Display for Game {

@@ -8,7 +8,7 @@ use guzhi::{
     article::LINE_SCORES,
     eval::{
         SideWeights, Weights,
-        layout::{self, HEAD_LENGTH, TRUNK, VIEW, WEIGHT_ONE},
+        layout::{self, HEAD_LENGTH, SHAPES, SIGNALS, TRUNK, VIEW, WEIGHT_ONE},
         window::{self, LENGTH},
     },
     random::Random,
@@ -17,7 +17,7 @@ use guzhi::{
 
 use crate::{
     files,
-    shapes::{CENTRE, ENEMY, OWN, has_stones, outline},
+    shapes::{CENTRE, ENEMY, OWN, outline},
 };
 
 #[derive(Parser)]
@@ -27,6 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    files::ensure_room_for_weights(&args.out)?;
     files::replace(&args.out, &file())
 }
 
@@ -34,8 +35,25 @@ pub fn file() -> Vec<u8> {
     Weights::file(|_| SideWeights { rows: window::windows().map(row).collect(), head: head() })
 }
 
+/// Gives noise to learn from to the parts that weights of an older design have as zeros. Their play stays the same,
+/// since nothing reads those parts yet.
+pub fn sprout(weights: &mut SideWeights) {
+    if weights.rows.iter().all(|view| view[SHAPES..].iter().all(|&entry| entry == 0)) {
+        for (view, cells) in weights.rows.iter_mut().zip(window::windows()) {
+            view[SHAPES..].copy_from_slice(&row(cells)[SHAPES..]);
+        }
+    }
+    let (matrix, noise) = (&mut weights.head[layout::TRUNK_WEIGHTS], &head()[layout::TRUNK_WEIGHTS]);
+    for output in 0..TRUNK {
+        let inputs = (output..matrix.len()).step_by(TRUNK);
+        if inputs.clone().all(|input| matrix[input] == 0) {
+            inputs.for_each(|input| matrix[input] = noise[input]);
+        }
+    }
+}
+
 fn row(cells: [u64; LENGTH]) -> [i8; VIEW] {
-    if !has_stones(cells) {
+    if !window::has_stones(cells) {
         return [0; VIEW];
     }
     let (own, enemy) = (outline(cells, OWN), outline(cells, ENEMY));
@@ -43,6 +61,12 @@ fn row(cells: [u64; LENGTH]) -> [i8; VIEW] {
     let mut random =
         Random::new([own.stones, enemy.stones].iter().fold(cells[CENTRE], |seed, &count| 8 * seed + count as u64));
     let mut row = [0; VIEW].map(|_| random.between(-6, 6) as i8);
+    // Signals and gates start out stronger on empty cells whose line is worth more.
+    if cells[CENTRE] == EMPTY {
+        let (signals, gates) = row[SHAPES..].split_at_mut(SIGNALS / 2);
+        signals.iter_mut().for_each(|signal| *signal += 3 * own.stones as i8);
+        gates.iter_mut().for_each(|gate| *gate = *gate / 2 + 6 * own.stones.min(3) as i8);
+    }
     let open_ends = if cells[CENTRE] == EMPTY { own.spans.min(2) } else { 0 };
     row[0] =
         if open_ends == 0 || own.stones == 0 { 0 } else { (LINE_SCORES[own.stones][open_ends] / 25).min(127) as i8 };
@@ -58,7 +82,7 @@ fn head() -> Vec<i16> {
         head[part].fill_with(|| random.between(-spread, spread) as i16);
     }
     // Trunk outputs 0 and 1 pass on the totals of the mover's and the enemy's scores.
-    for (output, channel, value, policy) in [(0, 0, 4, 8), (1, VIEW, -3, 6)] {
+    for (output, channel, value, policy) in [(0, 0, 4, 8), (1, SHAPES, -3, 6)] {
         for (input, weights) in head[layout::TRUNK_WEIGHTS].chunks_mut(TRUNK).enumerate() {
             weights[output] = if input == channel { one } else { 0 };
         }

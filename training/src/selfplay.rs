@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use clap::Parser;
 use guzhi::{
     eval::Weights,
@@ -14,8 +14,8 @@ use guzhi_tools::{journal::Journal, progress, shard::Shard};
 
 use crate::{
     files, openings,
-    player::{self, Networks, Player},
-    record::{FORMAT, Game},
+    player::{self, Effort, Networks, Player},
+    record::{self, Game},
     tune::Tuner,
 };
 
@@ -46,29 +46,47 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let networks = Networks::new(Weights::new(&files::weights(args.weights.as_deref())?)?);
-    let (mut journal, lines) =
-        Journal::resume(&args.out, &format!("{FORMAT} seed={} nodes={}", args.seed, args.nodes))?;
+    let file = files::weights(args.weights.as_deref())?;
+    let weights = Weights::new(&file)?;
+    let header = record::header(args.seed, args.nodes, files::fingerprint(weights));
+    let (mut journal, lines) = Journal::resume_if(&args.out, &header, |stored| check_header(stored, &header))?;
     let done: HashSet<u64> = lines.iter().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
     let mut tuner = args.tune.as_deref().map(Tuner::resume).transpose()?;
-    let numbers: Vec<u64> =
-        (0..args.games).filter(|&number| args.shard.holds(number) && !done.contains(&number)).collect();
-    let bar = progress::bar((done.len() + numbers.len()) as u64, done.len() as u64);
-    for number in numbers {
+    let networks = Networks::new(weights);
+    let numbers = || (0..args.games).filter(|&number| args.shard.holds(number) && !done.contains(&number));
+    let bar = progress::bar((done.len() + numbers().count()) as u64, done.len() as u64);
+    for number in numbers() {
         let mut random = Random::new(mix(args.seed) ^ number);
         let params = tuner.as_mut().map_or([Params::TUNED, Params::TUNED], |tuner| tuner.propose(&mut random));
-        let empty = openings::league(random.bits());
-        let network = networks.of(empty.rule());
-        // Some uneven openings teach what a lead looks like.
-        let tolerance = random.pick(&[60, 60, 120, 250]);
-        let opening = openings::balanced(&empty, network, args.nodes / 2, tolerance, &mut random);
-        let players = params.each_ref().map(|params| Player::new(network, params, args.nodes));
-        let (steps, winner) = player::play(&opening, players, EXPLORING, &mut random);
-        journal.append(&Game { number, opening, steps, winner }.to_string())?;
-        if let Some((tuner, winner)) = tuner.as_mut().zip(winner) {
+        let game = game(number, &networks, &params, args.nodes, &mut random);
+        journal.append(&game.to_string())?;
+        if let Some((tuner, winner)) = tuner.as_mut().zip(game.winner) {
             tuner.learn(winner == Colour::Black)?;
         }
         bar.inc(1);
     }
     tuner.map_or(Ok(()), |tuner| tuner.save())
+}
+
+/// A file goes on only with the settings that it was started with, as far as it names them.
+fn check_header(stored: &str, wanted: &str) -> Result<()> {
+    let (stored, wanted) = (Vec::from_iter(stored.split_whitespace()), Vec::from_iter(wanted.split_whitespace()));
+    // Older files end their header before the weights.
+    ensure!(stored.len() >= 4 && stored[..2] == wanted[..2], "it is not a file of self-play games; name a new file");
+    match stored.iter().zip(&wanted).find(|(stored, wanted)| stored != wanted) {
+        Some((stored, wanted)) => bail!("it was started with {stored}, not {wanted}; name a new file"),
+        None => Ok(()),
+    }
+}
+
+/// One game in a random league, with black's parameters first in the list.
+pub fn game(number: u64, networks: &Networks, params: &[Params; 2], nodes: u64, random: &mut Random) -> Game {
+    let empty = openings::league(random.bits());
+    let network = networks.of(empty.rule());
+    // Some uneven openings teach what a lead looks like.
+    let tolerance = random.pick(&[60, 60, 120, 250]);
+    let opening = openings::balanced(&empty, network, nodes / 2, tolerance, random);
+    let players = params.each_ref().map(|params| Player::new(network, params, Effort::Nodes(nodes)));
+    let (steps, winner) = player::play(&opening, players, EXPLORING, random);
+    Game { number, opening, steps, winner }
 }

@@ -20,7 +20,3 @@ pub fn outline(cells: [u64; LENGTH], colour: u64) -> Outline {
     let stones = counts.iter().copied().max().unwrap_or(0);
     Outline { stones, spans: counts.iter().filter(|&&count| count == stones).count() }
 }
-
-pub fn has_stones(cells: [u64; LENGTH]) -> bool {
-    cells.iter().any(|&code| code == OWN || code == ENEMY)
-}

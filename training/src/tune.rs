@@ -38,6 +38,7 @@ fn values(path: &Path) -> Result<Vec<f32>> {
         for line in lines {
             let pair =
                 line.split_once(char::is_whitespace).and_then(|(name, value)| Some((name, value.trim().parse().ok()?)));
+            let pair = pair.filter(|(_, value): &(_, f32)| value.is_finite());
             let (name, value) = pair.with_context(|| format!("{line:?} is not a name and a number"))?;
             // A parameter that the search no longer has is skipped, so that old files still open.
             match fields.iter().position(|field| field.0 == name) {

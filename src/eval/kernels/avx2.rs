@@ -1,13 +1,14 @@
 //! The kernels in 256-bit registers.
 
 use std::arch::x86_64::{
-    __m256i, _mm_add_epi32, _mm256_add_epi32, _mm256_castsi256_si128, _mm256_extracti128_si256, _mm256_hadd_epi32,
-    _mm256_madd_epi16, _mm256_max_epi16, _mm256_set1_epi32, _mm256_setzero_si256,
+    _MM_HINT_T0, _mm_add_epi32, _mm_prefetch, _mm256_add_epi16, _mm256_add_epi32, _mm256_castsi256_si128,
+    _mm256_cvtepi8_epi16, _mm256_extracti128_si256, _mm256_hadd_epi32, _mm256_madd_epi16, _mm256_max_epi16,
+    _mm256_mulhrs_epi16, _mm256_set1_epi32, _mm256_setzero_si256, _mm256_slli_epi16,
 };
 
 use bytemuck::cast;
 
-use super::{Kernels, Matrix, Vector};
+use super::{GATE_DIVISOR, Kernels, Lanes, Listener, Matrix, ROW};
 
 /// Exists only on a CPU that has AVX2 and BMI, which is what makes the calls below sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +37,12 @@ impl Avx2 {
 
 impl Kernels for Avx2 {
     #[inline(always)]
+    fn prefetch<T>(self, item: *const T) {
+        // SAFETY: a prefetch only hints, whatever the address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(item.cast()) }
+    }
+
+    #[inline(always)]
     fn multiply<const P: usize, const O: usize>(
         self,
         matrix: &Matrix<P, O>,
@@ -54,15 +61,24 @@ impl Kernels for Avx2 {
     }
 
     #[inline(always)]
-    fn dots(self, weights: &Vector, cells: [&Vector; 4]) -> [i32; 4] {
+    fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
+        /// The rounded multiplication divides by 2 to the 15th.
+        const GATE_SHIFT: i32 = 15 - GATE_DIVISOR.ilog2() as i32;
+        let (heard_weights, cell_weights) = weights.0.as_chunks::<16>().0.split_last().expect("there are weights");
         // SAFETY: `self` proves the features, and no pointer is involved.
         unsafe {
             let zero = _mm256_setzero_si256();
             let mut sums = [zero; 4];
-            for (sum, cell) in sums.iter_mut().zip(cells) {
-                for (&weights, &inputs) in weights.0.as_chunks::<16>().0.iter().zip(cell.0.as_chunks::<16>().0) {
-                    let inputs: __m256i = _mm256_max_epi16(cast(inputs), zero);
-                    *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(cast(weights), inputs));
+            for (index, sum) in sums.iter_mut().enumerate() {
+                let (Listener { cell, gates, lines }, mut heard) = (listener(index), zero);
+                for direction in 0..4 {
+                    let gates = _mm256_slli_epi16::<GATE_SHIFT>(_mm256_cvtepi8_epi16(cast(*gates[direction])));
+                    heard = _mm256_add_epi16(heard, _mm256_mulhrs_epi16(gates, cast(lines[direction].0)));
+                }
+                *sum = _mm256_madd_epi16(cast(*heard_weights), heard);
+                for (&weights, &inputs) in cell_weights.iter().zip(cell.0.as_chunks::<16>().0) {
+                    let products = _mm256_madd_epi16(cast(weights), _mm256_max_epi16(cast(inputs), zero));
+                    *sum = _mm256_add_epi32(*sum, products);
                 }
             }
             let halves = _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));

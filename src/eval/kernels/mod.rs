@@ -1,28 +1,49 @@
-//! The two products that compilers do not vectorise well, in AVX2 and in plain Rust.
+//! The products that compilers do not vectorise well, in AVX2 and in plain Rust.
 //!
-//! Both wrap on overflow, so they agree bit for bit on any input.
+//! All wrap on overflow, so they agree bit for bit on any input.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 
-use super::layout::CHANNELS;
+use super::layout::{CHANNELS, GATE_DIVISOR, ROW, SIGNALS};
 
-/// The numbers of one cell or one sum of cells, on a cache line of their own.
+/// Numbers that fill whole registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(64))]
-pub struct Vector(pub [i16; CHANNELS]);
+#[repr(align(32))]
+pub struct Lanes<const N: usize>(pub [i16; N]);
 
-impl Vector {
-    pub const ZERO: Self = Self([0; CHANNELS]);
+/// The numbers of one cell or one sum of cells.
+pub type Vector = Lanes<CHANNELS>;
+pub type Signals = Lanes<SIGNALS>;
+pub type Gates = [i8; SIGNALS];
+
+impl<const N: usize> Lanes<N> {
+    pub const ZERO: Self = Self([0; N]);
 
     #[inline(always)]
     pub fn zip(&self, other: &Self, combine: impl Fn(i16, i16) -> i16) -> Self {
         let mut result = *self;
-        for channel in 0..CHANNELS {
-            result.0[channel] = combine(self.0[channel], other.0[channel]);
+        for lane in 0..N {
+            result.0[lane] = combine(self.0[lane], other.0[lane]);
         }
         result
     }
+}
+
+impl Vector {
+    #[inline(always)]
+    pub fn signals(&self) -> Signals {
+        Lanes(*self.0.last_chunk().expect("the signals come last"))
+    }
+}
+
+/// All that a move's policy is read from.
+#[derive(Clone, Copy)]
+pub struct Listener<'a> {
+    /// Negatives included.
+    pub cell: &'a Vector,
+    pub gates: [&'a Gates; 4],
+    pub lines: [&'a Signals; 4],
 }
 
 /// The weights of a layer, for each pair of inputs and each output.
@@ -38,8 +59,11 @@ pub trait Kernels: Copy {
         sums: [i32; O],
     ) -> [i32; O];
 
-    /// The products of `weights` with the positive parts of four cells.
-    fn dots(self, weights: &Vector, cells: [&Vector; 4]) -> [i32; 4];
+    /// The products of `weights` with the positive parts of four cells, and with what they hear.
+    fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4];
+
+    /// Hints that `item` will soon be read.
+    fn prefetch<T>(self, _item: *const T) {}
 }
 
 /// A choice of kernels that this CPU can run.
@@ -57,6 +81,16 @@ impl Simd {
             return Self::Avx2(avx2);
         }
         Self::Portable
+    }
+
+    /// Runs `work`, and lets the compiler use these instructions on all that it inlines.
+    #[inline(always)]
+    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        match self {
+            Self::Portable => work(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.run(work),
+        }
     }
 }
 
@@ -99,10 +133,18 @@ impl Kernels for Portable {
     }
 
     #[inline]
-    fn dots(self, weights: &Vector, cells: [&Vector; 4]) -> [i32; 4] {
-        cells.map(|cell| {
-            let products =
-                weights.0.iter().zip(cell.0).map(|(&weight, input)| i32::from(weight) * i32::from(input.max(0)));
+    fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
+        std::array::from_fn(|index| {
+            let Listener { cell, gates, lines } = listener(index);
+            let mut inputs = [0i16; ROW];
+            inputs[..CHANNELS].copy_from_slice(&cell.0.map(|channel| channel.max(0)));
+            for (gates, line) in gates.into_iter().zip(lines) {
+                for ((heard, &gate), signal) in inputs[CHANNELS..].iter_mut().zip(gates).zip(line.0) {
+                    let product = i32::from(gate) * i32::from(signal) + GATE_DIVISOR / 2;
+                    *heard = heard.wrapping_add((product >> GATE_DIVISOR.ilog2()) as i16);
+                }
+            }
+            let products = weights.0.iter().zip(inputs).map(|(&weight, input)| i32::from(weight) * i32::from(input));
             products.fold(0, i32::wrapping_add)
         })
     }

@@ -9,14 +9,20 @@ use std::collections::HashMap;
 use guzhi::{
     eval::{
         Side, SideWeights, Weights,
-        layout::{self, CELL_ONE, HEAD_LENGTH, VIEW, WEIGHT_ONE},
+        layout::{self, CELL_ONE, HEAD_LENGTH, SIGNALS, VIEW, WEIGHT_ONE},
         window::{self, LENGTH},
     },
     threats::WALL,
 };
 
-use super::model::{Model, add};
-use crate::shapes::{CENTRE, ENEMY, OWN, has_stones, outline};
+use super::{
+    maths::{add, larger, smaller, zip},
+    model::{Model, Row},
+};
+use crate::{
+    seed,
+    shapes::{CENTRE, ENEMY, OWN, outline},
+};
 
 type View = [f32; VIEW];
 const FACTORS: usize = 6;
@@ -24,8 +30,9 @@ const FACTORS: usize = 6;
 const COMMON: usize = Side::ALL.len();
 const LARGEST_ENTRY: f32 = 127.0 / CELL_ONE as f32;
 
-/// Sixteen trained numbers and Adam's averages for them.
+/// Trained numbers and Adam's averages for them.
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 struct Trained {
     values: View,
     momentum: View,
@@ -41,41 +48,23 @@ struct Pace {
 }
 
 impl Trained {
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, gradient: &View, Pace { rate, decay }: Pace) {
         // Gradients are sums over a batch. This floor keeps one stray sample from making a full step.
         const FLOOR: f32 = 0.02;
-        for (index, &gradient) in gradient.iter().enumerate() {
-            // The tiny terms keep idle averages from sinking into slow subnormal numbers.
-            self.momentum[index] = 0.8 * self.momentum[index] + 0.2 * gradient + 1e-20;
-            self.energy[index] = 0.99 * self.energy[index] + 0.01 * gradient * gradient + 1e-20;
-            let direction = self.momentum[index] / (self.energy[index].sqrt() + FLOOR);
-            self.values[index] -= rate * (direction + decay * self.values[index]);
-        }
+        // The tiny terms keep idle averages from sinking into slow subnormal numbers.
+        let momentum = zip(&self.momentum, gradient, |momentum, gradient| 0.8 * momentum + 0.2 * gradient + 1e-20);
+        let energy = zip(&self.energy, gradient, |energy, gradient| 0.99 * energy + 0.01 * gradient * gradient + 1e-20);
+        let direction = zip(&momentum, &energy, |momentum, energy| momentum / (energy.sqrt() + FLOOR));
+        let values = zip(&self.values, &direction, |value, direction| value - rate * (direction + decay * value));
+        *self = Self { values, momentum, energy };
     }
 }
 
-/// Gradients for the few factors that a batch touches.
-struct Pending {
-    gradients: Vec<Option<View>>,
-    touched: Vec<usize>,
-}
-
-impl Pending {
-    fn add(&mut self, factor: usize, gradient: &View) {
-        let sum = self.gradients[factor].get_or_insert_with(|| {
-            self.touched.push(factor);
-            [0.0; VIEW]
-        });
-        add(sum, gradient, 1.0);
-    }
-
-    fn apply(&mut self, trained: &mut [Trained], pace: impl Fn(usize) -> Pace) {
-        for factor in self.touched.drain(..) {
-            trained[factor].step(&self.gradients[factor].take().unwrap_or_default(), pace(factor));
-        }
-    }
-}
+/// A batch's gradient for one factor: as the mover's, and as the enemy's if that is another side.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Pending([View; 2]);
 
 pub struct Learner {
     start: [SideWeights; 5],
@@ -84,7 +73,9 @@ pub struct Learner {
     has_stones: Vec<bool>,
     rows: [Vec<Trained>; COMMON + 1],
     heads: [Vec<Trained>; COMMON + 1],
-    pending: [Pending; COMMON + 1],
+    pending: Vec<Pending>,
+    is_pending: Vec<[bool; 2]>,
+    pub steps: u64,
 }
 
 /// The views of a window that have trained numbers. The first is the window itself.
@@ -116,30 +107,56 @@ impl Learner {
                 factors[kind] = *numbers.entry((kind, views[kind])).or_insert(next);
             }
         }
+        let mut start = Side::ALL.map(|side| start.side(side));
+        start.iter_mut().for_each(seed::sprout);
         Self {
-            start: Side::ALL.map(|side| start.side(side)),
+            start,
             factors,
             swapped: window::swapped_rows().collect(),
-            has_stones: window::windows().map(has_stones).collect(),
+            has_stones: window::windows().map(window::has_stones).collect(),
             rows: std::array::from_fn(|_| vec![Trained::default(); numbers.len()]),
             heads: std::array::from_fn(|_| vec![Trained::default(); HEAD_LENGTH.div_ceil(VIEW)]),
-            pending: std::array::from_fn(|_| Pending { gradients: vec![None; numbers.len()], touched: Vec::new() }),
+            pending: vec![Pending::default(); numbers.len()],
+            is_pending: vec![[false; 2]; numbers.len()],
+            steps: 0,
         }
     }
 
-    /// Far from any stone a cell must come to zero, so that the board's size does not matter.
-    fn ceiling(&self, row: usize) -> f32 {
-        if self.has_stones[row] { LARGEST_ENTRY } else { 0.0 }
+    /// The weights that all changes are counted from, as a file.
+    pub fn start(&self) -> Vec<u8> {
+        Weights::file(|side| self.start[side as usize].clone())
     }
 
+    /// All that training has changed, in a fixed order.
+    pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
+        let trained = self.rows.iter_mut().chain(&mut self.heads).flatten();
+        trained.flat_map(|trained| [&mut trained.values, &mut trained.momentum, &mut trained.energy]).flatten()
+    }
+
+    /// The least and the most that a view may hold. Far from any stone a cell must come to zero and hear nothing, so
+    /// that the board's size does not matter.
+    #[inline(always)]
+    fn bounds(&self, row: usize) -> (View, View) {
+        let (mut least, mut most) = ([-LARGEST_ENTRY; VIEW], [LARGEST_ENTRY; VIEW]);
+        if !self.has_stones[row] {
+            least[VIEW - SIGNALS / 2..].fill(0.0);
+            most.fill(0.0);
+        }
+        (least, most)
+    }
+
+    #[inline(always)]
     fn view(&self, side: Side, row: usize) -> View {
-        let mut view = self.start[side as usize].rows[row].map(|entry| f32::from(entry) / CELL_ONE as f32);
+        let mut view = [0.0; VIEW];
+        for (entry, &start) in view.iter_mut().zip(&self.start[side as usize].rows[row]) {
+            *entry = f32::from(start) / CELL_ONE as f32;
+        }
         for factor in self.factors[row] {
             add(&mut view, &self.rows[COMMON][factor as usize].values, 1.0);
             add(&mut view, &self.rows[side as usize][factor as usize].values, 1.0);
         }
-        let ceiling = self.ceiling(row);
-        view.map(|entry| entry.clamp(-LARGEST_ENTRY, ceiling))
+        let (least, most) = self.bounds(row);
+        zip(&zip(&view, &least, larger), &most, smaller)
     }
 
     fn head(&self, side: Side) -> Vec<f32> {
@@ -150,49 +167,78 @@ impl Learner {
                 weights.iter_mut().zip(trained.values).for_each(|(weight, change)| *weight += change);
             }
         }
-        head[layout::REGION_BIASES].iter_mut().for_each(|bias| *bias = bias.min(0.0));
+        head[layout::THRESHOLDS].iter_mut().for_each(|bias| *bias = bias.min(0.0));
         head
     }
 
     /// Brings the head and the given rows of `model` up to date for `side`.
+    #[inline(always)]
     pub fn compose(&self, side: Side, rows: &[usize], model: &mut Model) {
-        model.head = self.head(side);
+        model.set_head(self.head(side));
         for &row in rows {
-            model.rows[row]
-                .copy_from_slice([self.view(side, row), self.view(side.enemy(), self.swapped[row])].as_flattened());
+            let views = [&self.view(side, row), &self.view(side.enemy(), self.swapped[row])];
+            model.rows[row] = Row(layout::row_of_views(views));
         }
     }
 
     /// Takes one step down `gradients`, and zeroes them.
+    #[inline(always)]
     pub fn learn(&mut self, side: Side, rows: &[usize], model: &Model, gradients: &mut Model, rate: f32) {
+        // Adam's first steps are too long, until it has seen how large gradients are.
+        const WARM_UP: f32 = 60.0;
+        self.steps += 1;
+        let rate = rate * (self.steps as f32 / WARM_UP).min(1.0);
+        self.gather(side, rows, model, gradients);
+        self.step_rows(side, rate);
+        self.step_heads(side, model, gradients, rate);
+    }
+
+    /// Hands the gradients of rows to their factors, except where they press against a bound.
+    #[inline(always)]
+    fn gather(&mut self, side: Side, rows: &[usize], model: &Model, gradients: &mut Model) {
         for &row in rows {
-            let ceiling = self.ceiling(row);
-            let mut gradient = std::mem::take(&mut gradients.rows[row]);
-            for (gradient, &entry) in gradient.iter_mut().zip(&model.rows[row]) {
-                if (entry >= ceiling && *gradient < 0.0) || (entry <= -LARGEST_ENTRY && *gradient > 0.0) {
-                    *gradient = 0.0;
+            let ((least, most), views) = (self.bounds(row), layout::views_of_row(&model.rows[row].0));
+            let pulls = layout::views_of_row(&gradients.rows[row].0);
+            gradients.rows[row].0.fill(0.0);
+            for (whose, row) in [row, self.swapped[row]].into_iter().enumerate() {
+                let rising = zip(&views[whose], &most, |entry, most| if entry < most { f32::MIN } else { 0.0 });
+                let falling = zip(&views[whose], &least, |entry, least| if entry > least { f32::MAX } else { 0.0 });
+                let pull = &zip(&zip(&pulls[whose], &rising, larger), &falling, smaller);
+                let whose = if side == side.enemy() { 0 } else { whose };
+                for factor in self.factors[row] {
+                    add(&mut self.pending[factor as usize].0[whose], pull, 1.0);
+                    self.is_pending[factor as usize][whose] = true;
                 }
             }
-            for (gradient, (side, row)) in
-                gradient.as_chunks().0.iter().zip([(side, row), (side.enemy(), self.swapped[row])])
-            {
-                self.factors[row].iter().for_each(|&factor| self.pending[side as usize].add(factor as usize, gradient));
-            }
         }
-        let [sides @ .., common] = &mut self.pending;
-        for side in sides {
-            side.touched.iter().for_each(|&factor| common.add(factor, &side.gradients[factor].unwrap_or_default()));
-        }
-        for (changes, (pending, trained)) in self.pending.iter_mut().zip(&mut self.rows).enumerate() {
-            pending.apply(trained, |factor| match (changes == COMMON, factor < window::ROWS) {
-                (true, false) => Pace { rate: rate * 0.7, decay: 0.02 },
-                (true, true) => Pace { rate: rate * 0.5, decay: 0.5 },
-                (false, false) => Pace { rate: rate * 0.15, decay: 1.0 },
-                (false, true) => Pace { rate: rate * 0.1, decay: 3.0 },
-            });
-        }
+    }
 
-        for at in layout::REGION_BIASES.filter(|&at| model.head[at] >= 0.0) {
+    #[inline(always)]
+    fn step_rows(&mut self, side: Side, rate: f32) {
+        for factor in 0..self.pending.len() {
+            if self.is_pending[factor] == [false; 2] {
+                continue;
+            }
+            let (common, own) = if factor < window::ROWS {
+                (Pace { rate: rate * 0.5, decay: 0.5 }, Pace { rate: rate * 0.1, decay: 3.0 })
+            } else {
+                (Pace { rate: rate * 0.7, decay: 0.02 }, Pace { rate: rate * 0.15, decay: 1.0 })
+            };
+            let mut sum = [0.0; VIEW];
+            for (whose, side) in [side, side.enemy()].into_iter().enumerate() {
+                if std::mem::take(&mut self.is_pending[factor][whose]) {
+                    let gradient = std::mem::take(&mut self.pending[factor].0[whose]);
+                    add(&mut sum, &gradient, 1.0);
+                    self.rows[side as usize][factor].step(&gradient, own);
+                }
+            }
+            self.rows[COMMON][factor].step(&sum, common);
+        }
+    }
+
+    #[inline(always)]
+    fn step_heads(&mut self, side: Side, model: &Model, gradients: &mut Model, rate: f32) {
+        for at in layout::THRESHOLDS.filter(|&at| model.head[at] >= 0.0) {
             gradients.head[at] = gradients.head[at].max(0.0);
         }
         for (index, chunk) in gradients.head.chunks_mut(VIEW).enumerate() {

@@ -4,11 +4,7 @@ use std::fmt;
 
 use guzhi::eval::{Side, Weights, window::ROWS};
 
-use super::{
-    learner::Learner,
-    model::{Model, Pass, sigmoid},
-    sample::Sample,
-};
+use super::{learner::Learner, maths::sigmoid, model::Model, pass::Pass, sample::Sample};
 
 const BINS: usize = 10;
 
@@ -40,13 +36,16 @@ impl Report {
 
     fn add(&mut self, pass: &mut Pass, sample: &Sample) {
         let loss = pass.score(sample);
-        self.samples += 1.0;
-        self.value_loss += f64::from(loss.value);
         if let Some(best) = sample.best {
             self.moves += 1.0;
             self.policy_loss += f64::from(loss.policy);
             self.hits += f64::from(pass.policy.iter().all(|&other| other <= pass.policy[best]));
         }
+        if sample.value.is_none() {
+            return;
+        }
+        self.samples += 1.0;
+        self.value_loss += f64::from(loss.value);
         let predicted = sigmoid(pass.value);
         let bin = &mut self.bins[((predicted * BINS as f32) as usize).min(BINS - 1)];
         bin.iter_mut().zip([1.0, predicted, sample.result]).for_each(|(sum, term)| *sum += f64::from(term));

@@ -12,7 +12,7 @@ use guzhi::{
     threats::{Board, POINTS, Point, PointSet},
 };
 
-use crate::{record::Game, shapes::has_stones};
+use crate::record::Game;
 
 pub const NO_CELL: u16 = u16::MAX;
 
@@ -21,6 +21,7 @@ pub const NO_CELL: u16 = u16::MAX;
 pub struct ActiveCell {
     /// As the mover sees them.
     pub rows: [u16; 4],
+    pub lines: [u8; 4],
     pub block: u8,
 }
 
@@ -35,11 +36,12 @@ pub struct Candidate {
 pub struct Sample {
     pub side: Side,
     pub blocks: (usize, usize),
+    pub line_count: usize,
     pub cells: Vec<ActiveCell>,
     pub states: [usize; 2],
     pub candidates: Vec<Candidate>,
-    /// The expected result for the mover.
-    pub value: f32,
+    /// The expected result for the mover, if there is a lesson in it.
+    pub value: Option<f32>,
     /// What the game's result really was.
     pub result: f32,
     /// The searched move among the candidates, if there is a lesson in it.
@@ -56,11 +58,11 @@ pub struct Sampler {
 impl Sampler {
     pub fn new(lambda: f32) -> Self {
         let swapped = window::swapped_rows().map(|row| row as u16).collect();
-        Self { swapped, has_stones: window::windows().map(has_stones).collect(), lambda }
+        Self { swapped, has_stones: window::windows().map(window::has_stones).collect(), lambda }
     }
 
-    /// The game's unforced positions, under one of the eight symmetries.
-    pub fn samples(&self, game: &Game, symmetry: usize) -> Vec<Sample> {
+    /// The game's unforced positions whose step is `wanted`, under one of the eight symmetries.
+    pub fn samples(&self, game: &Game, symmetry: usize, wanted: impl Fn(usize) -> bool) -> Vec<Sample> {
         let (size, rule) = (game.opening.size(), game.opening.rule());
         let turn = |cell| turned(cell, size, symmetry);
         let opening: Vec<Cell> = game.opening.filled().iter().copied().map(turn).collect();
@@ -70,22 +72,28 @@ impl Sampler {
         // Backwards, so that each target can blend the search's score with what followed.
         let mut result = game.winner.map_or(0.5, |winner| f32::from(winner == board.to_move()));
         let mut value = result;
-        let mut samples = Vec::with_capacity(game.steps.len());
-        for step in game.steps.iter().rev() {
+        let (mut samples, mut only_fours_follow) = (Vec::new(), true);
+        for (index, step) in game.steps.iter().enumerate().rev() {
             board.undo();
             (value, result) = (1.0 - value, 1.0 - result);
             if board.faces_five() {
                 continue;
             }
+            only_fours_follow &= game.winner == Some(board.to_move());
             let trusts_sequel = step.played == step.best && !score::is_decisive(step.score);
             let lambda = if trusts_sequel { self.lambda } else { 0.0 };
             value = lambda * value + (1.0 - lambda) * win_rate(step.score);
+            if !wanted(index) {
+                continue;
+            }
             let moves = board.defences().map_or_else(|| board.nearby(), |defences| defences.moves);
             // Where every move loses, the choice says little.
             let best = moves
                 .iter()
                 .position(|point| point == turn(step.best).into())
                 .filter(|_| step.score > -score::NEARLY_WON);
+            // A leaf finds a run of fours by itself, so the network need only value the positions without one.
+            let value = (!only_fours_follow).then_some(value);
             samples.push(Sample { value, result, best, ..self.inputs(&board, &moves) });
         }
         samples
@@ -102,6 +110,7 @@ impl Sampler {
                 places[point.index()] = cells.len() as u16;
                 cells.push(ActiveCell {
                     rows: rows.map(|row| if us == Colour::Black { row as u16 } else { self.swapped[row] }),
+                    lines: layout::lines_through(point, board.size()).map(|line| line as u8),
                     block: (point.y() / BLOCK_SIDE * blocks.0 + point.x() / BLOCK_SIDE) as u8,
                 });
             }
@@ -115,10 +124,11 @@ impl Sampler {
         Sample {
             side: Side::of(board.rule(), us),
             blocks,
+            line_count: layout::line_count(board.size()),
             cells,
             states: [us, !us].map(|colour| layout::threat_state(board.classes(colour))),
             candidates: moves.iter().map(candidate).collect(),
-            value: 0.5,
+            value: None,
             result: 0.5,
             best: None,
         }

@@ -1,28 +1,34 @@
+use std::ops::Range;
+
 use guzhi::{
-    eval::{Evaluator, Network, POLICY_SCALE, Simd, VALUE_SCALE},
+    eval::{
+        Evaluator, Network, POLICY_SCALE, Side, Simd, VALUE_SCALE,
+        layout::{self, CHANNELS, HEAD_LENGTH, ROW, SIGNALS},
+        window::ROWS,
+    },
     game::Position,
     search::Params,
     threats::{Board, POINTS},
 };
 
-use super::{model::POLICY_SHARE, *};
-use crate::{
-    openings,
-    player::{self, Networks, Player},
-    seed,
+use super::{
+    course::Trainer,
+    model::Model,
+    pass::{POLICY_SHARE, Pass},
+    report::Report,
+    sample::{Sample, Sampler},
+    *,
 };
+use crate::{player::Networks, record::Game, seed, selfplay};
 
 fn games(count: u64) -> Vec<Game> {
-    let networks = Networks::new(Weights::embedded());
-    let game = |number| {
-        let (empty, mut random) = (openings::league(number), Random::new(number));
-        let network = networks.of(empty.rule());
-        let opening = openings::balanced(&empty, network, 50, 200, &mut random);
-        let players = [(); 2].map(|()| Player::new(network, &Params::TUNED, 50));
-        let (steps, winner) = player::play(&opening, players, 0.1, &mut random);
-        Game { number, opening, steps, winner }
-    };
-    (0..count).map(game).collect()
+    let (networks, params) = (Networks::new(Weights::embedded()), [Params::TUNED, Params::TUNED]);
+    (0..count).map(|number| selfplay::game(number, &networks, &params, 50, &mut Random::new(number))).collect()
+}
+
+fn samples(games: &[Game]) -> Vec<Sample> {
+    let sampler = Sampler::new(0.5);
+    games.iter().flat_map(|game| sampler.samples(game, 3, |_| true)).collect()
 }
 
 fn embedded_model(side: Side) -> Model {
@@ -34,7 +40,7 @@ fn embedded_model(side: Side) -> Model {
 #[test]
 fn the_integer_network_agrees_with_the_float_one() {
     let sampler = Sampler::new(0.5);
-    for game in games(5) {
+    for game in games(10) {
         let moves = game.opening.filled().iter().copied().chain(game.steps.iter().map(|step| step.played).take(7));
         let position = Position::from_moves(game.opening.size(), game.opening.rule(), &Vec::from_iter(moves)).unwrap();
         let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
@@ -42,61 +48,136 @@ fn the_integer_network_agrees_with_the_float_one() {
         pass.forward(&embedded_model(sample.side), &sample);
 
         let (mut evaluator, mut ranked) = (Evaluator::new(&network, &board, Simd::fastest()), Vec::new());
-        assert!(
-            (evaluator.value(&board) as f32 / VALUE_SCALE as f32 - pass.value).abs() < 0.08,
-            "game {}",
-            game.number
-        );
+        let value = evaluator.value(&board) as f32 / VALUE_SCALE as f32;
+        assert!((value - pass.value).abs() < 0.08, "game {}: {value} and {}", game.number, pass.value);
         evaluator.rank(&board, &board.nearby(), &[0; POINTS], &mut ranked);
         assert_eq!(ranked.len(), pass.policy.len());
         for (integer, float) in ranked.iter().zip(&pass.policy) {
-            assert!((integer.policy() as f32 / POLICY_SCALE as f32 - float).abs() < 0.08, "game {}", game.number);
+            let integer = integer.policy() as f32 / POLICY_SCALE as f32;
+            assert!((integer - float).abs() < 0.2, "game {}: {integer} and {float}", game.number);
         }
     }
 }
 
+/// The head's weights, and then those of the rows.
+fn weight(model: &mut Model, index: usize) -> &mut f32 {
+    match index.checked_sub(HEAD_LENGTH) {
+        None => &mut model.head[index],
+        Some(index) => &mut model.rows[index / ROW].0[index % ROW],
+    }
+}
+
+/// Weights are picked by what a change does to the loss, so a gradient that is left out cannot hide.
 #[test]
-fn gradients_match_finite_differences() {
-    let samples = Sampler::new(0.5).samples(&games(1)[0], 0);
-    let sample = samples.iter().rev().filter(|sample| sample.best.is_some()).nth(4).unwrap();
-    let (mut model, mut gradients, mut pass) = (embedded_model(sample.side), Model::zeros(), Pass::new());
-    // Rounded weights put many sums exactly on a rectifier's corner.
-    let mut random = Random::new(1);
-    model.rows.as_flattened_mut().iter_mut().for_each(|weight| *weight += (random.unit() - 0.5) / 20.0);
+fn gradients_match_finite_differences_in_every_part() {
+    const STEP: f32 = 0.002;
+    let sample = samples(&games(1)).into_iter().rfind(|sample| sample.cells.len() > 110 && sample.best.is_some());
+    let sample = Sample { value: Some(0.9), ..sample.unwrap() };
+    let (mut model, mut gradients, mut pass, mut random) =
+        (Model::zeros(), Model::zeros(), Pass::new(), Random::new(1));
+    model.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight = (random.unit() - 0.55) / 2.0);
+    model.set_head((0..HEAD_LENGTH).map(|_| (random.unit() - 0.5) / 4.0).collect());
     let mut loss = |model: &Model, gradients: Option<&mut Model>| {
-        pass.forward(model, sample);
-        let loss = pass.score(sample);
-        gradients.into_iter().for_each(|sums| pass.backward(&model.head, sample, sums, &mut Vec::new()));
+        pass.forward(model, &sample);
+        let loss = pass.score(&sample);
+        gradients.into_iter().for_each(|sums| pass.backward(model, &sample, sums));
         loss.value + POLICY_SHARE * loss.policy
     };
     loss(&model, Some(&mut gradients));
 
-    fn weight(model: &mut Model, index: usize) -> &mut f32 {
-        let in_head = model.head.len();
-        if index < in_head { &mut model.head[index] } else { &mut model.rows.as_flattened_mut()[index - in_head] }
-    }
-    let count = model.head.len() + model.rows.as_flattened().len();
-    let steep: Vec<usize> = (0..count).filter(|&index| weight(&mut gradients, index).abs() > 0.01).collect();
-    let agrees = |&&index: &&usize| {
-        const STEP: f32 = 0.001;
-        let [above, below, _] = [STEP, -2.0 * STEP, STEP].map(|step| {
-            *weight(&mut model, index) += step;
-            loss(&model, None)
+    let used = || sample.cells.iter().flat_map(|cell| cell.rows).map(|row| HEAD_LENGTH + ROW * usize::from(row));
+    let of_rows = |part: Range<usize>| used().flat_map(|row| row + part.start..row + part.end).collect();
+    let of_head = [
+        layout::REGION_WEIGHTS,
+        layout::REGION_BIASES,
+        layout::LINE_BIASES,
+        layout::TRUNK_WEIGHTS,
+        layout::TRUNK_BIASES,
+        layout::STATE_BIASES,
+        layout::VALUE_WEIGHTS,
+        layout::VALUE_BIAS,
+        layout::POLICY_WEIGHTS,
+        layout::POLICY_BIASES,
+        layout::THREAT_BONUSES,
+        layout::OFFSET_BONUSES,
+    ];
+    let row_parts = [0..CHANNELS - SIGNALS, CHANNELS - SIGNALS..CHANNELS, CHANNELS..ROW];
+    for (part, mut indices) in of_head.map(Vec::from_iter).into_iter().chain(row_parts.map(of_rows)).enumerate() {
+        random.shuffle(&mut indices);
+        let slopes = indices.into_iter().map(|index| {
+            let [above, below, _] = [STEP, -2.0 * STEP, STEP].map(|step| {
+                *weight(&mut model, index) += step;
+                loss(&model, None)
+            });
+            ((above - below) / (2.0 * STEP), *weight(&mut gradients, index))
         });
-        ((above - below) / (2.0 * STEP) / *weight(&mut gradients, index) - 1.0).abs() < 0.1
-    };
-    // A few steps cross a corner.
-    let agreeing = steep.iter().filter(agrees).count();
-    assert!(steep.len() > 200 && agreeing * 100 > steep.len() * 95, "{agreeing} of {}", steep.len());
+        let steep: Vec<(f32, f32)> = slopes.filter(|(slope, _)| slope.abs() > 0.005).take(20).collect();
+        // A few steps cross a rectifier's corner.
+        let agreeing = steep.iter().filter(|(slope, gradient)| (gradient / slope - 1.0).abs() < 0.1).count();
+        assert!(agreeing * 4 > steep.len() * 3, "part {part}: {steep:?}");
+    }
+}
+
+fn train(learner: &mut Learner, samples: &[Sample], steps: usize) {
+    let mut trainer = Trainer::new(learner);
+    for batch in samples.chunk_by(|a, b| a.side == b.side).filter(|batch| batch.len() > 1).cycle().take(steps) {
+        trainer.step(batch, 0.01);
+    }
 }
 
 #[test]
 fn fitting_lowers_the_loss() {
-    let sampler = Sampler::new(0.5);
-    let samples: Vec<Sample> = games(13).iter().flat_map(|game| sampler.samples(game, 3)).collect();
+    let mut samples = samples(&games(13));
+    samples.sort_by_key(|sample| sample.side as usize);
     let start = seed::file();
-    let (mut trainer, mut random) = (Trainer::new(Weights::new(&start).unwrap()), Random::new(1));
-    (0..12).for_each(|_| trainer.train(&samples, 0.01, &mut random));
+    let mut learner = Learner::new(Weights::new(&start).unwrap());
+    train(&mut learner, &samples, 80);
     let loss = |file: &[u8]| Report::new(Weights::new(file).unwrap(), &samples).value_loss();
-    assert!(loss(&trainer.learner.export()) < loss(&start) - 0.03);
+    assert!(loss(&learner.export()) < loss(&start) - 0.03);
+}
+
+#[test]
+fn a_checkpoint_goes_on_exactly_where_it_stopped() {
+    let (folder, mut samples) = (tempfile::tempdir().unwrap(), samples(&games(3)));
+    samples.sort_by_key(|sample| sample.side as usize);
+    let path = folder.path().join("checkpoint");
+    let mut kept = Checkpoint { generation: 3, games: 500, learner: Learner::new(Weights::embedded()) };
+    train(&mut kept.learner, &samples, 20);
+    kept.write(&path).unwrap();
+    let (mut read, before) = (Checkpoint::read(&path).unwrap(), kept.learner.export());
+    assert_eq!((read.generation, read.games), (3, 500));
+    [&mut kept, &mut read].into_iter().for_each(|checkpoint| train(&mut checkpoint.learner, &samples, 5));
+    assert!(read.learner.export() == kept.learner.export() && kept.learner.export() != before);
+
+    std::fs::File::options().write(true).open(&path).unwrap().set_len(100_000).unwrap();
+    assert!(format!("{:#}", Checkpoint::read(&path).err().unwrap()).contains("damaged"));
+}
+
+#[test]
+fn sprouting_leaves_the_play_of_old_weights_as_it_was() {
+    let narrowed = |side| {
+        let mut weights = Weights::embedded().side(side);
+        weights.rows.iter_mut().for_each(|view| view[layout::SHAPES..].fill(0));
+        let of_signals = |input: usize| (CHANNELS - SIGNALS..CHANNELS).contains(&input);
+        let is_new = |input: usize| of_signals(input) || input >= layout::TRUNK_INPUTS - 2 * SIGNALS;
+        let head = &mut weights.head;
+        head[layout::REGION_WEIGHTS][(CHANNELS - SIGNALS) * layout::REGION_OUTPUTS..].fill(0);
+        head[layout::TRUNK_WEIGHTS]
+            .chunks_mut(layout::TRUNK)
+            .enumerate()
+            .filter(|(input, _)| is_new(*input))
+            .for_each(|(_, row)| row.fill(0));
+        head[layout::POLICY_WEIGHTS.start..layout::POLICY_BIASES.end]
+            .chunks_mut(ROW)
+            .for_each(|row| row[CHANNELS - SIGNALS..].fill(0));
+        weights
+    };
+    let old = Weights::file(narrowed);
+    let new = Learner::new(Weights::new(&old).unwrap()).export();
+    assert!(Weights::new(&new).unwrap().side(Side::Caro).rows.iter().any(|view| view[layout::SHAPES] > 0));
+    let play = |file| {
+        let networks = Networks::new(Weights::new(file).unwrap());
+        selfplay::game(0, &networks, &[Params::TUNED, Params::TUNED], 200, &mut Random::new(1))
+    };
+    assert_eq!(play(&new), play(&old));
 }

@@ -1,0 +1,108 @@
+//! Where the cells, blocks and lines that a stone changes are kept.
+
+use std::ops::Range;
+
+use super::{
+    layout::BLOCK_SIDE,
+    window::{LENGTH, REACH},
+};
+use crate::{game::DIRECTIONS, threats::Point};
+
+/// A margin of cells that stay zero spares the update any test for the edge.
+const MARGIN: usize = REACH as usize;
+/// The widest board, with its margins.
+const CELL_STRIDE: usize = 26 + 2 * MARGIN;
+pub const CELLS: usize = 2048;
+pub const BLOCK_STRIDE: usize = 9;
+pub const BLOCKS: usize = 128;
+/// The other cells on one line whose window holds a stone.
+pub const ARM: usize = LENGTH - 1;
+pub const STAR: usize = 2 * MARGIN * (CELL_STRIDE + 1) + 1;
+pub const SQUARE: usize = 2 * (BLOCK_STRIDE + 1) + 1;
+/// The most lines on either side of a stone's own diagonal that its four lines cross. For a row it is half that.
+pub const LINE_MARGIN: usize = 2 * MARGIN;
+pub const BAND: usize = 2 * LINE_MARGIN + 1;
+
+/// A place in the padded grid.
+#[derive(Clone, Copy)]
+pub struct Place(pub usize, pub usize);
+
+impl Place {
+    #[inline(always)]
+    pub fn of(point: Point) -> Self {
+        Self(point.x() + MARGIN, point.y() + MARGIN)
+    }
+
+    #[inline(always)]
+    pub fn cell(self) -> usize {
+        (self.1 * CELL_STRIDE + self.0) % CELLS
+    }
+
+    #[inline(always)]
+    pub fn block(self) -> usize {
+        (self.1 / BLOCK_SIDE * BLOCK_STRIDE + self.0 / BLOCK_SIDE) % BLOCKS
+    }
+
+    /// The run of cells with this place in its middle that holds all four of its lines.
+    #[inline(always)]
+    pub fn star<T>(self, cells: &mut [T; CELLS]) -> &mut [T; STAR] {
+        cells[self.cell() - STAR / 2..].first_chunk_mut().expect("the grid has a margin")
+    }
+
+    /// The same for the nine blocks around this place.
+    #[inline(always)]
+    pub fn square<T>(self, blocks: &mut [T; BLOCKS]) -> &mut [T; SQUARE] {
+        blocks[self.block() - SQUARE / 2..].first_chunk_mut().expect("the grid has a margin")
+    }
+}
+
+/// Where a cell on a stone's line is, in a grid of squares with this `side` and `stride` that has
+/// `start` cells to the left of and above the stone.
+const fn arms(start: (usize, usize), side: usize, stride: usize) -> [[usize; ARM]; 4] {
+    let (mut places, mut index) = ([[0; ARM]; 4], 0);
+    while index < 4 * ARM {
+        let ((dx, dy), arm) = (DIRECTIONS[index / ARM], index % ARM);
+        let steps = (arm + arm / MARGIN) as i32 - REACH;
+        let (x, y) = ((start.0 as i32 + dx * steps) as usize, (start.1 as i32 + dy * steps) as usize);
+        places[index / ARM][arm] = y / side * stride + x / side;
+        index += 1;
+    }
+    places
+}
+
+/// For each direction, the places of a stone's line in its [`Place::star`].
+pub const CELL_OF: [[usize; ARM]; 4] = arms((MARGIN, MARGIN), 1, CELL_STRIDE);
+/// Their blocks in its [`Place::square`], by the stone's row and column in its own block.
+pub static BLOCK_OF: [[[[usize; ARM]; 4]; BLOCK_SIDE]; BLOCK_SIDE] = {
+    let (mut table, mut index) = ([[[[0; ARM]; 4]; BLOCK_SIDE]; BLOCK_SIDE], 0);
+    while index < BLOCK_SIDE * BLOCK_SIDE {
+        let (x, y) = (index % BLOCK_SIDE, index / BLOCK_SIDE);
+        table[y][x] = arms((MARGIN + x, MARGIN + y), BLOCK_SIDE, BLOCK_STRIDE);
+        index += 1;
+    }
+    table
+};
+
+/// Their four lines, each in the [`BAND`] around the stone's own line in that direction.
+pub const LINE_OF: [[[usize; 4]; ARM]; 4] = {
+    let (mut places, mut index) = ([[[0; 4]; ARM]; 4], 0);
+    while index < 4 * ARM {
+        let cell = CELL_OF[index / ARM][index % ARM];
+        let (x, y) = (cell % CELL_STRIDE, cell / CELL_STRIDE);
+        places[index / ARM][index % ARM] = [MARGIN + y, MARGIN + x, LINE_MARGIN + x - y, x + y];
+        index += 1;
+    }
+    places
+};
+
+/// The number in an arm of the cell that is `steps` from the stone.
+#[inline(always)]
+pub fn arm(steps: i32) -> usize {
+    (steps + REACH - i32::from(steps > 0)) as usize
+}
+
+/// The part of a band that a stone can change.
+#[inline(always)]
+pub fn reached(direction: usize) -> Range<usize> {
+    if direction < 2 { MARGIN..BAND - MARGIN } else { 0..BAND }
+}

@@ -1,0 +1,116 @@
+//! The weights file.
+//!
+//! After the line `guzhi-weights 2`, each [`Side`] in turn has its rows as signed bytes and then its head as
+//! little-endian 16-bit numbers. The last four bytes are the little-endian CRC-32 of all before them.
+
+mod version_1;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{
+    layout::{self, HEAD_LENGTH, SHAPES, SIGNALS, VIEW},
+    window::{self, ROWS},
+};
+use crate::game::{Colour, Rule};
+
+const HEADER: &[u8] = b"guzhi-weights 2\n";
+const SIDE_BYTES: usize = ROWS * VIEW + 2 * HEAD_LENGTH;
+const CHECKSUM_BYTES: usize = 4;
+static EMBEDDED: &[u8] = include_bytes!("../weights.bin");
+
+/// A player that has weights of its own. Only renju treats its colours differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Freestyle,
+    Standard,
+    Caro,
+    RenjuBlack,
+    RenjuWhite,
+}
+
+impl Side {
+    pub const ALL: [Self; 5] = [Self::Freestyle, Self::Standard, Self::Caro, Self::RenjuBlack, Self::RenjuWhite];
+
+    pub fn of(rule: Rule, colour: Colour) -> Self {
+        match (rule, colour) {
+            (Rule::Freestyle, _) => Self::Freestyle,
+            (Rule::Standard, _) => Self::Standard,
+            (Rule::Caro8 | Rule::Caro9, _) => Self::Caro,
+            (Rule::Renju, Colour::Black) => Self::RenjuBlack,
+            (Rule::Renju, Colour::White) => Self::RenjuWhite,
+        }
+    }
+
+    pub fn enemy(self) -> Self {
+        match self {
+            Self::RenjuBlack => Self::RenjuWhite,
+            Self::RenjuWhite => Self::RenjuBlack,
+            other => other,
+        }
+    }
+}
+
+/// One side's view of each window, with its own stones as black's, and the head used on its turn.
+#[derive(Clone)]
+pub struct SideWeights {
+    pub rows: Vec<[i8; VIEW]>,
+    pub head: Vec<i16>,
+}
+
+impl SideWeights {
+    /// Whether empty space adds nothing and some shape adds something, as in all weights that were ever fitted.
+    fn is_plausible(&self) -> bool {
+        let scores = |view: &[i8; VIEW]| view[..SHAPES + SIGNALS / 2].iter().any(|&entry| entry > 0);
+        self.head[layout::THRESHOLDS].iter().all(|&bias| bias <= 0)
+            && self.rows.iter().any(scores)
+            && window::windows().zip(&self.rows).all(|(cells, view)| window::has_stones(cells) || !scores(view))
+    }
+}
+
+fn words(bytes: &[u8]) -> impl Iterator<Item = i16> {
+    bytes.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes))
+}
+
+/// The bytes of a weights file of any version, known to be whole.
+#[derive(Clone, Copy)]
+pub struct Weights<'a>(&'a [u8]);
+
+impl<'a> Weights<'a> {
+    /// A test checks these, as doing so at each start would read the weights of every rule into memory.
+    pub fn embedded() -> Self {
+        Self(EMBEDDED)
+    }
+
+    pub fn new(file: &'a [u8]) -> Result<Self> {
+        let versions = [(HEADER, SIDE_BYTES, CHECKSUM_BYTES), (version_1::HEADER, version_1::SIDE_BYTES, 0)];
+        let version = versions.into_iter().find(|(header, ..)| file.starts_with(header));
+        let (header, side_bytes, checksum_bytes) = version.context("not a Guzhi weights file of version 1 or 2")?;
+        let (length, expected) = (file.len() - header.len(), Side::ALL.len() * side_bytes + checksum_bytes);
+        ensure!(length == expected, "the weights take {length} bytes instead of {expected}");
+        let is_intact = match file.split_at(file.len() - checksum_bytes) {
+            (_, []) => Side::ALL.into_iter().all(|side| Self(file).side(side).is_plausible()),
+            (content, checksum) => crc32fast::hash(content).to_le_bytes() == checksum,
+        };
+        ensure!(is_intact, "the weights are damaged");
+        Ok(Self(file))
+    }
+
+    pub fn side(self, side: Side) -> SideWeights {
+        if let Some(body) = self.0.strip_prefix(version_1::HEADER) {
+            return version_1::widen(&body[side as usize * version_1::SIDE_BYTES..][..version_1::SIDE_BYTES]);
+        }
+        let (rows, head) = self.0[HEADER.len() + side as usize * SIDE_BYTES..][..SIDE_BYTES].split_at(ROWS * VIEW);
+        SideWeights { rows: bytemuck::cast_slice(rows).to_vec(), head: words(head).collect() }
+    }
+
+    /// The bytes of a file with these weights.
+    pub fn file(mut weights: impl FnMut(Side) -> SideWeights) -> Vec<u8> {
+        let mut file = HEADER.to_vec();
+        for side in Side::ALL.map(&mut weights) {
+            file.extend_from_slice(bytemuck::cast_slice(&side.rows));
+            file.extend(side.head.iter().flat_map(|weight| weight.to_le_bytes()));
+        }
+        file.extend(crc32fast::hash(&file).to_le_bytes());
+        file
+    }
+}

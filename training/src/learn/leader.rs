@@ -1,0 +1,105 @@
+//! One generation: fit, gate, promote.
+
+use std::fs::File;
+
+use anyhow::Result;
+use guzhi::{
+    eval::Weights,
+    random::{Random, mix},
+    search::Params,
+};
+use guzhi_tools::{elo::Sprt, terminal};
+
+use super::{Args, folder::Folder};
+use crate::{
+    archive::Archive,
+    files,
+    fit::{Checkpoint, Course, Learner},
+    gate::Gate,
+    player::{Effort, Networks},
+};
+
+/// Ends a gate early when the difference is plain. Otherwise the higher score decides.
+const GATE: Sprt = Sprt { low: -8.0, high: 8.0 };
+
+pub struct Leader<'a> {
+    folder: &'a Folder,
+    args: &'a Args,
+    archive: Archive,
+    checkpoint: Checkpoint,
+    _lock: File,
+}
+
+impl<'a> Leader<'a> {
+    pub fn resume(folder: &'a Folder, args: &'a Args) -> Result<Self> {
+        let lock = folder.lock()?;
+        if !folder.best().exists() {
+            files::replace(&folder.best(), &files::weights(None)?)?;
+        }
+        let checkpoint = if folder.checkpoint().exists() {
+            Checkpoint::read(&folder.checkpoint())?
+        } else {
+            let learner = Learner::new(Weights::new(&files::weights(Some(&folder.best()))?)?);
+            let generation = (1..).take_while(|&generation| folder.verdict(generation).exists()).count() as u64;
+            Checkpoint { generation, games: 0, learner }
+        };
+        Ok(Self { folder, args, archive: Archive::default(), checkpoint, _lock: lock })
+    }
+
+    /// Completes a generation if it has its games, and tells whether it did.
+    pub fn advance(&mut self) -> Result<bool> {
+        let generation = self.checkpoint.generation;
+        let was_cut_short = generation > 0 && !self.folder.verdict(generation).exists();
+        if !was_cut_short {
+            for (_, path) in self.folder.games()? {
+                self.archive.scan(&path)?;
+            }
+            let games = self.archive.places().len() as u64;
+            // Old files may have been deleted to make room.
+            self.checkpoint.games = self.checkpoint.games.min(games);
+            if games - self.checkpoint.games < self.args.games {
+                return Ok(false);
+            }
+            self.fit()?;
+        }
+        self.gate()?;
+        Ok(true)
+    }
+
+    fn fit(&mut self) -> Result<()> {
+        let Checkpoint { generation, games, learner } = &mut self.checkpoint;
+        let (all, args) = (self.archive.places(), self.args);
+        let window = &all[all.len().saturating_sub(args.window as usize)..];
+        let course = Course::new(&self.archive, window, &args.recipe)?;
+        // When games come faster than fits, a fit must not grow with them for ever.
+        let fresh = (all.len() as u64 - *games).min(2 * args.games);
+        (*generation, *games) = (*generation + 1, all.len() as u64);
+        let mut random = Random::new(mix(args.recipe.seed) ^ *generation);
+        course.teach(learner, fresh * args.reuse, 0.0..1.0, &mut random)?;
+        let report = course.examine(Weights::new(&learner.export())?)?;
+        terminal::print(&format!("generation {generation}: {games} games; {report}"))?;
+        self.checkpoint.write(&self.folder.checkpoint())
+    }
+
+    /// Weights that fail stay in the checkpoint and go on learning, but play no games.
+    fn gate(&self) -> Result<()> {
+        let (generation, args) = (self.checkpoint.generation, self.args);
+        let (new, old) = (self.checkpoint.learner.export(), files::weights(Some(&self.folder.best()))?);
+        let gate = Gate {
+            new: (&Networks::new(Weights::new(&new)?), &Params::TUNED),
+            old: (&Networks::new(Weights::new(&old)?), &Params::TUNED),
+            effort: Effort::Nodes(args.nodes),
+            rule: None,
+            seed: mix(args.recipe.seed) ^ generation,
+        };
+        let pairs = gate.play(GATE, args.pairs);
+        let has_passed = pairs.elo().is_some_and(|[elo, ..]| elo >= 0.0);
+        if has_passed {
+            files::replace(&self.folder.best(), &new)?;
+        }
+        let outcome = if has_passed { "promoted" } else { "not promoted" };
+        let verdict = format!("generation {generation}: {pairs} at {}; {outcome}\n", gate.effort);
+        files::replace(&self.folder.verdict(generation), verdict.as_bytes())?;
+        terminal::print(&verdict)
+    }
+}

@@ -1,0 +1,82 @@
+//! Self-play on many threads, with whichever weights are the folder's best.
+
+use std::{
+    fs,
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+    time::SystemTime,
+};
+
+use anyhow::{Context, Result};
+use guzhi::{
+    eval::Weights,
+    random::{Random, mix},
+    search::Params,
+};
+use guzhi_tools::journal::Journal;
+
+use super::{Args, folder::Folder};
+use crate::{files, player::Networks, record, selfplay};
+
+pub struct Stage<'a> {
+    folder: &'a Folder,
+    args: &'a Args,
+    run: Mutex<Arc<Run>>,
+}
+
+/// One file of games, all played with the same weights.
+struct Run {
+    weights_written: SystemTime,
+    networks: Networks,
+    seed: u64,
+    next_game: AtomicU64,
+    journal: Mutex<Journal>,
+}
+
+fn weights_written(folder: &Folder) -> Result<SystemTime> {
+    fs::metadata(folder.best()).and_then(|file| file.modified()).with_context(|| folder.best().display().to_string())
+}
+
+impl Run {
+    fn start(folder: &Folder, args: &Args) -> Result<Arc<Self>> {
+        let weights_written = weights_written(folder)?;
+        let file = files::weights(Some(&folder.best()))?;
+        let weights = Weights::new(&file)?;
+        let (fingerprint, (number, path)) = (files::fingerprint(weights), folder.next_games(args.shard)?);
+        // No two files share their openings, even in different folders.
+        let seed = [number, args.shard.number(), fingerprint.into()]
+            .into_iter()
+            .fold(args.recipe.seed, |seed, part| mix(seed) ^ part);
+        let journal = Mutex::new(Journal::resume(&path, &record::header(seed, args.nodes, fingerprint))?.0);
+        Ok(Arc::new(Self { weights_written, networks: Networks::new(weights), seed, next_game: 0.into(), journal }))
+    }
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(folder: &'a Folder, args: &'a Args) -> Result<Self> {
+        Ok(Self { folder, args, run: Mutex::new(Run::start(folder, args)?) })
+    }
+
+    fn run(&self) -> Arc<Run> {
+        self.run.lock().expect("no thread panics with the lock").clone()
+    }
+
+    /// Starts a new file of games if the best weights have changed.
+    pub fn follow_best(&self) -> Result<()> {
+        if weights_written(self.folder)? != self.run().weights_written {
+            let run = Run::start(self.folder, self.args)?;
+            *self.run.lock().expect("no thread panics with the lock") = run;
+        }
+        Ok(())
+    }
+
+    pub fn play_one(&self) -> Result<()> {
+        let run = self.run();
+        let number = run.next_game.fetch_add(1, Relaxed);
+        let (params, mut random) = ([Params::TUNED, Params::TUNED], Random::new(mix(run.seed) ^ number));
+        let line = selfplay::game(number, &run.networks, &params, self.args.nodes, &mut random).to_string();
+        run.journal.lock().expect("no thread panics with the lock").append(&line)
+    }
+}

@@ -1,0 +1,101 @@
+//! The trainer as users run it.
+
+use std::{
+    fs,
+    path::Path,
+    process::{Child, Command, Stdio},
+};
+
+fn command(folder: &Path, line: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_guzhi-train"));
+    command.current_dir(folder).args(line.split(' '));
+    command
+}
+
+/// Its output, or its error if it failed.
+fn run(folder: &Path, line: &str) -> Result<String, String> {
+    let output = command(folder, line).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+fn names(folder: &Path) -> Vec<String> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+}
+
+#[test]
+fn games_resume_only_with_the_settings_that_began_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, games) = (folder.path(), folder.path().join("x.games"));
+    run(folder, "seed other.bin").unwrap();
+    run(folder, "selfplay x.games --games 2 --nodes 20").unwrap();
+    let before = fs::read_to_string(&games).unwrap();
+    for (flags, cause) in [("--nodes 20 --weights other.bin", "weights="), ("--nodes 30", "nodes=20, not nodes=30")] {
+        assert!(run(folder, &format!("selfplay x.games --games 3 {flags}")).unwrap_err().contains(cause));
+    }
+    assert_eq!(fs::read_to_string(&games).unwrap(), before);
+    run(folder, "selfplay x.games --games 3 --nodes 20").unwrap();
+    assert_eq!(fs::read_to_string(&games).unwrap().strip_prefix(&before).unwrap().lines().count(), 1);
+}
+
+#[test]
+fn games_whose_header_names_no_weights_resume_and_are_fitted() {
+    let (folder, old) = (tempfile::tempdir().unwrap(), include_str!("selfplay-1.games"));
+    fs::write(folder.path().join("x.games"), old).unwrap();
+    run(folder.path(), "selfplay x.games --games 3 --nodes 20").unwrap();
+    assert!(fs::read_to_string(folder.path().join("x.games")).unwrap().starts_with(old));
+    assert!(run(folder.path(), "fit x.games --out x.bin --epochs 1").unwrap().starts_with("2 games; 1 held out"));
+}
+
+#[test]
+fn a_slip_of_the_hand_costs_no_file() {
+    let (folder, games) = (tempfile::tempdir().unwrap(), include_str!("selfplay-1.games"));
+    fs::write(folder.path().join("x.games"), games).unwrap();
+    for (line, cause) in [
+        ("fit x.games --out x.games", "not a weights file"),
+        ("seed x.games", "not a weights file"),
+        ("fit x.games --out x.bin --from x.games", "not a Guzhi weights file"),
+        ("fit x.games --out nowhere/x.bin", "nowhere"),
+        ("fit x.games --out x.bin --rate nan", "from 0 to 1"),
+        ("fit x.games --out x.bin --rate=-1", "from 0 to 1"),
+        ("fit x.games --out x.bin --lambda inf", "from 0 to 1"),
+        ("gate --params x.games", "guzhi-params 1"),
+        ("learn x.games", "x.games"),
+    ] {
+        let error = run(folder.path(), line).unwrap_err();
+        assert!(error.contains(cause), "{line}: {error}");
+        assert_eq!(names(folder.path()), ["x.games"]);
+        assert_eq!(fs::read_to_string(folder.path().join("x.games")).unwrap(), games);
+    }
+}
+
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+#[test]
+fn a_loop_resumes_and_takes_in_another_shard() {
+    let folder = tempfile::tempdir().unwrap();
+    let (folder, work) = (folder.path(), folder.path().join("work"));
+    let learn = |flags| format!("learn work --games 80 --nodes 10 --reuse 1 --pairs 4 --threads 2 {flags}");
+    assert!(run(folder, &learn("--shard 2/2")).unwrap_err().contains("start shard 1 first"));
+    let first = run(folder, &learn("--generations 1")).unwrap();
+    let verdict = fs::read_to_string(work.join("1.verdict")).unwrap();
+    assert!(first.ends_with(&verdict) && verdict.contains("4 pairs"), "{first}");
+
+    // As after a kill between the fit and the gate.
+    fs::remove_file(work.join("1.verdict")).unwrap();
+    let second = run(folder, &learn("--generations 1")).unwrap();
+    assert!(second.starts_with("generation 1: Elo") && second.lines().count() == 1, "{second}");
+
+    let follower = command(folder, &learn("--shard 2/2 --generations 2")).stdout(Stdio::null()).spawn();
+    let mut follower = Running(follower.unwrap());
+    assert!(run(folder, &learn("--shard 1/2 --generations 2")).unwrap().starts_with("generation 2: "));
+    assert!(follower.0.wait().unwrap().success());
+    assert!(names(&work).iter().any(|name| name.ends_with("-2.games")));
+}
