@@ -2,7 +2,7 @@
 
 use std::{fs, io::Write, process::Command};
 
-use guzhi::eval::Weights;
+use guzhi::engine::Engine;
 
 use crate::brain::{self, Brain, is_move, replies, script};
 
@@ -86,8 +86,8 @@ fn a_weights_file_replaces_the_embedded_weights() {
     // A changed file either plays otherwise or is refused as damaged. It is never passed over.
     let length = weights.len();
     weights[length / 4..length / 2].fill(0);
-    match Weights::new(&weights) {
-        Ok(_) => assert_ne!(untimed(play_with(&weights)), usual),
+    match Engine::new().set_weights(weights.as_slice().into()) {
+        Ok(()) => assert_ne!(untimed(play_with(&weights)), usual),
         Err(_) => assert_eq!(play_with(&weights).status.code(), Some(2)),
     }
 }

@@ -1,6 +1,6 @@
 //! Seeded streams of commands and noise.
 
-use guzhi::random::Random;
+use fastrand::Rng;
 
 use crate::brain::{self, is_move, replies, script};
 
@@ -16,43 +16,43 @@ fn is_well_formed(line: &str) -> bool {
     is_known && line.len() < 4000 && line.bytes().all(|byte| (b' '..=b'~').contains(&byte))
 }
 
-fn number(random: &mut Random) -> String {
-    match random.below(30) {
-        0 => random.pick(&["", "-1", "26", "x", "1.5", "99999999999999999999", "\u{663}", "1,", "\0"]).into(),
-        _ => random.below(7).to_string(),
+fn number(random: &mut Rng) -> String {
+    match random.usize(..30) {
+        0 => random.choice(["", "-1", "26", "x", "1.5", "99999999999999999999", "\u{663}", "1,", "\0"]).unwrap().into(),
+        _ => random.usize(..7).to_string(),
     }
 }
 
 /// A command, and whether it asks for one move.
-fn command(random: &mut Random) -> (String, bool) {
-    let cell = |random: &mut Random| format!("{},{}", number(random), number(random));
-    let stone = |random: &mut Random| format!("{},{}\n", cell(random), random.pick(&[1, 1, 1, 2, 2, 2, 3]));
-    match random.below(24) {
-        0 => (format!("RECTSTART {},{}", random.between(4, 9), random.between(5, 9)), false),
-        1 => (format!("INFO rule {}", random.below(16)), false),
-        2 => (format!("INFO engine {}", random.pick(&["full", "full", "article", "?"])), false),
+fn command(random: &mut Rng) -> (String, bool) {
+    let cell = |random: &mut Rng| format!("{},{}", number(random), number(random));
+    let stone = |random: &mut Rng| format!("{},{}\n", cell(random), random.choice([1, 1, 1, 2, 2, 2, 3]).unwrap());
+    match random.usize(..24) {
+        0 => (format!("RECTSTART {},{}", random.u8(4..=9), random.u8(5..=9)), false),
+        1 => (format!("INFO rule {}", random.usize(..16)), false),
+        2 => (format!("INFO engine {}", random.choice(["full", "full", "article", "?"]).unwrap()), false),
         3 => (
             format!(
                 "INFO {} {}",
-                random.pick(&["max_memory", "time_left", "max_depth", "seed", "thread_num"]),
+                random.choice(["max_memory", "time_left", "max_depth", "seed", "thread_num"]).unwrap(),
                 number(random)
             ),
             false,
         ),
         4 => (format!("TAKEBACK {}", cell(random)), false),
         5 => (format!("YXBLOCK\n{}\nDONE", cell(random)), false),
-        6 => (random.pick(&["RESTART", "STOP", "YXSHOWFORBID", "YXBLOCKRESET", "DONE"]).into(), false),
+        6 => (random.choice(["RESTART", "STOP", "YXSHOWFORBID", "YXBLOCKRESET", "DONE"]).unwrap().into(), false),
         7 => ("BEGIN".into(), true),
         8 => (format!("PLAY {}", cell(random)), true),
         9 => (format!("YXNBEST {}", number(random)), true),
-        10 => (format!("BOARD\n{}DONE", (0..random.below(8)).map(|_| stone(random)).collect::<String>()), true),
+        10 => (format!("BOARD\n{}DONE", (0..random.usize(..8)).map(|_| stone(random)).collect::<String>()), true),
         _ => (format!("TURN {}", cell(random)), true),
     }
 }
 
 #[test]
 fn each_move_request_gets_exactly_one_move_or_error() {
-    let mut random = Random::new(1);
+    let mut random = Rng::with_seed(1);
     let commands: Vec<(String, bool)> = (0..4000).map(|_| command(&mut random)).collect();
     // The reply to `ABOUT` marks where those to each command end.
     let lines = run(commands.iter().flat_map(|(text, _)| [text, "\nABOUT\n"]).collect::<String>().as_bytes());
@@ -70,12 +70,12 @@ fn each_move_request_gets_exactly_one_move_or_error() {
 
 #[test]
 fn any_bytes_get_only_well_formed_replies() {
-    let mut random = Random::new(2);
+    let mut random = Rng::with_seed(2);
     for _ in 0..20 {
         let mut bytes: Vec<u8> = (0..300).flat_map(|_| (command(&mut random).0 + "\n").into_bytes()).collect();
-        for _ in 0..random.pick(&[10, 100, 3000]) {
-            let at = random.below(bytes.len());
-            bytes[at] = random.bits() as u8;
+        for _ in 0..random.choice([10, 100, 3000]).unwrap() {
+            let at = random.usize(..bytes.len());
+            bytes[at] = random.u8(..);
         }
         for line in run(&bytes) {
             assert!(is_well_formed(&line), "{line:?}");

@@ -7,10 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Error, Result, bail};
-use guzhi::{
-    engine::{Method, Options},
-    eval::Simd,
-};
+use guzhi::engine::{Method, Options};
 
 const HELP: &str = "\
 Guzhi, a five-in-a-row engine. It speaks the Gomocup protocol on stdin and stdout.
@@ -70,7 +67,7 @@ impl Arguments {
                 "--ponder" => parsed.options.pondering = true,
                 "--weights" => parsed.weights = Some(value()?.into()),
                 "--log" => parsed.log = Some(value()?.into()),
-                "--portable" => parsed.options.simd = Simd::Portable,
+                "--portable" => parsed.options.portable = true,
                 // Yixin-Board passes this on Windows.
                 "--force-utf8" => {}
                 "-h" | "--help" => return Ok(Self::printing(HELP)),

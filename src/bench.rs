@@ -12,19 +12,30 @@ use crate::{
 const POSITIONS: [(i64, &str); 4] =
     [(15, "c3d5f4"), (15, "h8i9g10i7i8j8h6h10k9"), (15, "m6k7l9j9n8k11j5"), (20, "d10f11e13c12g14")];
 
+/// The sums over all searches of a bench.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Totals {
+    /// The nodes searched.
     pub nodes: u64,
+    /// The time that they took.
     pub elapsed: Duration,
     /// A hash of every node count, score and line.
     pub signature: u64,
 }
 
+/// Searches each position for about `nodes` nodes. On one thread, the signature is the same on every machine.
+///
+/// ```
+/// use guzhi::{bench, engine::Engine};
+/// assert_eq!(bench::run(Engine::new(), 200).signature, bench::run(Engine::new(), 200).signature);
+/// ```
 pub fn run(mut engine: Engine, nodes: u64) -> Totals {
     let mut totals = Totals { nodes: 0, elapsed: Duration::ZERO, signature: 0 };
     for (rule, (side, moves)) in Rule::ALL.into_iter().flat_map(|rule| POSITIONS.map(|position| (rule, position))) {
         let position = Size::square(side).and_then(|size| Position::from_pos(size, rule, moves));
         engine.forget();
-        let request = Request { lines: 1, banned: Vec::new() };
+        let request = Request::lines(1);
         let report =
             position.and_then(|position| engine.analyse(&position, &Limits::nodes(nodes), &request, &mut |_| ()));
         let report = report.expect("the positions are valid");
@@ -40,17 +51,14 @@ pub fn run(mut engine: Engine, nodes: u64) -> Totals {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{engine::Options, eval::Simd};
+    use crate::engine::Options;
 
     #[test]
     fn the_signature_does_not_depend_on_the_instructions_used() {
-        let signature = |simd, nodes| {
-            let mut engine = Engine::new();
-            engine.set_options(Options { simd, ..Options::default() });
-            run(engine, nodes).signature
-        };
-        let fastest = signature(Simd::fastest(), 3000);
-        assert_eq!(signature(Simd::Portable, 3000), fastest);
-        assert_ne!(signature(Simd::fastest(), 2000), fastest);
+        let signature =
+            |portable, nodes| run(Engine::with_options(Options { portable, ..Options::default() }), nodes).signature;
+        let fastest = signature(false, 3000);
+        assert_eq!(signature(true, 3000), fastest);
+        assert_ne!(signature(false, 2000), fastest);
     }
 }

@@ -1,6 +1,15 @@
 //! Guzhi is a five-in-a-row engine for freestyle and standard gomoku, renju and caro.
 //!
-//! [`game`] holds the rules, and [`engine`] chooses moves.
+//! | module | what it gives |
+//! | --- | --- |
+//! | [`game`] | Positions, the rules, notation, symmetries and keys |
+//! | [`engine`] | The best moves within limits, from a search that can be watched and stopped |
+//! | [`solve`] | Proofs of forced wins |
+//! | [`article`] | The classic two-ply method, step by step |
+//! | [`protocol`] | The Gomocup protocol on any pair of streams |
+//! | [`bench`](mod@bench) | Fixed searches, for speed and a signature of the play |
+//!
+//! The crate `guzhi-study` adds game records and reviews.
 //!
 //! ```
 //! use guzhi::engine::{Engine, Limits, Score};
@@ -13,25 +22,42 @@
 //! position.play(report.best().cell())?;
 //! # Ok::<(), guzhi::game::Error>(())
 //! ```
+//!
+//! The cargo feature `internals` opens the search, the network and the fast board to Guzhi's own trainer. What it
+//! opens may change in any release.
 #![warn(missing_docs)]
 
+pub mod article;
+pub mod bench;
 pub mod engine;
 pub mod game;
+pub mod protocol;
+pub mod solve;
 
-// These serve the project's own programs, and may change in any release.
-#[doc(hidden)]
-pub mod article;
-#[doc(hidden)]
-pub mod bench;
+#[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod eval;
-#[doc(hidden)]
-pub mod protocol;
+#[cfg(not(feature = "internals"))]
+#[allow(dead_code, unused_imports, reason = "some of it serves only the trainer")]
+mod eval;
+
+#[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod random;
+#[cfg(not(feature = "internals"))]
+#[allow(dead_code, unused_imports, reason = "some of it serves only the trainer")]
+mod random;
+
+#[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod search;
-#[doc(hidden)]
-pub mod solve;
+#[cfg(not(feature = "internals"))]
+#[allow(dead_code, unused_imports, reason = "some of it serves only the trainer")]
+mod search;
+
+#[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod threats;
+#[cfg(not(feature = "internals"))]
+#[allow(dead_code, unused_imports, reason = "some of it serves only the trainer")]
+mod threats;

@@ -13,7 +13,11 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use env_logger::{Builder, Target};
-use guzhi::{bench, engine::Engine, protocol, search};
+use guzhi::{
+    bench,
+    engine::{self, Engine},
+    protocol,
+};
 use log::LevelFilter;
 
 use self::arguments::{Arguments, Job};
@@ -35,9 +39,8 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     let Arguments { job, options, weights, log } = Arguments::parse()?;
     start_logging(log.as_deref())?;
-    search::tune_allocator();
-    let mut engine = Engine::new();
-    engine.set_options(options);
+    engine::tune_allocator();
+    let mut engine = Engine::with_options(options);
     if let Some(path) = weights {
         load_weights(&mut engine, &path).with_context(|| format!("cannot use the weights in {}", path.display()))?;
     }
@@ -60,7 +63,7 @@ fn load_weights(engine: &mut Engine, path: &Path) -> Result<()> {
     let mut file = Vec::new();
     let length = File::open(path)?.take((MOST_MEGABYTES << 20) + 1).read_to_end(&mut file)?;
     ensure!(length as u64 <= MOST_MEGABYTES << 20, "the file is over {MOST_MEGABYTES} MB");
-    engine.set_weights(file.into())
+    Ok(engine.set_weights(file.into())?)
 }
 
 /// Piskvork reads stderr as if it were stdout, so nothing goes there unasked, and then only as `DEBUG` lines.
@@ -82,7 +85,7 @@ fn start_logging(path: Option<&Path>) -> Result<()> {
 }
 
 fn print_bench(engine: Engine) -> io::Result<()> {
-    let bench::Totals { nodes, elapsed, signature } = bench::run(engine, BENCH_NODES);
+    let bench::Totals { nodes, elapsed, signature, .. } = bench::run(engine, BENCH_NODES);
     let speed = u128::from(nodes) * 1_000_000 / elapsed.as_micros().max(1);
     writeln!(io::stdout(), "nodes {nodes}\nnodes/s {speed}\nsignature {signature:016x}")
 }

@@ -15,19 +15,19 @@ jobs:
         os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: sh .ci/run
         shell: bash
 
   release:
     if: startsWith(github.ref, 'refs/tags/')
     needs: test
-    # An older system, so that the Linux programs run on older systems too.
-    runs-on: ubuntu-22.04
+    # The oldest runner that will last, so that the Linux programs run on older systems too.
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64 zip
       - run: rustup target add x86_64-pc-windows-gnu
       - run: scripts/package

@@ -22,7 +22,7 @@ pub enum Swap2 {
     Extend(Vec<Cell>),
 }
 
-struct Candidate {
+struct Proposal {
     moves: Vec<Cell>,
     position: Position,
     /// How far the score is from the one wanted.
@@ -32,8 +32,7 @@ struct Candidate {
 }
 
 impl Engine {
-    /// White is to move, after three stones or after five.
-    #[doc(hidden)]
+    /// The choice of the player who is offered a swap2 opening: white is to move, after three stones or after five.
     pub fn answer_swap2(
         &mut self,
         position: &Position,
@@ -44,7 +43,7 @@ impl Engine {
         const EVEN: i32 = 25;
         let may_extend = position.filled().len() == 3;
         let limits = if may_extend { halved(limits) } else { limits.clone() };
-        let report = self.analyse(position, &limits, &Request { lines: 1, banned: Vec::new() }, progress)?;
+        let report = self.analyse(position, &limits, &Request::lines(1), progress)?;
         Ok(match report.best().score() {
             Score::Value(value) if may_extend && value.abs() < EVEN => {
                 Swap2::Extend(self.watch_balance(position, 2, 0, &limits, progress)?)
@@ -55,7 +54,16 @@ impl Engine {
     }
 
     /// The next `count` moves that bring the score of the side now to move nearest to `wanted`.
-    #[doc(hidden)]
+    ///
+    /// ```
+    /// use guzhi::engine::{Engine, Limits};
+    /// use guzhi::game::{Position, Rule, Size};
+    ///
+    /// let empty = Position::new(Size::square(15)?, Rule::Standard);
+    /// let even_opening = Engine::new().balance(&empty, 3, 0, &Limits::nodes(5000))?;
+    /// assert_eq!(even_opening.len(), 3);
+    /// # Ok::<(), guzhi::game::Error>(())
+    /// ```
     pub fn balance(
         &mut self,
         position: &Position,
@@ -67,7 +75,6 @@ impl Engine {
     }
 
     /// [`Engine::balance`], with a call to `progress` after each round.
-    #[doc(hidden)]
     pub fn watch_balance(
         &mut self,
         position: &Position,
@@ -77,19 +84,19 @@ impl Engine {
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Vec<Cell>, Error> {
         let budget = limits.budget(position, Level::FULL);
-        let mut candidates = candidates(position, count, &budget, &mut Random::new(self.options.seed));
+        let mut proposals = proposals(position, count, &budget, &mut Random::new(self.options.seed));
         if position.five_on_board().is_none() {
             let wanted = wanted.clamp(-MAX_VALUE, MAX_VALUE) * if count.is_multiple_of(2) { 1 } else { -1 };
-            self.guarded(|engine| engine.sift(position, &mut candidates, wanted, &budget, progress)).ok();
+            self.guarded(|engine| engine.sift(position, &mut proposals, wanted, &budget, progress)).ok();
         }
-        candidates.into_iter().next().map(|best| best.moves).ok_or(Error::BoardFull)
+        proposals.into_iter().next().map(|best| best.moves).ok_or(Error::BoardFull)
     }
 
-    /// Puts the best candidate first. Each round searches fewer of them, and deeper.
+    /// Puts the best proposal first. Each round searches fewer of them, and deeper.
     fn sift(
         &mut self,
         position: &Position,
-        candidates: &mut Vec<Candidate>,
+        proposals: &mut Vec<Proposal>,
         wanted: i32,
         budget: &Budget,
         progress: &mut dyn FnMut(&Report),
@@ -99,18 +106,18 @@ impl Engine {
         let (network, table) = self.memory.prepare(position, budget, &options)?;
         let budget = Budget { deadline: budget.deadline.min(budget.target), ..budget.clone() };
         let mut board = Board::new(position);
-        let mut evaluator = Evaluator::new(network, &board, options.simd);
-        for candidate in candidates.iter_mut() {
-            candidate.moves.iter().for_each(|&cell| board.play(cell.into()));
-            candidate.error = (evaluator.value(&board) - wanted).abs();
-            candidate.moves.iter().for_each(|_| board.undo());
+        let mut evaluator = Evaluator::new(network, &board, options.simd());
+        for proposal in proposals.iter_mut() {
+            proposal.moves.iter().for_each(|&cell| board.play(cell.into()));
+            proposal.error = (evaluator.value(&board) - wanted).abs();
+            proposal.moves.iter().for_each(|_| board.undo());
         }
         let mut nodes_left = budget.nodes;
-        candidates.sort_by_key(|candidate| candidate.error);
+        proposals.sort_by_key(|proposal| proposal.error);
         for round in 0..ROUNDS {
-            candidates.truncate((64 >> round).max(4));
-            for candidate in candidates.iter_mut() {
-                let (board, nodes) = (Board::new(&candidate.position), nodes_left.min(300 * 3u64.pow(round)));
+            proposals.truncate((64 >> round).max(4));
+            for proposal in proposals.iter_mut() {
+                let (board, nodes) = (Board::new(&proposal.position), nodes_left.min(300 * 3u64.pow(round)));
                 let budget = Budget { nodes, target: Duration::MAX, ..budget.clone() };
                 let task = Task { goal: Goal::Estimate, ..Task::new(&board, network, table, budget) };
                 let findings = search::search(&task, &mut |_| ());
@@ -119,11 +126,11 @@ impl Engine {
                     return Ok(());
                 }
                 // Scores swing with depth, so the earlier rounds keep a say.
-                candidate.error = candidate.error / 3 + (findings.variations[0].score - wanted).abs();
-                candidate.report = Some(Report::new(&findings));
+                proposal.error = proposal.error / 3 + (findings.variations[0].score - wanted).abs();
+                proposal.report = Some(Report::new(&findings));
             }
-            candidates.sort_by_key(|candidate| candidate.error);
-            if let Some(Candidate { moves, report: Some(report), .. }) = candidates.first() {
+            proposals.sort_by_key(|proposal| proposal.error);
+            if let Some(Proposal { moves, report: Some(report), .. }) = proposals.first() {
                 progress(&Report { nodes: budget.nodes - nodes_left, ..report.seen_from_before(moves) });
             }
         }
@@ -132,21 +139,21 @@ impl Engine {
 }
 
 /// Distinct runs of `count` legal moves near the stones, after which the game goes on.
-fn candidates(position: &Position, count: usize, budget: &Budget, random: &mut Random) -> Vec<Candidate> {
+fn proposals(position: &Position, count: usize, budget: &Budget, random: &mut Random) -> Vec<Proposal> {
     const DRAWS: usize = 400;
-    let mut candidates: Vec<Candidate> = Vec::new();
+    let mut proposals: Vec<Proposal> = Vec::new();
     for _ in 0..DRAWS {
         let mut after = position.clone();
         let goes_on = (0..count).all(|_| near(&after, random).is_some_and(|cell| after.play(cell) == Ok(None)));
         let moves = after.filled()[position.filled().len()..].to_vec();
-        if goes_on && candidates.iter().all(|other| other.moves != moves) {
-            candidates.push(Candidate { moves, position: after, error: 0, report: None });
+        if goes_on && proposals.iter().all(|other| other.moves != moves) {
+            proposals.push(Proposal { moves, position: after, error: 0, report: None });
         }
-        if budget.is_over() && candidates.len() >= 32 {
+        if budget.is_over() && proposals.len() >= 32 {
             break;
         }
     }
-    candidates
+    proposals
 }
 
 /// An empty cell, close to a stone if one is found soon.

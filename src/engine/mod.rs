@@ -1,33 +1,52 @@
 //! Chooses a move for a position within limits.
+//!
+//! An [`Engine`] has [`Options`], which last, and each search has [`Limits`]. [`Engine::think`] gives a move, and
+//! [`Engine::analyse`] several lines with progress on the way. A search runs on the calling thread, and on as many
+//! more as the options allow. A [`Stop`] ends it from anywhere:
+//!
+//! ```
+//! use std::{thread, time::Duration};
+//!
+//! use guzhi::engine::{Engine, Limits, Options, Stop};
+//! use guzhi::game::{Position, Rule, Size};
+//!
+//! let position = Position::from_pos(Size::square(15)?, Rule::Renju, "c3d5f4")?;
+//! let mut engine = Engine::with_options(Options { threads: 2, ..Options::default() });
+//! let stop = Stop::default();
+//! let limits = Limits::time(Duration::from_secs(3600)).with_stop(stop.clone());
+//! let report = thread::scope(|scope| {
+//!     let search = scope.spawn(|| engine.think(&position, &limits));
+//!     stop.set();
+//!     search.join().expect("the search does not panic")
+//! })?;
+//! assert!(position.legal_moves().contains(&report.best().cell()));
+//! # Ok::<(), guzhi::game::Error>(())
+//! ```
 
-#[doc(hidden)]
 mod balance;
-#[doc(hidden)]
 mod clock;
 mod fallback;
 mod limits;
 mod memory;
-#[doc(hidden)]
 mod options;
+mod policy;
 mod promise;
 mod report;
 #[cfg(test)]
 mod tests;
 
-#[doc(hidden)]
+use std::fmt;
+
 pub use balance::Swap2;
-#[doc(hidden)]
-pub use clock::Clock;
+pub(crate) use clock::Clock;
 pub use limits::Limits;
-#[doc(hidden)]
 pub use options::{Level, Method, Options};
-#[doc(hidden)]
+#[cfg(feature = "internals")]
 pub use report::WIN_RATE_SCALE;
 pub use report::{Fallback, Line, Report, Score};
 
 use self::{memory::Memory, promise::Promise};
-#[doc(hidden)]
-pub use crate::search::Stop;
+pub use crate::search::{Stop, tune_allocator};
 use crate::{
     article,
     game::{Cell, Content, Error, Position},
@@ -44,19 +63,42 @@ pub struct Engine {
 }
 
 /// What is wanted of a search, beside the best move.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default)]
 pub struct Request {
-    /// How many of the best moves to analyse. With none, a forced move is played without a search.
+    /// How many of the best moves to analyse. With 0 only a move is wanted, so a forced one is played at once.
     pub lines: usize,
     /// Moves to leave out, unless no other is legal.
     pub banned: Vec<Cell>,
 }
 
+impl Request {
+    /// Asks for the best `count` moves, each with a score and a line.
+    pub fn lines(count: usize) -> Self {
+        Self { lines: count, banned: Vec::new() }
+    }
+}
+
+/// Why a file of weights was refused.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WeightsError(String);
+
+impl fmt::Display for WeightsError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for WeightsError {}
+
 impl Engine {
     /// The full engine on one thread.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// An engine with these options.
+    pub fn with_options(options: Options) -> Self {
+        Self { options, ..Self::default() }
     }
 
     /// The move for the side to move. It is legal unless every empty cell is a foul.
@@ -71,25 +113,35 @@ impl Engine {
         self.promise = None;
     }
 
-    #[doc(hidden)]
+    /// The options in force.
     pub fn options(&self) -> Options {
         self.options
     }
 
-    #[doc(hidden)]
+    /// Changes the options for later searches. Memory over a new limit is given back at once.
     pub fn set_options(&mut self, options: Options) {
         self.options = options;
         self.memory.obey(&options);
     }
 
     /// Plays with a weights file instead of the embedded one. A bad file changes nothing.
-    #[doc(hidden)]
-    pub fn set_weights(&mut self, file: Box<[u8]>) -> anyhow::Result<()> {
-        self.memory.set_weights(file)
+    pub fn set_weights(&mut self, file: Box<[u8]>) -> Result<(), WeightsError> {
+        self.memory.set_weights(file).map_err(|error| WeightsError(format!("{error:#}")))
     }
 
     /// [`Engine::think`] with more to ask, and a call to `progress` after each iteration.
-    #[doc(hidden)]
+    ///
+    /// ```
+    /// use guzhi::engine::{Engine, Limits, Request};
+    /// use guzhi::game::{Position, Rule, Size};
+    ///
+    /// let position = Position::from_pos(Size::square(15)?, Rule::Standard, "c3d5f4")?;
+    /// let mut depths = Vec::new();
+    /// let mut progress = |report: &guzhi::engine::Report| depths.push(report.depth);
+    /// let report = Engine::new().analyse(&position, &Limits::depth(3), &Request::lines(2), &mut progress)?;
+    /// assert_eq!((report.lines.len(), depths.last()), (2, Some(&3)));
+    /// # Ok::<(), guzhi::game::Error>(())
+    /// ```
     pub fn analyse(
         &mut self,
         position: &Position,
@@ -113,12 +165,11 @@ impl Engine {
     }
 
     /// Thinks on the opponent's time until `stop` is set, to fill the table.
-    #[doc(hidden)]
     pub fn ponder(&mut self, position: &Position, stop: Stop) {
         let is_worthwhile = self.options.method == Method::Full && self.options.level == Level::FULL;
         if is_worthwhile && !position.is_full() && position.five_on_board().is_none() {
             let budget = Budget { stop, ..Budget::nodes(u64::MAX) };
-            let request = Request { lines: 1, banned: Vec::new() };
+            let request = Request::lines(1);
             let mut log = |report: Report| log::debug!("pondered to depth {}", report.depth);
             self.guarded(|engine| engine.choose(position, &budget, &request, &mut log)).ok();
         }
@@ -153,7 +204,7 @@ impl Engine {
         }
         let promise = self.promise.as_ref().filter(|_| banned.is_empty());
         let task = Task {
-            simd: options.simd,
+            simd: options.simd(),
             threads: memory::threads(&options),
             lines: request.lines.max(1),
             banned,

@@ -4,31 +4,57 @@ use std::str::FromStr;
 
 use crate::{eval::Simd, game::Position, search::Noise};
 
+/// The settings that outlast a search. Fields may be added, so end a literal with `..Options::default()`.
+///
+/// ```
+/// use guzhi::engine::{Engine, Level, Options};
+/// let level = Level::new(3).expect("levels run from 1 to 10");
+/// let engine = Engine::with_options(Options { level, seed: 7, ..Options::default() });
+/// assert_eq!(engine.options().level.number(), 3);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
+    /// Which engine plays.
     pub method: Method,
+    /// How well it plays.
     pub level: Level,
     /// Other than 0, it varies the choice among near-equal early moves.
     pub seed: u64,
+    /// The threads that search, the caller's included. A level below the full one uses only one.
     pub threads: usize,
-    /// Whether to think on the opponent's time.
+    /// Whether [`serve`](crate::protocol::serve) thinks on the opponent's time.
     pub pondering: bool,
     /// The most bytes for the whole process.
     pub max_memory: Option<u64>,
-    /// The most bytes for the table.
+    /// The most bytes for the transposition table. With neither limit, it takes up to 256 MB.
     pub max_table: Option<u64>,
-    pub simd: Simd,
+    /// Whether to do without the CPU's vector instructions. The moves are the same, only slower.
+    pub portable: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let (method, level, simd) = (Method::Full, Level::FULL, Simd::fastest());
-        Self { method, level, seed: 0, threads: 1, pondering: false, max_memory: None, max_table: None, simd }
+        let (method, level) = (Method::Full, Level::FULL);
+        Self {
+            method,
+            level,
+            seed: 0,
+            threads: 1,
+            pondering: false,
+            max_memory: None,
+            max_table: None,
+            portable: false,
+        }
     }
 }
 
 impl Options {
+    /// The most threads that the protocol accepts.
     pub const MOST_THREADS: usize = 256;
+
+    pub(super) fn simd(&self) -> Simd {
+        if self.portable { Simd::Portable } else { Simd::fastest() }
+    }
 
     pub(super) fn noise(&self, position: &Position) -> Noise {
         const EARLY_STONES: usize = 12;
@@ -39,9 +65,13 @@ impl Options {
     }
 }
 
+/// How a move is chosen. It parses from `article` or `full`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Method {
+    /// The two plies of [`article`](crate::article). A request for lines still gets the full search.
     Article,
+    /// A deep search, guided by the network.
     Full,
 }
 
@@ -57,15 +87,17 @@ impl FromStr for Method {
     }
 }
 
-/// A weaker level sees less, and likes some moves for no reason.
+/// A strength from 1 to 10. A weaker level sees less, and likes some moves for no reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Level {
+    number: u8,
     pub(super) nodes: u64,
     noise: i32,
 }
 
 impl Level {
-    pub const FULL: Self = Self { nodes: u64::MAX, noise: 0 };
+    /// Level 10, which holds nothing back.
+    pub const FULL: Self = Self { number: 10, nodes: u64::MAX, noise: 0 };
     const NODES_AND_NOISE: [(u64, i32); 10] = [
         (0, 6000),
         (0, 1200),
@@ -78,13 +110,23 @@ impl Level {
         (40_000, 0),
         (u64::MAX, 0),
     ];
+
+    /// The level with this number, if it is from 1 to 10.
+    pub fn new(number: u8) -> Option<Self> {
+        let &(nodes, noise) = Self::NODES_AND_NOISE.get(usize::from(number).checked_sub(1)?)?;
+        Some(Self { number, nodes, noise })
+    }
+
+    /// Its number, from 1 to 10.
+    pub fn number(self) -> u8 {
+        self.number
+    }
 }
 
 impl FromStr for Level {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let level = text.parse::<usize>().ok().and_then(|number| Self::NODES_AND_NOISE.get(number.checked_sub(1)?));
-        level.map(|&(nodes, noise)| Self { nodes, noise }).ok_or("a level is from 1 to 10")
+        text.parse().ok().and_then(Self::new).ok_or("a level is from 1 to 10")
     }
 }

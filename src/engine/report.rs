@@ -35,6 +35,22 @@ impl Score {
         }
     }
 
+    /// The score as one number, by which scores can be sorted. A proof counts 30,000 less its plies, far beyond any
+    /// estimate.
+    ///
+    /// ```
+    /// use guzhi::engine::Score;
+    /// assert_eq!([Score::Win(5), Score::Value(35), Score::Loss(4)].map(Score::number), [29_995, 35, -29_996]);
+    /// ```
+    pub fn number(self) -> i32 {
+        const PROOF: i32 = 30_000;
+        match self {
+            Self::Value(value) => value,
+            Self::Win(plies) => PROOF.saturating_sub_unsigned(plies),
+            Self::Loss(plies) => (-PROOF).saturating_add_unsigned(plies),
+        }
+    }
+
     /// The expected result from 0 to 1, a draw counting as a half.
     pub fn win_rate(self) -> f32 {
         match self {
@@ -98,14 +114,12 @@ pub enum Fallback {
 #[non_exhaustive]
 pub struct Report {
     /// Best first, and never empty.
-    #[doc(hidden)]
     pub lines: Vec<Line>,
     /// Moves that were shown to lose.
-    #[doc(hidden)]
     pub losing: Vec<Cell>,
     /// The last finished iteration.
     pub depth: u32,
-    #[doc(hidden)]
+    /// The plies of the longest line that was followed, also known as the selective depth.
     pub longest_line: u32,
     /// The moves made while searching.
     pub nodes: u64,

@@ -1,10 +1,20 @@
 //! The small value types: a cell, a colour and a board size.
 
-use std::{fmt, ops::Not};
+use std::{fmt, ops::Not, str::FromStr};
 
 use super::Error;
 
-/// A place on the board, counted from 0 at the top left. It displays as `x,y`.
+/// A place on the board, counted from 0. It displays as `x,y`, as in the Gomocup protocol.
+///
+/// Players call `0,0` a1, and draw it at the bottom left.
+///
+/// ```
+/// use guzhi::game::Cell;
+/// let cell: Cell = "h9".parse()?;
+/// assert_eq!((cell, cell.pos(), cell.to_string()), (Cell::new(7, 8), "h9".into(), "7,8".into()));
+/// assert_eq!("7,8".parse(), Ok(cell));
+/// # Ok::<(), guzhi::game::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell {
     /// The column.
@@ -31,6 +41,24 @@ impl fmt::Display for Cell {
     }
 }
 
+/// Reads `h8` or `7,7`.
+impl FromStr for Cell {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let number = |text: &str| text.trim().parse::<u8>().ok();
+        let cell = match (text.split_once(','), text.trim().as_bytes()) {
+            (Some((x, y)), _) => number(x).zip(number(y)),
+            (None, [letter, b'0'..=b'9', ..]) if letter.is_ascii_alphabetic() => {
+                let row = number(&text.trim()[1..]).and_then(|row| row.checked_sub(1));
+                row.map(|y| (letter.to_ascii_lowercase() - b'a', y))
+            }
+            _ => None,
+        };
+        cell.map(|(x, y)| Self::new(x, y)).ok_or(Error::BadNotation(1))
+    }
+}
+
 /// A side. `!colour` is the other one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Colour {
@@ -41,7 +69,7 @@ pub enum Colour {
 }
 
 impl Colour {
-    #[doc(hidden)]
+    /// Black, then white. `colour as usize` is an index into it.
     pub const BOTH: [Self; 2] = [Self::Black, Self::White];
 
     /// Who moves after `stones` alternating moves.
@@ -70,8 +98,18 @@ impl fmt::Display for Colour {
     }
 }
 
+/// Reads `black` or `white`, in either case.
+impl FromStr for Colour {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let is_named = |colour: &Self| colour.to_string().eq_ignore_ascii_case(text.trim());
+        Self::BOTH.into_iter().find(is_named).ok_or(Error::UnknownColour)
+    }
+}
+
 /// The width and height of a board, each from 5 to 26.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
     width: u8,
     height: u8,
@@ -121,7 +159,6 @@ impl Size {
     }
 
     /// The cell `steps` times `(dx, dy)` away from `from`, if it is on the board.
-    #[doc(hidden)]
     pub fn step(self, from: Cell, (dx, dy): (i32, i32), steps: i32) -> Option<Cell> {
         let (x, y) = (i32::from(from.x) + dx * steps, i32::from(from.y) + dy * steps);
         self.cell(x.into(), y.into()).ok()
@@ -140,7 +177,7 @@ impl fmt::Display for Size {
 }
 
 /// Reads `15` or `20x15`.
-impl std::str::FromStr for Size {
+impl FromStr for Size {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {

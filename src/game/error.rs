@@ -29,6 +29,12 @@ pub enum Error {
     BadNotation(usize),
     /// No cell is left to play.
     BoardFull,
+    /// The text names no colour.
+    UnknownColour,
+    /// Renju forbids this cell to black.
+    Foul(Cell),
+    /// The game has ended.
+    GameOver,
 }
 
 impl fmt::Display for Error {
@@ -44,6 +50,9 @@ impl fmt::Display for Error {
             Self::Vacant(cell) => write!(f, "{cell} is empty"),
             Self::BadNotation(number) => write!(f, "move {number} is not a letter and a row number, such as h8"),
             Self::BoardFull => write!(f, "the board is full"),
+            Self::UnknownColour => write!(f, "a colour is black or white"),
+            Self::Foul(cell) => write!(f, "{cell} is a foul"),
+            Self::GameOver => write!(f, "the game is over"),
         }
     }
 }

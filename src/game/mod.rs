@@ -4,6 +4,7 @@
 
 mod cell;
 mod error;
+mod key;
 mod notation;
 mod position;
 mod referee;
@@ -18,8 +19,7 @@ pub use notation::{parse_pos, write_pos};
 pub use position::{Content, Position};
 pub use referee::Outcome;
 pub use rule::Rule;
-pub(crate) use symmetry::Symmetry;
+pub use symmetry::Symmetry;
 
 /// One step along each of the four lines through a cell: row, column and both diagonals.
-#[doc(hidden)]
 pub const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];

@@ -11,6 +11,16 @@ pub enum Content {
     Dead,
 }
 
+impl Content {
+    /// The colour of the stone, if it is one.
+    pub const fn stone(self) -> Option<Colour> {
+        match self {
+            Self::Stone(colour) => Some(colour),
+            Self::Empty | Self::Dead => None,
+        }
+    }
+}
+
 /// A board, its rule and the side to move.
 ///
 /// ```
@@ -75,6 +85,11 @@ impl Position {
         self.to_move = colour;
     }
 
+    /// Gives the move to the other side.
+    pub fn pass(&mut self) {
+        self.to_move = !self.to_move;
+    }
+
     /// What `cell` holds. A cell off the board counts as dead.
     pub fn at(&self, cell: Cell) -> Content {
         self.index(cell).map_or(Content::Dead, |index| self.contents[index])
@@ -121,6 +136,26 @@ impl Position {
         } else {
             self.is_full().then_some(Outcome::Full)
         })
+    }
+
+    /// [`Position::play`] for a move from outside. It also refuses a foul, and any move once the game is over.
+    ///
+    /// ```
+    /// use guzhi::game::{Error, Position, Rule, Size};
+    /// let mut position = Position::from_pos(Size::square(15)?, Rule::Renju, "f8 a1 g8 a3 h9 a5 h10 a7")?;
+    /// let double_three = "h8".parse()?;
+    /// assert_eq!(position.play_checked(double_three), Err(Error::Foul(double_three)));
+    /// assert_eq!(position.play_checked("e8".parse()?), Ok(None));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn play_checked(&mut self, cell: Cell) -> Result<Option<Outcome>, Error> {
+        if self.outcome().is_some() {
+            return Err(Error::GameOver);
+        }
+        if self.is_foul(cell, self.to_move) {
+            return Err(Error::Foul(cell));
+        }
+        self.play(cell)
     }
 
     /// Empties any filled cell. The owner of a stone there is then to move.

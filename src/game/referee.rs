@@ -36,6 +36,49 @@ impl Position {
         DIRECTIONS.into_iter().any(|direction| self.row_wins(&self.row(cell, colour, direction), colour))
     }
 
+    /// The cells of the first winning row through the stone on `cell`, from one end to the other.
+    pub fn winning_row(&self, cell: Cell) -> Option<Vec<Cell>> {
+        let colour = self.at(cell).stone()?;
+        let direction = DIRECTIONS.into_iter().find(|&way| self.row_wins(&self.row(cell, colour, way), colour))?;
+        let step = |steps| self.size().step(cell, direction, steps);
+        let (back, forth) = run(|steps| step(steps).is_some_and(|cell| self.at(cell) == Content::Stone(colour)));
+        (back..=forth).map(step).collect()
+    }
+
+    /// How the game has ended, if it has. A foul is seen only if it is the newest stone and white is to move.
+    ///
+    /// ```
+    /// use guzhi::game::{Colour, Outcome, Position, Rule, Size};
+    /// let mut position = Position::from_pos(Size::square(15)?, Rule::Freestyle, "a1a2b1b2c1c2d1d2")?;
+    /// assert_eq!((position.outcome(), position.legal_moves().len()), (None, 217));
+    /// position.play("e1".parse()?)?;
+    /// assert_eq!((position.outcome(), position.legal_moves().len()), (Some(Outcome::Five(Colour::Black)), 0));
+    /// # Ok::<(), guzhi::game::Error>(())
+    /// ```
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self.five_on_board() {
+            Some(colour) => Some(Outcome::Five(colour)),
+            None if self.ends_in_foul() => Some(Outcome::Foul),
+            None => self.is_full().then_some(Outcome::Full),
+        }
+    }
+
+    fn ends_in_foul(&self) -> bool {
+        let mover = !self.to_move();
+        self.filled().last().is_some_and(|&last| {
+            self.rule().has_fouls(mover) && self.at(last) == Content::Stone(mover) && {
+                let mut before = self.clone();
+                before.take_back(last).is_ok() && before.is_foul(last, mover)
+            }
+        })
+    }
+
+    /// The moves that [`Position::play_checked`] accepts, column by column. A finished game has none.
+    pub fn legal_moves(&self) -> Vec<Cell> {
+        let is_on = self.outcome().is_none();
+        self.empty_cells().filter(|&cell| is_on && !self.is_foul(cell, self.to_move())).collect()
+    }
+
     /// The colour of the first winning row on the board, if there is one.
     pub fn five_on_board(&self) -> Option<Colour> {
         self.filled().iter().find_map(|&cell| match self.at(cell) {
@@ -155,7 +198,12 @@ fn is_open_four(completions: &[i32]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::game::{Colour::Black, Colour::White, Rule, samples::drawn};
+    use crate::game::{
+        Colour::Black,
+        Colour::White,
+        Error, Outcome, Rule,
+        samples::{self, drawn},
+    };
 
     #[test]
     fn each_rule_has_its_own_five() {
@@ -176,6 +224,30 @@ mod tests {
             });
             assert_eq!(found, wins, "{row}");
         }
+    }
+
+    #[test]
+    fn the_outcome_and_the_legal_moves_agree_with_playing() {
+        let mut endings = 0;
+        for position in samples::many(5, 120, 9).filter(|position| position.outcome().is_none()) {
+            let legal = position.legal_moves();
+            for cell in position.size().cells() {
+                assert_eq!(
+                    position.clone().play_checked(cell).is_ok(),
+                    legal.contains(&cell),
+                    "{cell} in {position:?}"
+                );
+            }
+            for cell in position.empty_cells() {
+                let (mut after, outcome) = samples::after(&position, cell);
+                assert_eq!(after.outcome(), outcome, "{cell} in {position:?}");
+                let row = after.winning_row(cell).unwrap_or_default();
+                assert_eq!(row.len() >= 5 && row.contains(&cell), matches!(outcome, Some(Outcome::Five(_))));
+                assert_eq!(after.play_checked(cell) == Err(Error::GameOver), outcome.is_some());
+                endings += usize::from(outcome.is_some());
+            }
+        }
+        assert!(endings > 20);
     }
 
     #[test]

@@ -20,7 +20,7 @@ pub enum Rule {
 }
 
 impl Rule {
-    #[doc(hidden)]
+    /// Every rule.
     pub const ALL: [Self; 5] = [Self::Freestyle, Self::Standard, Self::Renju, Self::Caro8, Self::Caro9];
 
     /// The rule that the bits of `INFO rule` ask for.

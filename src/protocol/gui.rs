@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::output::{self, Naming, Output, spaced};
 use crate::{
-    engine::{Line, Report, Score},
+    engine::{Line, Report},
     game::{Cell, Position, Size, Symmetry},
 };
 
@@ -28,6 +28,12 @@ impl Gui {
 
     pub fn naming(&self, size: Size) -> Naming {
         if self.is_yixin { Naming::Yixin(size) } else { Naming::Pos }
+    }
+
+    pub fn ban(&mut self, cells: Vec<Cell>) {
+        self.banned.extend(cells);
+        self.banned.sort_unstable();
+        self.banned.dedup();
     }
 
     /// The moves to leave out of a search for this many `lines`.
@@ -83,7 +89,7 @@ impl Gui {
                 output.say(format!("MESSAGE REALTIME DONE {}", line.cell()));
             }
             output.say(format!("MESSAGE REALTIME PV {}", self.naming(size).line(report.best())));
-            output.say(format!("MESSAGE REALTIME VAL {}", as_number(report.best().score())));
+            output.say(format!("MESSAGE REALTIME VAL {}", report.best().score().number()));
             output.say(format!("MESSAGE REALTIME BEST {}", report.best().cell()));
         }
         if self.detail & Self::WIN_RATES != 0 {
@@ -97,15 +103,5 @@ impl Gui {
                 output.say("INFO PV DONE");
             }
         }
-    }
-}
-
-/// `VAL` has no notation for a proof.
-fn as_number(score: Score) -> i64 {
-    const WIN: i64 = 30_000;
-    match score {
-        Score::Value(value) => value.into(),
-        Score::Win(plies) => WIN - i64::from(plies),
-        Score::Loss(plies) => i64::from(plies) - WIN,
     }
 }

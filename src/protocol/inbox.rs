@@ -9,7 +9,7 @@ use std::{
     thread,
 };
 
-use super::{Parser, command::Command, stops::Stops};
+use super::{command::Command, parser::Parser, stops::Stops};
 use crate::engine::Stop;
 
 /// The commands that may wait. Beyond that the sender waits, so memory stays flat.

@@ -7,7 +7,7 @@ use super::unoffered::COMMENT_COMMAND;
 const LONGEST_LINE: usize = 64 << 10;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Line {
+pub enum RawLine {
     /// Trimmed, and not empty.
     Text(String),
     TooLong,
@@ -63,19 +63,19 @@ fn trim(text: &str) -> &str {
 }
 
 impl<R: Read> Iterator for Lines<R> {
-    type Item = Line;
+    type Item = RawLine;
 
-    fn next(&mut self) -> Option<Line> {
+    fn next(&mut self) -> Option<RawLine> {
         loop {
             let bytes = self.read()?;
             if bytes.len() > LONGEST_LINE {
-                return Some(Line::TooLong);
+                return Some(RawLine::TooLong);
             }
             let text = String::from_utf8_lossy(&bytes);
             let text = trim(&text);
             if !text.is_empty() {
                 log::debug!("> {text}");
-                return Some(Line::Text(text.to_owned()));
+                return Some(RawLine::Text(text.to_owned()));
             }
         }
     }
@@ -93,7 +93,8 @@ mod tests {
         for _ in 0..200 {
             let comment: String = (0..random.below(6)).map(|_| random.pick(&pieces)).collect();
             let input = format!("yxedittextdatabase \"{comment}\"done\nINFO folder \"a\nb");
-            let expected = ["yxedittextdatabase", "done", "INFO folder \"a", "b"].map(|text| Line::Text(text.into()));
+            let expected =
+                ["yxedittextdatabase", "done", "INFO folder \"a", "b"].map(|text| RawLine::Text(text.into()));
             assert_eq!(Lines::new(input.as_bytes()).collect::<Vec<_>>(), expected, "{comment:?}");
         }
     }
@@ -102,7 +103,10 @@ mod tests {
     fn the_limit_is_exactly_64_kib() {
         let longest = "x".repeat(LONGEST_LINE);
         let input = format!("\u{feff}{}\r\r\n \n{longest}\n{longest}x\rend", "a");
-        let lines: Vec<Line> = Lines::new(input.as_bytes()).collect();
-        assert_eq!(lines, [Line::Text("a".into()), Line::Text(longest), Line::TooLong, Line::Text("end".into())]);
+        let lines: Vec<RawLine> = Lines::new(input.as_bytes()).collect();
+        assert_eq!(
+            lines,
+            [RawLine::Text("a".into()), RawLine::Text(longest), RawLine::TooLong, RawLine::Text("end".into())]
+        );
     }
 }

@@ -1,14 +1,18 @@
+//! The Gomocup protocol, with Yixin-Board's extensions.
+//!
 //! Text in and out: lines become commands, a session drives the engine, and replies become lines.
 
 mod clock;
+#[allow(missing_docs, reason = "only the fuzzer sees it")]
 mod command;
-mod game;
 mod gui;
 mod inbox;
 mod info;
 mod lines;
 mod output;
+#[allow(missing_docs, reason = "only the fuzzer sees it")]
 mod parser;
+mod seat;
 mod session;
 mod stops;
 mod unoffered;
@@ -17,13 +21,23 @@ mod yixin;
 
 use std::io::{self, Read, Write};
 
-pub use command::Command;
-pub use parser::Parser;
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub use self::{command::Command, parser::Parser};
 
 use self::{inbox::Inbox, session::Session};
 use crate::engine::Engine;
 
 /// Serves one manager until `END` or the end of its input. It fails if the output is closed.
+///
+/// ```
+/// use guzhi::{engine::Engine, protocol};
+///
+/// let mut replies = Vec::new();
+/// protocol::serve("START 15\nINFO max_node 100\nBEGIN\nEND\n".as_bytes(), &mut replies, Engine::new())?;
+/// assert!(replies.starts_with(b"OK\n") && replies.ends_with(b"\n7,7\n"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub fn serve(input: impl Read + Send + 'static, output: impl Write, engine: Engine) -> io::Result<()> {
     Session::new(output, engine).run(&Inbox::open(input)?)
 }

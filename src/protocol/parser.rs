@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::{
     command::{Command, MoveRequest, Owner, Place, Yixin},
     info::Info,
-    lines::{Line, Lines},
+    lines::{Lines, RawLine},
     unoffered::{self, COMMENT_COMMAND, Tail},
     words::{numbers, quote, split},
 };
@@ -29,7 +29,7 @@ impl<R: Read> Iterator for Parser<R> {
     fn next(&mut self) -> Option<Command> {
         while !self.has_ended {
             let command = match self.line() {
-                Some(Line::Text(text)) => self.command(&text),
+                Some(RawLine::Text(text)) => self.command(&text),
                 _ => Err(anyhow!(TOO_LONG)),
             };
             match command {
@@ -49,8 +49,8 @@ impl<R: Read> Parser<R> {
     }
 
     /// The next line, unless it is `END`, which counts wherever it stands.
-    fn line(&mut self) -> Option<Line> {
-        let line = self.lines.next().filter(|line| !matches!(line, Line::Text(text) if split(text).0 == "END"));
+    fn line(&mut self) -> Option<RawLine> {
+        let line = self.lines.next().filter(|line| !matches!(line, RawLine::Text(text) if split(text).0 == "END"));
         self.has_ended = line.is_none();
         line
     }
@@ -104,11 +104,11 @@ impl<R: Read> Parser<R> {
         let mut body = Ok(Vec::new());
         while let Some(line) = self.line() {
             body = match (line, body) {
-                (Line::Text(text), body) if split(&text).0 == "DONE" => return body,
+                (RawLine::Text(text), body) if split(&text).0 == "DONE" => return body,
                 (_, Err(error)) => Err(error),
-                (Line::TooLong, _) => Err(anyhow!(TOO_LONG)),
+                (RawLine::TooLong, _) => Err(anyhow!(TOO_LONG)),
                 (_, Ok(items)) if items.len() == MOST_CELLS => Err(anyhow!("there are more lines than cells")),
-                (Line::Text(text), Ok(mut items)) => parse(&text).map(|item| {
+                (RawLine::Text(text), Ok(mut items)) => parse(&text).map(|item| {
                     items.push(item);
                     items
                 }),

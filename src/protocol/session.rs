@@ -1,4 +1,4 @@
-//! The state between commands, and the commands of the Gomocup protocol.
+//! The state between commands, and what each command does to it.
 //!
 //! A command works on a copy of the game and keeps it only on success, so an error changes nothing.
 
@@ -11,12 +11,13 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     clock::Clocks,
-    command::{Command, MoveRequest, Place},
-    game::Game,
+    command::{Command, MoveRequest, Place, Yixin},
     gui::Gui,
     inbox::Inbox,
     info::Info,
     output::{self, Output, spaced},
+    seat::Seat,
+    yixin,
 };
 use crate::{
     engine::{Engine, Limits, Report, Request, Stop, Swap2},
@@ -24,10 +25,10 @@ use crate::{
 };
 
 pub struct Session<W> {
-    pub(super) output: Output<W>,
-    pub(super) engine: Engine,
-    game: Option<Game>,
-    pub(super) gui: Gui,
+    output: Output<W>,
+    engine: Engine,
+    game: Option<Seat>,
+    gui: Gui,
     rule: Rule,
     clocks: Clocks,
     limits: Limits,
@@ -76,13 +77,13 @@ impl<W: Write> Session<W> {
     }
 
     /// A copy of the game, under the rule that holds now.
-    pub(super) fn game(&self) -> Result<Game> {
+    fn game(&self) -> Result<Seat> {
         let mut game = self.game.clone().context("there is no board before START")?;
         game.position.set_rule(self.rule);
         Ok(game)
     }
 
-    pub(super) fn keep(&mut self, game: Game) {
+    fn keep(&mut self, game: Seat) {
         (self.game, self.awaits_opponent) = (Some(game), false);
     }
 
@@ -127,11 +128,30 @@ impl<W: Write> Session<W> {
         Ok(())
     }
 
+    fn obey_yixin(&mut self, command: Yixin) -> Result<()> {
+        match command {
+            Yixin::Board(stones) => self.keep(self.game()?.composed(&stones)?),
+            Yixin::ShowFouls => yixin::show_fouls(&self.game()?.position, &mut self.output),
+            Yixin::ShowInfo => {
+                self.gui.is_yixin = true;
+                yixin::show_ranges(&mut self.output);
+            }
+            Yixin::ClearTable => self.engine.forget(),
+            Yixin::Ban(places) => self.gui.ban(self.game()?.cells(&places)?),
+            Yixin::Unban(places) => {
+                let cells = self.game()?.cells(&places)?;
+                self.gui.banned.retain(|cell| !cells.contains(cell));
+            }
+            Yixin::UnbanAll => self.gui.banned.clear(),
+        }
+        Ok(())
+    }
+
     fn start(&mut self, size: Size) {
         if self.game.as_ref().is_some_and(|game| game.position.size() != size) {
             self.gui.banned.clear();
         }
-        self.keep(Game::new(size, self.rule));
+        self.keep(Seat::new(size, self.rule));
         self.clocks.start_game();
         // Yixin-Board starts anew before each analysis of one game, and has its own command to clear the table.
         if !self.gui.is_yixin {
@@ -164,7 +184,7 @@ impl<W: Write> Session<W> {
         self.engine.set_options(options);
     }
 
-    fn answer(&mut self, request: MoveRequest, game: &mut Game, limits: &Limits) -> Result<()> {
+    fn answer(&mut self, request: MoveRequest, game: &mut Seat, limits: &Limits) -> Result<()> {
         let mut lines = 0;
         match request {
             MoveRequest::Begin => ensure!(game.position.filled().is_empty(), "BEGIN needs an empty board"),
@@ -188,12 +208,12 @@ impl<W: Write> Session<W> {
         self.say_move(&report, game)
     }
 
-    pub(super) fn balance(&mut self, game: &Game, count: usize, score: i32, limits: &Limits) -> Result<Vec<Cell>> {
+    fn balance(&mut self, game: &Seat, count: usize, score: i32, limits: &Limits) -> Result<Vec<Cell>> {
         let position = &game.position;
         self.watched(position.size(), limits, |engine, show| engine.watch_balance(position, count, score, limits, show))
     }
 
-    pub(super) fn answer_swap2(&mut self, game: &Game, limits: &Limits) -> Result<Swap2> {
+    fn answer_swap2(&mut self, game: &Seat, limits: &Limits) -> Result<Swap2> {
         self.watched(game.position.size(), limits, |engine, show| engine.answer_swap2(&game.position, limits, show))
     }
 
@@ -213,10 +233,10 @@ impl<W: Write> Session<W> {
         })?)
     }
 
-    fn swap2(&mut self, stones: &[Place], game: &mut Game, limits: &Limits) -> Result<()> {
+    fn swap2(&mut self, stones: &[Place], game: &mut Seat, limits: &Limits) -> Result<()> {
         ensure!([0, 3, 5].contains(&stones.len()), "SWAP2BOARD takes 0 or 3 or 5 stones but got {}", stones.len());
         *game = game.composed(&[])?;
-        game.play_opening(&self.cells(stones)?)?;
+        game.play_opening(&game.cells(stones)?)?;
         if stones.is_empty() {
             let cells = self.balance(game, 3, 0, limits)?;
             return self.say_opening(&cells, game);
@@ -229,14 +249,26 @@ impl<W: Write> Session<W> {
         Ok(())
     }
 
-    fn say_move(&mut self, report: &Report, game: &mut Game) -> Result<()> {
+    fn yixin_swap2(&mut self, step: usize, game: &mut Seat, limits: &Limits) -> Result<()> {
+        let answer = if step == 1 {
+            *game = game.composed(&[])?;
+            Swap2::Extend(self.balance(game, 3, 0, limits)?)
+        } else {
+            let (needed, stones) = (2 * step - 1, game.position.filled().len());
+            ensure!(stones == needed, "step {step} of swap2 needs {needed} stones but there are {stones}");
+            self.answer_swap2(game, limits)?
+        };
+        yixin::say_swap2(answer, step, game, &mut self.output)
+    }
+
+    fn say_move(&mut self, report: &Report, game: &mut Seat) -> Result<()> {
         game.play_ours(report.best().cell())?;
         self.output.say(output::summary(report, None, self.gui.naming(game.position.size())));
         self.output.say(report.best().cell());
         Ok(())
     }
 
-    fn say_opening(&mut self, cells: &[Cell], game: &mut Game) -> Result<()> {
+    fn say_opening(&mut self, cells: &[Cell], game: &mut Seat) -> Result<()> {
         game.play_opening(cells)?;
         self.output.say(spaced(cells));
         Ok(())

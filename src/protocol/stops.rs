@@ -70,7 +70,7 @@ impl Stops {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::protocol::Parser;
+    use crate::protocol::parser::Parser;
 
     /// Whether each request of a script has been stopped before the end of the input.
     fn stopped(script: &str) -> Vec<bool> {

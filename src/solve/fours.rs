@@ -25,8 +25,9 @@ impl Fours {
         Self { meter: Meter::new(Budget::nodes(u64::MAX)), failures: ByKey::default(), cuts: 0 }
     }
 
-    /// The attacker's moves of a win by any number of fours. Short ones are tried first.
-    pub fn shortest(&mut self, board: &mut Board) -> Option<Vec<Point>> {
+    /// The attacker's moves of a win by any number of fours. The limit grows in steps, so the win is short, but not
+    /// always the shortest.
+    pub fn find(&mut self, board: &mut Board) -> Option<Vec<Point>> {
         // The last step but one bounds the work of finding a threat's fours again.
         [1, 2, 3, 4, 6, 9, THREAT_FOURS, UNLIMITED].into_iter().find_map(|limit| self.within(board, limit))
     }

@@ -1,4 +1,20 @@
-//! The article's AND/OR tree, searched to the end: wins by continuous fours or continuous threats.
+//! Proves forced wins: by continuous fours (VCF), or by continuous threats (VCT).
+//!
+//! It searches an AND/OR tree to the end, so a win that it reports is a proof.
+//!
+//! ```
+//! use guzhi::engine::Limits;
+//! use guzhi::game::{Position, Rule, Size};
+//! use guzhi::solve::{Kind, Verdict, solve};
+//!
+//! // Black has an open three, and white has nothing.
+//! let mut position = Position::from_pos(Size::square(15)?, Rule::Standard, "h8 a1 i8 a8 j8 a15")?;
+//! let verdict = solve(&position, Kind::Vct, &Limits::nodes(10_000));
+//! assert!(matches!(verdict, Verdict::Win(Kind::Vcf, line) if line.len() == 3));
+//! position.pass();
+//! assert_eq!(solve(&position, Kind::Vcf, &Limits::nodes(10_000)), Verdict::None);
+//! # Ok::<(), guzhi::game::Error>(())
+//! ```
 
 mod fours;
 #[cfg(test)]
@@ -8,11 +24,11 @@ mod threats;
 use std::{
     collections::HashMap,
     hash::{BuildHasherDefault, Hasher},
-    time::Duration,
 };
 
 use self::{fours::Fours, threats::ThreatTree};
 use crate::{
+    engine::Limits,
     eval::Network,
     game::{Cell, Position},
     search::{Budget, Meter, short_win},
@@ -28,20 +44,26 @@ pub enum Kind {
     Vct,
 }
 
+/// What the solver found out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     /// The kind found, and the attacker's moves with the most stubborn replies, up to the five or the forced foul.
     Win(Kind, Vec<Cell>),
     /// There is no win of this kind.
     None,
-    /// The time, or the room for positions, ran out.
+    /// A limit was reached, or the room for positions ran out.
     Unknown,
 }
 
-/// Looks for a win for the side to move. No five may be on the board.
-pub fn solve(position: &Position, widest: Kind, time: Duration) -> Verdict {
+/// Looks for a win for the side to move, on one thread and in up to about 600 MB. A finished game has none.
+///
+/// It obeys the time, the nodes and the stop of `limits`. It has no depth, so with only that it takes a second.
+pub fn solve(position: &Position, widest: Kind, limits: &Limits) -> Verdict {
+    if position.is_full() || position.five_on_board().is_some() {
+        return Verdict::None;
+    }
     let network = Network::embedded(position.rule());
-    Solver::new(position, &network).solve(widest, Budget { deadline: time, ..Budget::nodes(u64::MAX) })
+    Solver::new(position, &network).solve(widest, limits.solving_budget(position))
 }
 
 struct Solver<'a> {
@@ -63,7 +85,7 @@ impl<'a> Solver<'a> {
         let shares = if widest == Kind::Vct { 2 } else { 1 };
         let (nodes, deadline) = (budget.nodes / u64::from(shares), budget.deadline / shares);
         self.fours.meter = Meter::new(Budget { nodes, deadline, ..budget.clone() });
-        if self.fours.shortest(&mut self.board).is_some() {
+        if self.fours.find(&mut self.board).is_some() {
             return Verdict::Win(Kind::Vcf, self.main_line());
         }
         if widest == Kind::Vct {
@@ -83,7 +105,7 @@ impl<'a> Solver<'a> {
     fn winning_move(&mut self) -> Option<Point> {
         self.short_win()
             .or_else(|| self.tree.proving_move(&self.board))
-            .or_else(|| Some(self.fours.shortest(&mut self.board)?[0]))
+            .or_else(|| Some(self.fours.find(&mut self.board)?[0]))
     }
 
     /// The searches end at their first proof, which may be far longer than a win that is at hand.
@@ -126,7 +148,7 @@ impl<'a> Solver<'a> {
             return Some(block);
         }
         board.pass();
-        let wanted = self.fours.shortest(board);
+        let wanted = self.fours.find(board);
         board.pass();
         let wanted = wanted?;
         if board.faces_five() {

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use super::*;
 use crate::game::{
     Colour, Rule,
@@ -64,7 +66,11 @@ fn every_proof_holds_against_every_defence() {
         let outcomes: Vec<_> = line.iter().filter_map(|&cell| end.play(cell).unwrap()?.winner()).collect();
         assert_eq!(outcomes, [position.to_move()], "{line:?} in {position:?}");
         assert!(proof_holds(&position, &mut solver, &mut ByKey::default()), "{position:?}");
-        assert_eq!(kind == Kind::Vct, solve(&position, Kind::Vcf, Duration::MAX) == Verdict::None, "{position:?}");
+        assert_eq!(
+            kind == Kind::Vct,
+            solve(&position, Kind::Vcf, &Limits::time(Duration::MAX)) == Verdict::None,
+            "{position:?}"
+        );
         threat_proofs += usize::from(kind == Kind::Vct);
     }
     assert!(threat_proofs >= 10, "only {threat_proofs} proofs needed more than fours");
@@ -72,26 +78,26 @@ fn every_proof_holds_against_every_defence() {
 
 #[test]
 fn no_short_vcf_is_missed() {
-    let without =
-        samples::many(12, 60, 8).filter(|position| solve(position, Kind::Vcf, Duration::MAX) == Verdict::None);
+    let without = samples::many(12, 60, 8)
+        .filter(|position| solve(position, Kind::Vcf, &Limits::time(Duration::MAX)) == Verdict::None);
     assert!(without.inspect(|position| assert!(!wins_by_fours(position, 3), "{position:?}")).count() > 50);
 }
 
 #[test]
 fn a_win_in_five_is_shown_neither_longer_nor_cut_short_by_a_needless_foul() {
     // The cell that white wants next is a foul, which black is not forced to play.
-    let verdict = solve(&samples::quiet_win_in_five(), Kind::Vct, Duration::MAX);
+    let verdict = solve(&samples::quiet_win_in_five(), Kind::Vct, &Limits::time(Duration::MAX));
     assert!(matches!(&verdict, Verdict::Win(Kind::Vct, line) if (4..=5).contains(&line.len())), "{verdict:?}");
 }
 
 #[test]
 fn two_open_twos_that_cross_win_by_threats_only() {
     let (position, _) = samples::drawn(Rule::Standard, "./././. . . . . . X/. . . . . . X/. . . . X X");
-    assert_eq!(solve(&position, Kind::Vcf, Duration::MAX), Verdict::None);
-    assert!(matches!(solve(&position, Kind::Vct, Duration::MAX), Verdict::Win(Kind::Vct, _)));
-    assert_eq!(solve(&position, Kind::Vct, Duration::ZERO), Verdict::Unknown);
+    assert_eq!(solve(&position, Kind::Vcf, &Limits::time(Duration::MAX)), Verdict::None);
+    assert!(matches!(solve(&position, Kind::Vct, &Limits::time(Duration::MAX)), Verdict::Win(Kind::Vct, _)));
+    assert_eq!(solve(&position, Kind::Vct, &Limits::time(Duration::ZERO)), Verdict::Unknown);
     let (lone_stone, _) = samples::drawn(Rule::Standard, "./././. . . X");
-    assert_eq!(solve(&lone_stone, Kind::Vct, Duration::MAX), Verdict::None);
+    assert_eq!(solve(&lone_stone, Kind::Vct, &Limits::time(Duration::MAX)), Verdict::None);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! VCT: a depth-first proof-number search, with first guesses from the network.
 //!
-//! The network only orders the work. Every reply that could stop the threat is in the tree.
+//! The network only orders the search. Every reply that could stop the threat is in the tree.
 
 use super::{
     ByKey,
@@ -16,28 +16,30 @@ use crate::{
 const QUICK_ATTACKING_FOURS: u8 = 4;
 const QUICK_DEFENDING_FOURS: u8 = 1;
 /// How much less promising a move is than its policy says, if it is [`is_idle`].
-const IDLE_DOUBT: f32 = 7.0;
+const IDLE_COST: f32 = 7.0;
 /// About 500 MB.
 const MOST_NODES: usize = 2_000_000;
-/// Staying with a move until it is this much worse than the next saves much going back and forth.
+/// Staying with a move until it is this much worse than the next saves much going back and forth. It is
+/// known as the 1+ε trick.
 const PATIENCE: f32 = 1.3;
 
-/// The estimated work to show that the side to move gets its way, and to show that it does not.
+/// The proof and disproof numbers, as in df-pn: the estimated effort to show that the side to move gets its way, and
+/// to show that it does not. They are from the mover's view, so a child's proof is its parent's disproof.
 #[derive(Clone, Copy, PartialEq)]
-struct Work {
-    succeed: f32,
-    fail: f32,
+struct ProofNumbers {
+    proof: f32,
+    disproof: f32,
 }
 
-impl Work {
-    const SUCCESS: Self = Self { succeed: 0.0, fail: f32::INFINITY };
-    const FAILURE: Self = Self { succeed: f32::INFINITY, fail: 0.0 };
+impl ProofNumbers {
+    const PROVEN: Self = Self { proof: 0.0, disproof: f32::INFINITY };
+    const DISPROVEN: Self = Self { proof: f32::INFINITY, disproof: 0.0 };
 }
 
 struct Node {
-    work: Work,
-    /// Each move, with a guess at the work after it.
-    moves: Box<[(Point, Work)]>,
+    numbers: ProofNumbers,
+    /// Each move, with a guess at the numbers after it.
+    moves: Box<[(Point, ProofNumbers)]>,
     /// Of a finished node: the plies of its longest branch.
     plies: u16,
 }
@@ -55,13 +57,13 @@ impl<'a> ThreatTree<'a> {
     }
 
     pub fn prove(&mut self, board: &mut Board, fours: &mut Fours) -> bool {
-        self.search(board, fours, Work { succeed: f32::MAX, fail: f32::MAX });
-        self.nodes.get(&board.key()).is_some_and(|root| root.work == Work::SUCCESS)
+        self.search(board, fours, ProofNumbers { proof: f32::MAX, disproof: f32::MAX });
+        self.nodes.get(&board.key()).is_some_and(|root| root.numbers == ProofNumbers::PROVEN)
     }
 
     /// The move that the proof has for the attacker here, unless fours alone win.
     pub fn proving_move(&self, board: &Board) -> Option<Point> {
-        let wins = self.children(board).filter(|(_, child)| child.work == Work::FAILURE);
+        let wins = self.children(board).filter(|(_, child)| child.numbers == ProofNumbers::DISPROVEN);
         wins.min_by_key(|(_, child)| child.plies).map(|(point, _)| point)
     }
 
@@ -75,7 +77,7 @@ impl<'a> ThreatTree<'a> {
     }
 
     /// Works below this node until one of its numbers reaches its `limit`.
-    fn search(&mut self, board: &mut Board, fours: &mut Fours, limit: Work) {
+    fn search(&mut self, board: &mut Board, fours: &mut Fours, limit: ProofNumbers) {
         if !self.nodes.contains_key(&board.key()) {
             let node = self.expand(board, fours);
             fours.meter.spent |= self.nodes.len() >= MOST_NODES;
@@ -93,55 +95,59 @@ impl<'a> ThreatTree<'a> {
     }
 
     /// Sums up the node's children, and picks the next to search unless a limit is reached.
-    fn update(&mut self, board: &Board, limit: Work) -> Option<(Point, Work)> {
+    fn update(&mut self, board: &Board, limit: ProofNumbers) -> Option<(Point, ProofNumbers)> {
         let moves = &self.nodes[&board.key()].moves;
-        let (mut best, mut second, mut fail) = ((moves.first()?.0, Work::SUCCESS), f32::INFINITY, 0.0);
+        let (mut best, mut second, mut disproof) = ((moves.first()?.0, ProofNumbers::PROVEN), f32::INFINITY, 0.0);
         for &(point, guess) in moves {
-            let child = self.nodes.get(&board.key_after(point)).map_or(guess, |child| child.work);
+            let child = self.nodes.get(&board.key_after(point)).map_or(guess, |child| child.numbers);
             // Transpositions are counted many times over, which must not add up to infinity.
-            fail = if child == Work::FAILURE { f32::INFINITY } else { (fail + child.succeed).min(1e30).max(fail) };
-            second = second.min(child.fail.max(best.1.fail));
-            if child.fail < best.1.fail {
+            disproof = if child == ProofNumbers::DISPROVEN {
+                f32::INFINITY
+            } else {
+                (disproof + child.proof).min(1e30).max(disproof)
+            };
+            second = second.min(child.disproof.max(best.1.disproof));
+            if child.disproof < best.1.disproof {
                 best = (point, child);
             }
         }
-        let work = Work { succeed: best.1.fail, fail };
-        let plies = match work {
-            Work::SUCCESS => self.nodes[&board.key_after(best.0)].plies,
-            Work::FAILURE => self.children(board).map(|(_, child)| child.plies).max().unwrap_or(0),
+        let numbers = ProofNumbers { proof: best.1.disproof, disproof };
+        let plies = match numbers {
+            ProofNumbers::PROVEN => self.nodes[&board.key_after(best.0)].plies,
+            ProofNumbers::DISPROVEN => self.children(board).map(|(_, child)| child.plies).max().unwrap_or(0),
             _ => 0,
         };
         let node = self.nodes.get_mut(&board.key())?;
-        (node.work, node.plies) = (work, plies + 1);
+        (node.numbers, node.plies) = (numbers, plies + 1);
         // The factor makes the limit exceed the child's number whatever the rounding.
-        let child_limit = Work {
-            succeed: (limit.fail - fail + best.1.succeed).max(best.1.succeed * 1.001).min(f32::MAX),
-            fail: limit.succeed.min(second * PATIENCE),
+        let child_limit = ProofNumbers {
+            proof: (limit.disproof - disproof + best.1.proof).max(best.1.proof * 1.001).min(f32::MAX),
+            disproof: limit.proof.min(second * PATIENCE),
         };
-        (work.succeed < limit.succeed && work.fail < limit.fail).then_some((best.0, child_limit))
+        (numbers.proof < limit.proof && numbers.disproof < limit.disproof).then_some((best.0, child_limit))
     }
 
     fn expand(&mut self, board: &mut Board, fours: &mut Fours) -> Node {
-        let leaf = |work, plies| Node { work, moves: Box::default(), plies };
+        let leaf = |numbers, plies| Node { numbers, moves: Box::default(), plies };
         let attacks = board.to_move() == self.attacker;
         if let Some(run) = fours.within(board, if attacks { QUICK_ATTACKING_FOURS } else { QUICK_DEFENDING_FOURS }) {
-            return leaf(Work::SUCCESS, 2 * run.len() as u16);
+            return leaf(ProofNumbers::PROVEN, 2 * run.len() as u16);
         }
         let moves = if attacks { Some(playable(board)) } else { replies(board, fours) };
-        let Some(moves) = moves else { return leaf(Work::SUCCESS, 0) };
+        let Some(moves) = moves else { return leaf(ProofNumbers::PROVEN, 0) };
         let moves: PointSet = moves.iter().filter(|&point| board.is_legal(point)).collect();
         if moves.is_empty() {
-            return leaf(Work::FAILURE, 0);
+            return leaf(ProofNumbers::DISPROVEN, 0);
         }
         let (mut ranked, chance) = (Vec::new(), win_rate(self.evaluator.value(board)).clamp(0.03, 0.97));
         self.evaluator.rank(board, &moves, &[0; POINTS], &mut ranked);
         let top = ranked.iter().map(|ranked| ranked.policy()).max().unwrap_or(0);
-        let guess = |doubt: f32| Work { succeed: 1.0 / (1.0 - chance) / doubt, fail: doubt / chance };
+        let guess = |cost: f32| ProofNumbers { proof: 1.0 / (1.0 - chance) / cost, disproof: cost / chance };
         let moves = ranked.iter().map(|ranked| {
-            let doubt = ((top - ranked.policy()) as f32 / POLICY_SCALE as f32).min(12.0).exp().sqrt();
-            (ranked.point(), guess(if is_idle(board, ranked.point(), attacks) { doubt * IDLE_DOUBT } else { doubt }))
+            let cost = ((top - ranked.policy()) as f32 / POLICY_SCALE as f32).min(12.0).exp().sqrt();
+            (ranked.point(), guess(if is_idle(board, ranked.point(), attacks) { cost * IDLE_COST } else { cost }))
         });
-        Node { work: guess(1.0), moves: moves.collect(), plies: 0 }
+        Node { numbers: guess(1.0), moves: moves.collect(), plies: 0 }
     }
 }
 

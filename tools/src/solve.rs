@@ -88,7 +88,7 @@ struct Document {
 
 impl Solution {
     pub fn find(position: &Position, widest: KindName, time: Duration) -> Self {
-        let (result, kind, line) = match solve::solve(position, widest.into(), time) {
+        let (result, kind, line) = match solve::solve(position, widest.into(), &guzhi::engine::Limits::time(time)) {
             Verdict::Win(kind, line) => (Answer::Win, kind.into(), line.iter().map(|cell| cell.pos()).collect()),
             Verdict::None => (Answer::None, widest, Vec::new()),
             Verdict::Unknown => (Answer::Unknown, widest, Vec::new()),

@@ -4,7 +4,7 @@
 
 use std::env;
 
-use guzhi::random::Random;
+use fastrand::Rng;
 use guzhi_tools::{
     elo::{Pairs, Sprt, score_of},
     ratings::{self, Anchor, Encounter, Round},
@@ -23,17 +23,17 @@ enum Style {
 const STYLES: [Style; 4] = [Style::Decisive, Style::Drawish, Style::OneSided, Style::Suited];
 
 /// The half points of a pair, whose expected score is just that of `elo`.
-fn play_pair(elo: f64, style: Style, random: &mut Random) -> usize {
+fn play_pair(elo: f64, style: Style, random: &mut Rng) -> usize {
     let score = score_of(elo);
     let room = score.min(1.0 - score);
     let (scores, draws) = match style {
         Style::Decisive => ([score; 2], 0.0),
         Style::Drawish => ([score; 2], room),
         Style::OneSided => ([score + 0.8 * room, score - 0.8 * room], 0.0),
-        Style::Suited => ([score + random.pick(&[-0.5, 0.5]) * room; 2], 0.0),
+        Style::Suited => ([score + random.choice([-0.5, 0.5]).unwrap() * room; 2], 0.0),
     };
     let game = |score: f64| {
-        let luck = f64::from(random.unit());
+        let luck = random.f64();
         usize::from(luck < score - draws / 2.0) + usize::from(luck < score + draws / 2.0)
     };
     scores.map(game).iter().sum()
@@ -56,7 +56,7 @@ fn assert_near_nominal(rates: &[f64]) {
 
 #[test]
 fn the_sprt_errs_at_most_one_time_in_twenty() {
-    let (mut random, mut long_runs) = (Random::new(1), Vec::new());
+    let (mut random, mut long_runs) = (Rng::with_seed(1), Vec::new());
     for (low, high) in [(0.0, 40.0), (0.0, 200.0), (-150.0, 150.0), (300.0, 400.0), (400.0, 800.0)] {
         let sprt = Sprt { low, high };
         for (style, elo) in STYLES.into_iter().flat_map(|style| [(style, low), (style, high)]) {
@@ -75,7 +75,7 @@ fn the_sprt_errs_at_most_one_time_in_twenty() {
 
 #[test]
 fn a_match_s_interval_covers_the_truth() {
-    let (mut random, mut long_runs) = (Random::new(2), Vec::new());
+    let (mut random, mut long_runs) = (Rng::with_seed(2), Vec::new());
     for count in [3, 5, 10, 20, 50, 200] {
         for (style, elo) in STYLES.into_iter().flat_map(|style| [0.0, 150.0, 300.0, 600.0].map(|elo| (style, elo))) {
             let rate = error_rate(&format!("match of {count} pairs at {elo} Elo, {style:?}"), 0.055, || {
@@ -92,7 +92,7 @@ fn a_match_s_interval_covers_the_truth() {
 
 #[test]
 fn the_joint_intervals_cover_the_truth() {
-    let (mut random, mut long_runs) = (Random::new(3), Vec::new());
+    let (mut random, mut long_runs) = (Rng::with_seed(3), Vec::new());
     let (close, lopsided) = ([20.0, 100.0, -60.0, 40.0, -100.0], [100.0, 600.0, 300.0, -300.0, -700.0]);
     // A rating that hangs on one or two upsets is less sure than a symmetric interval can say.
     for (field, elos, most) in [("close", close, 0.055), ("lopsided", lopsided, 0.07)] {
@@ -107,7 +107,7 @@ fn the_joint_intervals_cover_the_truth() {
                         Encounter { players, rounds: (0..count).map(round).collect() }
                     };
                     let encounters: Vec<_> = pairings.take(pairing_count).map(encounter).collect();
-                    let (player, anchor) = (random.below(5), random.below(5));
+                    let (player, anchor) = (random.usize(..5), random.usize(..5));
                     let anchor = (anchor != player).then_some(Anchor { player: anchor, elo: elos[anchor] });
                     let [_, low, high] = ratings::fit(5, &encounters, anchor)[player];
                     !(low..=high).contains(&elos[player])

@@ -37,9 +37,9 @@ struct Shape {
 impl Stone {
     fn new(position: &Position, cell: Cell, colour: Colour) -> Self {
         let lines =
-            article::lines(position, cell, colour).into_iter().zip(["row", "column", "diagonal \\", "diagonal /"]);
+            article::runs(position, cell, colour).into_iter().zip(["row", "column", "diagonal \\", "diagonal /"]);
         let shape =
-            |(article::Line { stones, open_ends, score }, direction)| Shape { direction, stones, open_ends, score };
+            |(article::Run { stones, open_ends, score }, direction)| Shape { direction, stones, open_ends, score };
         let score = article::stone_score(position, cell, colour);
         Self { colour: colour.to_string(), cell: cell.pos(), lines: lines.map(shape).collect(), score }
     }

@@ -10,7 +10,7 @@ use super::{
     entrant::Entrant,
     league::League,
     pace::{ClockFactor, Pace},
-    standings::Pin,
+    pin::Pin,
 };
 
 #[derive(Parser)]

@@ -5,7 +5,7 @@ use std::{
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
 };
 
-use guzhi::game::{Cell, Position};
+use guzhi::game::{Cell, Position, Symmetry};
 use guzhi_tools::{elo::Pairs, ratings::Round};
 
 use super::played::Played;
@@ -83,26 +83,20 @@ impl Evidence {
 
 /// The same for a game that is turned or mirrored, or whose opening stones were placed in another order.
 fn fingerprint(played: &Played, end: &Position) -> u64 {
-    let (width, height, opening) = (end.size().width(), end.size().height(), played.opening_length());
-    let under = |symmetry: u8| {
-        let image = |&Cell { x, y }: &Cell| {
-            let x = if symmetry & 1 == 0 { x } else { width - 1 - x };
-            let y = if symmetry & 2 == 0 { y } else { height - 1 - y };
-            if symmetry & 4 == 0 { (x, y) } else { (y, x) }
-        };
+    let opening = played.opening_length();
+    let under = |symmetry: Symmetry| {
+        let image = |&cell: &Cell| symmetry.image(cell, end.size());
         let mut stones: Vec<_> = end.filled().iter().map(image).zip([0u8, 1].into_iter().cycle()).collect();
         stones[..opening].sort_unstable();
         BuildHasherDefault::<DefaultHasher>::new().hash_one((stones, played.winner))
     };
-    (0..if width == height { 8 } else { 4 }).map(under).fold(u64::MAX, u64::min)
+    Symmetry::of_board(end.size()).map(under).fold(u64::MAX, u64::min)
 }
 
 #[cfg(test)]
 mod tests {
-    use guzhi::{
-        game::{Rule, Size},
-        random::Random,
-    };
+    use fastrand::Rng;
+    use guzhi::game::{Rule, Size};
     use serde_json::json;
 
     use super::*;
@@ -118,7 +112,7 @@ mod tests {
             (4, "a1b1c1", "d2", "black"),
             (5, "a1b1c1", "d2", "black"),
         ];
-        let mut random = Random::new(1);
+        let mut random = Rng::with_seed(1);
         for _ in 0..20 {
             let mut evidence = Evidence::new(1);
             for (number, opening, moves, winner) in games {

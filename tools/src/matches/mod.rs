@@ -11,6 +11,7 @@ mod game;
 mod league;
 mod lines;
 mod pace;
+mod pin;
 mod played;
 mod player;
 mod process;
@@ -82,7 +83,7 @@ fn check_agreement((one, one_path): (&Results, &Path), (other, other_path): (&Re
 
 impl Output {
     fn anchor(&self, terms: &Terms) -> Result<Option<Anchor>> {
-        self.pin.as_ref().map(|pin| pin.anchor(terms)).transpose()
+        self.pin.as_ref().map(|pin| pin.anchor(&terms.brains)).transpose()
     }
 
     fn print(&self, results: &Results, anchor: Option<Anchor>) -> Result<()> {

@@ -1,8 +1,5 @@
 //! The league table: ranks, joint ratings, points and the cross table.
 
-use std::str::FromStr;
-
-use anyhow::{Context, Result};
 use guzhi_tools::{
     ratings::{self, Anchor, Encounter},
     terminal::harmless,
@@ -10,34 +7,7 @@ use guzhi_tools::{
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::{results::Results, terms::Terms};
-
-/// `--pin NAME=ELO`.
-#[derive(Clone)]
-pub struct Pin {
-    name: String,
-    elo: f64,
-}
-
-impl FromStr for Pin {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let pin = text.rsplit_once('=').and_then(|(name, elo)| {
-            Some(Self { name: name.trim().into(), elo: elo.trim().parse().ok().filter(|elo: &f64| elo.is_finite())? })
-        });
-        pin.ok_or("a pin is a brain's name and its rating, such as rapfi=2400")
-    }
-}
-
-impl Pin {
-    pub fn anchor(&self, terms: &Terms) -> Result<Anchor> {
-        let names: Vec<&str> = terms.brains.iter().map(|brain| brain.name.as_str()).collect();
-        let player = names.iter().position(|&name| name == self.name);
-        let unknown = || format!("--pin: no brain is named {}; the names are {}", self.name, names.join(", "));
-        Ok(Anchor { player: player.with_context(unknown)?, elo: self.elo })
-    }
-}
+use super::results::Results;
 
 /// Best first.
 #[derive(Serialize)]

@@ -1,4 +1,4 @@
-//! The position, and which side of it is ours.
+//! Our seat at a game: the position, and which side of it is ours.
 
 use anyhow::Result;
 
@@ -6,19 +6,23 @@ use super::command::{Owner, Place};
 use crate::game::{Cell, Colour, Content, Position, Rule, Size};
 
 #[derive(Clone)]
-pub struct Game {
+pub struct Seat {
     pub position: Position,
     /// Unknown until we move. Stones can be taken back in any order, so their number does not tell.
     pub ours: Option<Colour>,
 }
 
-impl Game {
+impl Seat {
     pub fn new(size: Size, rule: Rule) -> Self {
         Self { position: Position::new(size, rule), ours: None }
     }
 
     pub fn cell(&self, [x, y]: Place) -> Result<Cell> {
         Ok(self.position.size().cell(x, y)?)
+    }
+
+    pub fn cells(&self, places: &[Place]) -> Result<Vec<Cell>> {
+        places.iter().map(|&place| self.cell(place)).collect()
     }
 
     /// The same board with only these stones on it, and us to move.

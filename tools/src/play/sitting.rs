@@ -84,8 +84,8 @@ impl Game {
     }
 
     fn think(&mut self, level: Level, seed: u64) {
-        let (position, limits) = (self.position.clone(), Limits::time(self.time));
-        let stop = limits.stop.clone();
+        let (position, stop) = (self.position.clone(), Stop::default());
+        let limits = Limits::time(self.time).with_stop(stop.clone());
         let search = thread::spawn(move || {
             let mut engine = Engine::new();
             engine.set_options(Options { level, seed, ..Options::default() });

@@ -1,0 +1,68 @@
+//! Links that carry a game: gomocalc's, renjuportal's and PlayOK's.
+
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD_INDIFFERENT};
+use guzhi::game::{Rule, Size};
+
+use super::{
+    builder::Builder,
+    playok,
+    text::{self, after_prefix, hex_pairs},
+    typed,
+};
+use crate::{format::usual_size, record::Record};
+
+const SITES: [&str; 4] = ["gomocalc.", "renjuportal.", "playok.", "renju.net"];
+
+/// A link may be pasted without its scheme.
+pub fn is_link(text: &str) -> bool {
+    ["http://", "https://"].iter().any(|scheme| after_prefix(text, scheme).is_some())
+        || site(text).is_some() && text.contains('/')
+}
+
+fn site(link: &str) -> Option<&'static str> {
+    let host = link.split_once("://").map_or(link, |(_, rest)| rest);
+    SITES.into_iter().find(|site| after_prefix(after_prefix(host, "www.").unwrap_or(host), site).is_some())
+}
+
+pub fn read(link: &str, size: Option<Size>) -> Result<Record, String> {
+    let (address, fragment) = link.split_once('#').unwrap_or((link, ""));
+    let query = address.split_once('?').map_or("", |(_, query)| query);
+    let parameter = |names: &[&str]| {
+        let mut pairs = form_urlencoded::parse(query.as_bytes());
+        let found = pairs.find(|(name, _)| names.contains(&name.to_ascii_lowercase().as_str()));
+        found.map(|(_, value)| value).ok_or("this link holds no moves; save the game from its page, and open that file")
+    };
+    let mut builder = Builder::new(size.unwrap_or(usual_size()));
+    match site(link) {
+        Some("gomocalc.") => typed::play(fragment.trim_matches('/'), &mut builder)?,
+        Some("renjuportal.") => {
+            let moves = hex_pairs(&parameter(&["mvs", "mv"])?).ok_or("the link's moves are not pairs of hex digits")?;
+            moves.into_iter().try_for_each(|[x, y]| builder.play(x, y))?;
+            builder.record.rule = Some(Rule::Renju);
+        }
+        Some("playok.") => {
+            let game = parameter(&["g"])?;
+            let game = after_prefix(&game, "gm").ok_or("this PlayOK link is not to a game of gomoku")?;
+            if let Some(encoded) = game.strip_prefix('.') {
+                return read_encoded_game(encoded);
+            }
+            if game.starts_with(|sign: char| sign.is_ascii_digit()) {
+                return Err("this link holds only the number of a game; save its text, and open that file".into());
+            }
+            typed::play(game, &mut builder)?;
+            builder.record.rule = Some(Rule::Standard);
+        }
+        Some(_) => return Err("a renju.net link holds no moves; type them, or open RenjuNet's .rif file".into()),
+        None => return Err("only the links of gomocalc, renjuportal and PlayOK hold moves that can be read".into()),
+    }
+    Ok(builder.record)
+}
+
+fn read_encoded_game(encoded: &str) -> Result<Record, String> {
+    // Reading the query has turned each `+` into a space.
+    let bytes = URL_SAFE_NO_PAD_INDIFFERENT.decode(encoded.replace([' ', '+'], "-").replace('/', "_"));
+    let decoded = text::decode(&bytes.map_err(|error| format!("the link's game is not Base64: {error}"))?, None);
+    let mut record = playok::read(&decoded.text, 1).map_err(|error| format!("in the link's game, {error}"))?;
+    record.notes.extend(decoded.note);
+    Ok(record)
+}

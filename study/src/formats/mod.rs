@@ -1,0 +1,22 @@
+//! Reading and writing: one file for each format, and what they share.
+
+mod bdt;
+mod builder;
+mod collection;
+mod columns;
+mod games;
+mod links;
+mod list;
+mod playok;
+mod psq;
+mod recognise;
+mod renjunet;
+mod renlib;
+mod sgf;
+mod text;
+mod typed;
+
+pub use collection::Collection;
+pub use list::{LineReader, looks_like_position, read_position};
+pub use psq::write as write_psq;
+pub use sgf::write as write_sgf;

@@ -1,0 +1,180 @@
+//! The properties that speak of a whole game, and the names of rules and results.
+
+use encoding_rs::Encoding;
+use guzhi::game::{Colour, Rule, Size};
+
+use super::syntax::{Property, Token, Tokens};
+use crate::{
+    error::Result,
+    format::usual_size,
+    formats::text::{self, excerpt},
+    record::{GameResult, NodeId, Record},
+};
+
+/// Our own property for [`Record::dealt`].
+pub const DEALT: &str = "DEALT";
+/// Our own property for a move's time.
+pub const MILLISECONDS: &str = "MSEC";
+/// They are read from anywhere on the main line, and written anew.
+pub const NAMES: [&str; 11] = ["FF", "GM", "CA", "AP", "SZ", "RU", "PB", "PW", "RE", "GC", DEALT];
+pub const CONTINUOUS: &str = "continuous";
+
+/// What the first `CA` property names. It has to be found before the text can be decoded.
+pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    const LONGEST_LABEL: usize = 40;
+    let mut brackets = bytes.iter().enumerate().filter(|&(_, &byte)| byte == b'[');
+    brackets.find_map(|(at, _)| {
+        let &[.., before, b'C' | b'c', b'A' | b'a'] = bytes[..at].trim_ascii_end() else { return None };
+        let length = bytes[at + 1..].iter().take(LONGEST_LABEL).position(|&byte| byte == b']')?;
+        text::named_encoding(&bytes[at + 1..][..length]).filter(|_| !before.is_ascii_alphanumeric())
+    })
+}
+
+pub struct Header<'a> {
+    /// The first of each of [`NAMES`], and any komi.
+    properties: Vec<Property<'a>>,
+    /// Whether version 1 of our SGF is recognised, in which `aa` is a1.
+    pub counts_rows_from_bottom: bool,
+}
+
+impl<'a> Header<'a> {
+    pub fn read(mut tokens: Tokens<'a>) -> Result<Self> {
+        let (mut properties, mut root, mut nodes) = (Vec::<Property>::new(), Vec::new(), 0);
+        while let Some(token) = tokens.next()? {
+            match token {
+                Token::Close => break,
+                Token::Open => {}
+                Token::Node => nodes += 1,
+                Token::Property(property) => {
+                    let name = NAMES.into_iter().chain(["KM"]).find(|&name| name == property.name);
+                    if nodes <= 1 && root.len() <= NAMES.len() {
+                        root.push(name.unwrap_or_default());
+                    }
+                    if name.is_some() && properties.iter().all(|earlier| earlier.name != property.name) {
+                        properties.push(property);
+                    }
+                }
+            }
+        }
+        let mut header = Self { properties, counts_rows_from_bottom: false };
+        header.counts_rows_from_bottom = header.is_version_1(&root);
+        Ok(header)
+    }
+
+    /// Version 1 has no `AP`, but always the same root, and our own name for the rule.
+    fn is_version_1(&self, root: &[&str]) -> bool {
+        let is_our_name =
+            |rule: Rule| [rule.to_string(), rule.to_string().to_uppercase()].contains(&self.value("RU").into());
+        let rest = root.strip_prefix(&["FF", "GM", "CA", "SZ", "RU", "PB", "PW"]);
+        matches!(rest, Some([] | ["RE"] | ["RE", "GC"]))
+            && [self.value("FF"), self.value("GM")] == ["4"; 2]
+            && Rule::ALL.into_iter().any(is_our_name)
+    }
+
+    fn property(&self, name: &str) -> Option<&Property<'a>> {
+        self.properties.iter().find(|property| property.name == name)
+    }
+
+    fn value(&self, name: &str) -> &str {
+        self.property(name).map_or("", |property| property.value.trim())
+    }
+
+    /// A record with no moves yet. `size` serves if the game states none.
+    pub fn record(&self, size: Option<Size>) -> Result<Record> {
+        let stated = self.property("SZ").map(|Property { place, value, .. }| {
+            value.replace(':', "x").parse::<Size>().map_err(|error| place.error(error))
+        });
+        let stated = stated.transpose()?;
+        let mut record = Record::new(stated.or(size).unwrap_or(usual_size()));
+        let (rule, result, charset) = (self.value("RU"), self.value("RE"), self.value("CA"));
+        (record.rule, record.is_continuous) = (rule_named(rule), rule.to_ascii_lowercase().contains(CONTINUOUS));
+        (record.names, record.remark) = (["PB", "PW"].map(|name| self.value(name).into()), self.value("GC").into());
+        (record.result, record.dealt) = (result_named(result), self.value(DEALT).parse::<u16>().unwrap_or(0).into());
+
+        // What says more than the record's own fields is kept for writing.
+        let is_plain_rule = rule.is_empty() || rule == rule_name(&record);
+        for (name, value, is_held) in
+            [("RU", rule, is_plain_rule), ("RE", result, result.is_empty() || record.result.is_some())]
+        {
+            if !is_held {
+                record.details_mut(NodeId::ROOT).properties.push((name.into(), value.into()));
+            }
+        }
+
+        let has_komi = self.value("KM").parse::<f32>().is_ok_and(|komi| komi != 0.0);
+        let has_go_rule = ["japanese", "chinese", "korean", "aga", "nz", "goe"].contains(&&*rule.to_ascii_lowercase());
+        let mut note = |applies: bool, text: &dyn Fn() -> String| record.notes.extend(applies.then(text));
+        note(stated.or(size).is_none(), &|| "the file does not state its size, so 15x15 is assumed".into());
+        note(has_komi || has_go_rule, &|| "it has komi or a rule of Go, so it may not be five in a row at all".into());
+        note(!is_plain_rule && !has_go_rule && rule_named(rule).is_none(), &|| {
+            format!("its rule, {}, is not understood", excerpt(rule))
+        });
+        note(!charset.is_empty() && text::named_encoding(charset.as_bytes()).is_none(), &|| {
+            format!("its encoding, {}, is not known; --encoding names one", excerpt(charset))
+        });
+        note(self.counts_rows_from_bottom, &|| "this is SGF as Guzhi 0.1.0 wrote it, so `aa` is read as a1".into());
+        Ok(record)
+    }
+}
+
+/// Our names and numbers, or any text that names a rule or one of renju's opening rules.
+pub fn rule_named(text: &str) -> Option<Rule> {
+    const RENJU: [&str; 12] = [
+        "rif",
+        "soosyrv",
+        "soosõrv",
+        "soosorv",
+        "taraguchi",
+        "yamaguchi",
+        "tarannikov",
+        "sakata",
+        "jonsson",
+        "连珠",
+        "連珠",
+        "рэндзю",
+    ];
+    let lower = text.to_lowercase();
+    let mut words =
+        lower.split(|sign: char| !sign.is_alphanumeric()).filter(|word| word.starts_with(char::is_alphabetic));
+    let named = |word: &str| {
+        word.parse().ok().or(RENJU.contains(&word.trim_end_matches(char::is_numeric)).then_some(Rule::Renju))
+    };
+    text.parse().ok().or_else(|| words.find_map(named))
+}
+
+/// The value of `RU` for the record's own fields.
+pub fn rule_name(record: &Record) -> String {
+    let words = [record.rule.map(|rule| rule.to_string()), record.is_continuous.then(|| CONTINUOUS.into())];
+    words.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn result_named(text: &str) -> Option<GameResult> {
+    let text = text.to_ascii_uppercase();
+    let (winner, way) = match text.split_once('+') {
+        Some(("B", way)) => (Colour::Black, way),
+        Some(("W", way)) => (Colour::White, way),
+        _ => return ["0", "DRAW"].contains(&text.as_str()).then_some(GameResult::Draw),
+    };
+    match way {
+        "" => Some(GameResult::Win(winner)),
+        "R" | "RESIGN" => Some(GameResult::WinByResignation(winner)),
+        "T" | "TIME" => Some(GameResult::WinOnTime(winner)),
+        "F" | "FORFEIT" => Some(GameResult::WinByForfeit(winner)),
+        _ => None,
+    }
+}
+
+pub fn result_name(result: GameResult) -> String {
+    let (winner, way) = match result {
+        GameResult::Draw => return "0".into(),
+        GameResult::Win(winner) => (winner, ""),
+        GameResult::WinByResignation(winner) => (winner, "R"),
+        GameResult::WinOnTime(winner) => (winner, "T"),
+        GameResult::WinByForfeit(winner) => (winner, "F"),
+    };
+    format!("{}+{way}", letter(winner))
+}
+
+pub fn letter(colour: Colour) -> &'static str {
+    ["B", "W"][colour as usize]
+}
