@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::format::Format;
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A refusal, with as much as is known of where it arose.
 ///

@@ -223,6 +223,19 @@ impl Record {
         self.nodes().filter(|&id| self.children(id).next().is_none())
     }
 
+    /// A copy with only the line from the root to `last`, and no other variation.
+    pub fn only_line_to(&self, last: NodeId) -> Self {
+        let mut line = Self { nodes: vec![Node::new(NodeId::ROOT, None)], ..self.clone() };
+        let mut tip = NodeId::ROOT;
+        for id in self.ancestry(last).collect::<Vec<_>>().into_iter().rev() {
+            if id != NodeId::ROOT {
+                tip = line.add(tip, self.played(id));
+            }
+            line.node_mut(tip).details.clone_from(&self.node(id).details);
+        }
+        line
+    }
+
     /// The node, its parent, and so on to the root.
     pub(crate) fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         iter::successors(Some(id), |&id| self.parent(id))

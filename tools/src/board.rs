@@ -1,4 +1,4 @@
-//! A board as lines of text, two columns to a cell.
+//! A board as lines of text, two columns to a cell, with row 1 at the bottom.
 
 use std::{
     env,
@@ -31,7 +31,7 @@ pub fn draw(position: &Position, marks: &Marks) -> Vec<String> {
     let is_coloured = io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let size = position.size();
     let letters = (0..size.width()).flat_map(|x| [char::from(b'a' + x), ' ']);
-    let rows = (0..size.height()).map(|y| {
+    let rows = (0..size.height()).rev().map(|y| {
         let cells: String = (0..size.width()).map(|x| cell(position, Cell::new(x, y), marks, is_coloured)).collect();
         format!("{:>2} {}{cells}", y + 1, if is_coloured { " ".on(WOOD) } else { " ".stylize() })
     });

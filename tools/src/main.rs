@@ -1,12 +1,16 @@
-//! `guzhi`: play, analyse, solve, and run matches.
+//! `guzhi`: play, analyse, solve, convert, and run matches.
 
 mod analyse;
 mod board;
+mod composition;
+mod convert;
 mod files;
 mod interrupt;
 mod matches;
 mod play;
+mod solution;
 mod solve;
+mod source;
 mod subject;
 
 use std::process::ExitCode;
@@ -23,6 +27,8 @@ enum Command {
     Analyse(analyse::Args),
     /// Look for a forced win
     Solve(solve::Args),
+    /// Write a record of any format as SGF or .psq
+    Convert(convert::Args),
     /// Play brains against each other
     Match(matches::Args),
     /// Add up the results files of one match
@@ -34,6 +40,7 @@ fn main() -> ExitCode {
         Command::Play(args) => play::run(&args),
         Command::Analyse(args) => analyse::run(&args),
         Command::Solve(args) => solve::run(&args),
+        Command::Convert(args) => convert::run(&args),
         Command::Match(args) => matches::run(&args),
         Command::Merge(args) => matches::merge(&args),
     })

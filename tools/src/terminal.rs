@@ -34,10 +34,20 @@ pub fn warn(text: &str) {
 
 /// Prints a command's output. A reader that has gone away, as `head` does, is no error.
 pub fn print(text: &str) -> Result<()> {
+    print_if_heard(text).map(drop)
+}
+
+/// [`print()`], which also says whether the reader is still there.
+pub fn print_if_heard(text: &str) -> Result<bool> {
     match writeln!(io::stdout(), "{}", text.trim_end()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
+}
+
+/// Tells on stderr what had to be assumed or left out.
+pub fn note(text: &str) {
+    warn(&format!("note: {}", harmless(text)));
 }
 
 pub fn exit_code(result: Result<()>) -> ExitCode {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     error::{Error, Place, Result},
-    format::{Format, Hints, usual_size},
+    format::usual_size,
     record::Record,
 };
 
@@ -47,52 +47,6 @@ pub fn read_position(text: &str, size: Option<Size>) -> Result<Record> {
 pub fn looks_like_position(text: &str) -> bool {
     let mut tokens = typed::tokens(text).skip_while(|token| matches!(token, Ok(Token::Number(_))));
     links::is_link(text.trim()) || matches!(tokens.next(), Some(Ok(Token::Cell(..) | Token::Pass)))
-}
-
-/// Reads a list while it is still being written, as on a pipe. Unlike a [`Collection`](crate::Collection) it never
-/// looks ahead, so it knows no titles and no games that run over several lines.
-///
-/// ```
-/// use guzhi_study::{Hints, LineReader};
-///
-/// let mut reader = LineReader::new(Hints::default());
-/// assert!(LineReader::suits(b"h8i9\n") && !LineReader::suits(b"(;SZ[15]\n"));
-/// assert!(reader.read(b"# a remark\n").is_empty());
-/// assert!(reader.read(b"h8i9\n")[0].is_ok());
-/// ```
-#[derive(Clone, Debug)]
-pub struct LineReader {
-    hints: Hints,
-    lines_read: usize,
-}
-
-impl LineReader {
-    /// A reader at the first line.
-    pub fn new(hints: Hints) -> Self {
-        Self { hints, lines_read: 0 }
-    }
-
-    /// Whether `line` is a whole position in ASCII, so that an input that starts with it can be read line by line.
-    pub fn suits(line: &[u8]) -> bool {
-        let text::Decoded { text, note } = text::decode(line, None);
-        let is_numbered = matches!(typed::tokens(&text).next(), Some(Ok(Token::Number(_))));
-        let is_position = looks_like_position(&text) && !is_numbered || is_offsets(&text) && text.contains(',');
-        is_position && note.is_none() && encoding_rs::Encoding::for_bom(line).is_none_or(|(_, length)| length == 3)
-    }
-
-    /// The records of the next whole lines. Blank lines and `#` remarks give none.
-    pub fn read(&mut self, lines: &[u8]) -> Vec<Result<Record>> {
-        let text::Decoded { text, note } = text::decode(lines, self.hints.encoding);
-        let records = line_spans(&text).filter(|(_, line)| !line.starts_with('#')).map(|(span, line)| {
-            let record = read_entry(line, self.lines_read + span.first_line, self.hints.size);
-            let mut record = record.map_err(|error| Error { format: Some(Format::List), ..error })?;
-            record.notes.extend(note.clone());
-            Ok(record)
-        });
-        let records = records.collect();
-        self.lines_read += text.lines().count();
-        records
-    }
 }
 
 /// Whether `line` is meant as a game, and not as a title.
@@ -134,7 +88,7 @@ pub fn games(text: String, size: Option<Size>) -> Result<Games> {
     }))
 }
 
-fn is_move(token: &std::result::Result<Token, &str>) -> bool {
+fn is_move(token: &Result<Token, &str>) -> bool {
     matches!(token, Ok(Token::Cell(..) | Token::Pass))
 }
 
@@ -148,7 +102,7 @@ fn continues_numbering(line: &str, moves: usize) -> bool {
     }
 }
 
-fn read_entry(entry: &str, line: usize, size: Option<Size>) -> Result<Record> {
+pub fn read_entry(entry: &str, line: usize, size: Option<Size>) -> Result<Record> {
     let record = match bdt::split(entry) {
         Some((tournament, fields)) => bdt::read(tournament, fields),
         None if is_offsets(entry) => read_offsets(entry, size).map_err(|cause| with_size_advice(cause, size)),
@@ -161,7 +115,7 @@ fn split_remark(line: &str) -> (&str, &str) {
     line.split_once('#').map_or((line, ""), |(moves, remark)| (moves, remark.trim()))
 }
 
-fn play_line(line: &str, builder: &mut Builder) -> std::result::Result<(), String> {
+fn play_line(line: &str, builder: &mut Builder) -> Result<(), String> {
     let (moves, remark) = split_remark(line);
     typed::play(moves, builder)?;
     if !remark.is_empty() {
@@ -170,7 +124,7 @@ fn play_line(line: &str, builder: &mut Builder) -> std::result::Result<(), Strin
     Ok(())
 }
 
-fn read_offsets(line: &str, size: Option<Size>) -> std::result::Result<Record, String> {
+fn read_offsets(line: &str, size: Option<Size>) -> Result<Record, String> {
     let line = split_remark(line).0.replace('"', "");
     // Two kinds of separator, as in `7,7; 8,8`, are rather the protocol's coordinates.
     let separator = [',', ';'].into_iter().find(|&sign| line.contains(sign)).unwrap_or('\t');

@@ -5,6 +5,7 @@ mod builder;
 mod collection;
 mod columns;
 mod games;
+mod line_reader;
 mod links;
 mod list;
 mod playok;
@@ -17,6 +18,7 @@ mod text;
 mod typed;
 
 pub use collection::Collection;
-pub use list::{LineReader, looks_like_position, read_position};
+pub use line_reader::LineReader;
+pub use list::{looks_like_position, read_position};
 pub use psq::write as write_psq;
 pub use sgf::write as write_sgf;

@@ -81,7 +81,7 @@ pub fn read(text: &str, first_line: usize) -> Result<Record> {
     Ok(builder.record)
 }
 
-fn board(game_type: &str) -> std::result::Result<Size, String> {
+fn board(game_type: &str) -> Result<Size, String> {
     match text::integers(game_type.split(',').take(2)).as_deref() {
         Some(&[60 | 61, side]) => Size::square(side).map_err(|error| error.to_string()),
         _ => Err("it has no tag such as [GameType \"61,15\"], so it is not PlayOK's gomoku".into()),

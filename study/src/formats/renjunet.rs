@@ -21,7 +21,7 @@ use crate::{
     record::{GameResult, NodeId, Record},
 };
 
-type Fallible<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Default)]
 struct Database {
@@ -49,8 +49,8 @@ enum Child {
 
 /// What `<?xml encoding="…"?>` names.
 pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    let declaration = bytes.trim_ascii_start().strip_prefix(b"<?")?.split(|&byte| byte == b'?').next()?;
-    let declaration = BytesStart::from_content(str::from_utf8(declaration).ok()?, 0);
+    let inside = bytes.trim_ascii_start().strip_prefix(b"<?")?.split(|&byte| byte == b'?').next()?;
+    let declaration = BytesStart::from_content(text::after_prefix(str::from_utf8(inside).ok()?, "xml")?, 0);
     text::named_encoding(attribute(&declaration, "encoding").ok()?.as_bytes())
 }
 

@@ -101,11 +101,11 @@ fn read_node<'a>(bytes: &'a [u8], offset: &mut usize) -> Result<Stored<'a>> {
         *offset += 2;
     }
     // A text and the byte that ends it are padded to an even length.
-    let mut read_text = |is_end: fn(&u8) -> bool| {
+    let mut read_text = |is_end: fn(&u8) -> bool| -> Result<&[u8]> {
         let rest = &bytes[*offset..];
         let length = rest.iter().position(is_end).ok_or_else(cut_short)?;
         *offset += (length + 1).next_multiple_of(2).min(rest.len());
-        Result::Ok(&rest[..length])
+        Ok(&rest[..length])
     };
     if node.flags & HAS_COMMENT != 0 {
         node.comment = read_text(|&byte| byte == 0)?;
@@ -119,7 +119,7 @@ fn read_node<'a>(bytes: &'a [u8], offset: &mut usize) -> Result<Stored<'a>> {
 }
 
 impl Library {
-    fn add(&mut self, node: &Stored, is_first: bool) -> std::result::Result<(), String> {
+    fn add(&mut self, node: &Stored, is_first: bool) -> Result<(), String> {
         let (x, row) = (i64::from(node.cell & 0x0f) - 1, i64::from(node.cell >> 4));
         let cell: Option<Cell> = usual_size().cell(x, 14 - row).ok();
         // A label is shown on its cell while that is still empty, so it belongs to the position before.

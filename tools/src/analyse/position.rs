@@ -1,18 +1,19 @@
-//! The best moves of one position, and any forced win.
-
-use std::time::Duration;
+//! The best moves of one position, any forced win, and what the opponent threatens.
 
 use anyhow::Result;
 use guzhi::{
-    engine::{Engine, Limits, Request},
+    engine::{Engine, Request},
     game::{Cell, Position},
 };
 use serde::Serialize;
 
-use super::Candidate;
+use super::{
+    args::Args,
+    document::{Prior, ScoredLine, Stone},
+};
 use crate::{
     board::{self, Marks},
-    solve::{KindName, Solution},
+    solution::{KindName, Solution},
 };
 
 const LONGEST_LINE: usize = 14;
@@ -20,40 +21,56 @@ const LONGEST_LINE: usize = 14;
 #[derive(Serialize)]
 pub struct Analysis {
     to_move: String,
+    stones: Vec<Stone>,
+    /// In hexadecimal, as many readers of JSON would round so large a number.
+    key: String,
     depth: u32,
-    candidates: Vec<Candidate>,
+    nodes: u64,
+    candidates: Vec<ScoredLine>,
     forced_win: Solution,
+    /// The opponent's forced win if the side to move passed.
+    threat: Solution,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    policy: Option<Vec<Prior>>,
     #[serde(skip)]
     cells: Vec<Cell>,
 }
 
 impl Analysis {
-    pub fn new(
-        position: &Position,
-        engine: &mut Engine,
-        limits: &Limits,
-        lines: usize,
-        solving: Duration,
-    ) -> Result<Self> {
-        let report = engine.analyse(position, limits, &Request { lines, banned: Vec::new() }, &mut |_| ())?;
+    pub fn new(position: &Position, engine: &mut Engine, args: &Args) -> Result<Self> {
+        let request = Request::lines(args.lines.into());
+        let report = engine.analyse(position, &args.position_limits(), &request, &mut |_| ())?;
+        let mut passed = position.clone();
+        passed.pass();
         Ok(Self {
             to_move: position.to_move().to_string(),
+            stones: Stone::all(position),
+            key: format!("{:016x}", position.key()),
             depth: report.depth,
-            candidates: report.lines.iter().map(Candidate::new).collect(),
-            forced_win: Solution::find(position, KindName::Vct, solving),
+            nodes: report.nodes,
+            candidates: report.lines.iter().map(ScoredLine::new).collect(),
+            forced_win: Solution::find(position, KindName::Vct, &args.solver_limits()),
+            threat: Solution::find(&passed, KindName::Vct, &args.solver_limits()),
+            policy: args.policy.then(|| Prior::all(engine.policy(position))),
             cells: report.lines.iter().map(|line| line.cell()).collect(),
         })
     }
 
-    pub fn text(&self, position: &Position) -> String {
+    /// Of the policy it shows the `most` likeliest moves.
+    pub fn text(&self, position: &Position, most: usize) -> String {
         let mut lines = board::draw(position, &Marks { cursor: None, cells: self.cells.clone() });
         lines.push(format!("\n{} to move, searched to depth {}", self.to_move, self.depth));
         lines.push("    move  win rate  score  line".into());
-        for (Candidate { score, win_rate, line }, rank) in self.candidates.iter().zip(1..) {
+        for (ScoredLine { score, win_rate, line, .. }, rank) in self.candidates.iter().zip(1..) {
             let rest = line[1..line.len().min(LONGEST_LINE)].join(" ");
             lines.push(format!("{rank:>2}  {:<4} {:>8.1}% {score:>6}  {rest}", line[0], 100.0 * win_rate));
         }
-        lines.push(format!("\n{}", self.forced_win.sentence()));
+        if let Some(policy) = &self.policy {
+            let shares =
+                policy.iter().take(most).map(|prior| format!("{} {:.1}%", prior.cell, 100.0 * prior.probability));
+            lines.push(format!("\npolicy: {}", shares.collect::<Vec<_>>().join(", ")));
+        }
+        lines.push(format!("\n{}\n{}", self.forced_win.sentence(), self.threat.as_threat()));
         lines.join("\n")
     }
 }

@@ -7,9 +7,10 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use guzhi_study::{Branch, Hints};
 
 use super::{played::Played, terms::Terms};
-use crate::files;
+use crate::files::{self, Target};
 
 /// The ends of the names of a game's records.
 pub const RECORDS: [&str; 2] = [".psq", ".sgf"];
@@ -51,13 +52,15 @@ impl Folder {
         let mut missing = Vec::new();
         for played in games {
             let record = played.record(terms)?;
+            let branch = Branch::main(&record);
             for suffix in RECORDS {
                 let path = self.path(played.number, suffix);
                 if path.exists() {
-                    let found = files::read(&path, None).with_context(|| taken(&path))?;
-                    ensure!(found[0].cells() == record.cells(), taken(&path));
+                    let found = files::open(&path, Hints::default()).and_then(|games| Ok(games.record(0)?));
+                    let found = found.with_context(|| taken(&path))?;
+                    ensure!(Branch::main(&found).cells() == branch.cells(), taken(&path));
                 } else {
-                    missing.push((played.number, suffix, record.text_for(&path, Some(played.winner.colour()))?));
+                    missing.push((played.number, suffix, Target::of(&path)?.text(&branch)?));
                 }
             }
         }

@@ -4,11 +4,11 @@ use std::fmt;
 
 use anyhow::Result;
 use guzhi::game::{Colour, parse_pos};
+use guzhi_study::{GameResult, NodeId, Record};
 use guzhi_tools::terminal::harmless;
 use serde::{Deserialize, Serialize};
 
 use super::terms::Terms;
-use crate::files::{self, Record};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -119,17 +119,25 @@ impl Played {
 
     pub fn record(&self, terms: &Terms) -> Result<Record> {
         let position = terms.position(&(self.opening.clone() + &self.moves))?;
-        let mut record = Record::of(&position, [self.black.clone(), self.white.clone()]);
-        let timed = record.moves.iter_mut().skip(self.opening_length()).zip(&self.times);
-        for (index, (played, &time)) in timed.enumerate() {
-            let score = self.scores.get(index).and_then(Option::as_deref);
-            played.milliseconds = time;
-            played.comment =
+        let mut record = Record::from_position(&position);
+        (record.names, record.names_are_brains) = ([&self.black, &self.white].map(|name| harmless(name)), true);
+        (record.dealt, record.remark, record.result) = (self.opening_length(), self.reason(), Some(self.result()));
+        let nodes: Vec<NodeId> = record.nodes().skip(1 + record.dealt).collect();
+        for (index, (node, &time)) in nodes.into_iter().zip(&self.times).enumerate() {
+            let (details, score) = (record.details_mut(node), self.scores.get(index).and_then(Option::as_deref));
+            details.milliseconds = time;
+            details.comment =
                 score.map_or(format!("{time} ms"), |score| format!("{time} ms, score {}", harmless(score)));
         }
-        record.reason = self.reason();
-        let forfeit = if self.ending == Ending::Time { files::Forfeit::Time } else { files::Forfeit::Fault };
-        record.forfeit = self.forfeiter().map(|_| forfeit);
         Ok(record)
+    }
+
+    fn result(&self) -> GameResult {
+        match (self.winner.colour(), self.forfeiter()) {
+            (None, _) => GameResult::Draw,
+            (Some(winner), None) => GameResult::Win(winner),
+            (Some(winner), Some(_)) if self.ending == Ending::Time => GameResult::WinOnTime(winner),
+            (Some(winner), Some(_)) => GameResult::WinByForfeit(winner),
+        }
     }
 }

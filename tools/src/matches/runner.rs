@@ -121,8 +121,8 @@ impl<'a> Runner<'a> {
         if let Some(moves) = self.lock().results.opening(round) {
             return self.terms.position(&moves);
         }
-        let (mut engine, empty) = (Engine::new(), self.terms.position("")?);
-        engine.set_options(Options { seed: round as u64, ..Options::default() });
+        let empty = self.terms.position("")?;
+        let mut engine = Engine::with_options(Options { seed: round as u64, ..Options::default() });
         let moves = engine.balance(&empty, 3, 0, &Limits::nodes(50_000))?;
         Ok(Position::from_moves(empty.size(), empty.rule(), &moves)?)
     }

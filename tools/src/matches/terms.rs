@@ -1,7 +1,11 @@
 //! All that must be the same for two games to be of one match, and the numbering of its games.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, ensure};
 use guzhi::game::{Position, Rule, Size, write_pos};
+use guzhi_study::{Branch, Hints, Record};
+use guzhi_tools::terminal;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -10,7 +14,7 @@ use super::{
     entrant::Entrant,
     league::{self, League},
 };
-use crate::{files, subject};
+use crate::files;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Terms {
@@ -104,12 +108,19 @@ impl Terms {
 
 fn read_openings(args: &Args, size: Size, rule: Rule) -> Result<Vec<String>> {
     let Some(path) = &args.openings else { return Ok(Vec::new()) };
-    let moves = |record: &files::Record| {
-        let (position, outcome) = subject::replay(record, rule, record.moves.len())?;
+    let moves = |record: &Record| {
+        let branch = Branch::main(record);
+        ensure!(branch.is_plain(), "it has passes or set-up stones, which the protocol cannot send");
+        let (position, outcome) = branch.end(rule)?;
         ensure!(outcome.is_none(), "the game is over already");
         Ok(write_pos(position.filled()))
     };
-    let records = files::read(path, Some(size))?;
-    let name = |number| format!("{}: opening {number}", path.display());
-    records.iter().zip(1..).map(|(record, number)| moves(record).with_context(|| name(number))).collect()
+    let (mut openings, mut notes) = (Vec::new(), BTreeSet::new());
+    for (record, number) in files::open(path, Hints { size: Some(size), ..Hints::default() })?.records().zip(1..) {
+        let record = record.with_context(|| path.display().to_string())?;
+        openings.push(moves(&record).with_context(|| format!("{}: opening {number}", path.display()))?);
+        notes.extend(record.notes);
+    }
+    notes.iter().for_each(|note| terminal::note(&format!("{}: {note}", path.display())));
+    Ok(openings)
 }

@@ -1,50 +1,30 @@
 //! `guzhi play`: a game in the terminal.
 
-mod game;
+mod args;
 mod screen;
+mod sitting;
+#[cfg(test)]
+mod tests;
 
 use std::{
     io::{self, IsTerminal},
-    path::PathBuf,
     time::{Duration, SystemTime},
 };
 
 use anyhow::{Result, ensure};
-use clap::Parser;
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
-use guzhi::game::Colour;
 use guzhi_tools::terminal;
 
-use self::{game::Game, screen::Screen};
-use crate::{board, interrupt, solve, subject::Choice};
-
-#[derive(Parser)]
-pub struct Args {
-    #[command(flatten)]
-    start: Choice,
-    /// Your colour [default: the side to move]
-    #[arg(long, alias = "color", value_parser = solve::colour)]
-    colour: Option<Colour>,
-    /// 1 for a beginner, up to 10
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=10))]
-    level: u8,
-    /// The most time for a move of Guzhi's, and for a hint
-    #[arg(long, default_value_t = 1000, value_name = "MS")]
-    time: u64,
-    /// Where the key `s` saves the game, as .sgf or .psq [default: a new guzhi-N.sgf]
-    #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
-    /// Makes Guzhi's choices repeat [default: new for each game]
-    #[arg(long)]
-    seed: Option<u64>,
-}
+pub use self::args::Args;
+use self::{screen::Screen, sitting::Sitting};
+use crate::{board, files::Target, interrupt};
 
 pub fn run(args: &Args) -> Result<()> {
     ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), "`guzhi play` needs a terminal");
     let subject = args.start.load()?;
-    args.save.iter().try_for_each(|path| subject.record.text_for(path, None).map(drop))?;
+    args.save.iter().try_for_each(|path| Target::of(path).map(drop))?;
     let seed = args.seed.unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64);
-    let mut game = Game::new(subject, args, seed);
+    let mut game = Sitting::new(&subject, args, seed);
     interrupt::catch()?;
     let played = Screen::open().and_then(|screen| play(&mut game, &screen));
     // The screen is gone, so this is all that is left of a game that was not saved.
@@ -54,7 +34,7 @@ pub fn run(args: &Args) -> Result<()> {
     played
 }
 
-fn play(game: &mut Game, screen: &Screen) -> Result<()> {
+fn play(game: &mut Sitting, screen: &Screen) -> Result<()> {
     let mut has_changed = true;
     while !interrupt::has_come() {
         if game.advance()? | std::mem::take(&mut has_changed) {
@@ -69,8 +49,8 @@ fn play(game: &mut Game, screen: &Screen) -> Result<()> {
                 KeyCode::Char('c' | 'd') if key.modifiers == KeyModifiers::CONTROL => break,
                 KeyCode::Left => game.move_cursor((-1, 0)),
                 KeyCode::Right => game.move_cursor((1, 0)),
-                KeyCode::Up => game.move_cursor((0, -1)),
-                KeyCode::Down => game.move_cursor((0, 1)),
+                KeyCode::Up => game.move_cursor((0, 1)),
+                KeyCode::Down => game.move_cursor((0, -1)),
                 KeyCode::Enter => game.place()?,
                 KeyCode::Char(letter) => match letter.to_ascii_lowercase() {
                     'q' => break,

@@ -13,10 +13,13 @@ use crossterm::{
     style::{Print, Stylize},
     terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen, LeaveAlternateScreen},
 };
-use guzhi::game::{Cell, Colour, Outcome, Size};
+use guzhi::{
+    engine::Method,
+    game::{Cell, Colour, Outcome, Size},
+};
 use guzhi_tools::terminal::harmless;
 
-use super::game::Game;
+use super::sitting::Sitting;
 use crate::board::{self, LEFT, Marks};
 
 const KEYS: [(&str, &str); 9] = [
@@ -49,7 +52,7 @@ impl Screen {
         Ok(screen)
     }
 
-    pub fn draw(&self, game: &Game) -> Result<()> {
+    pub fn draw(&self, game: &Sitting) -> Result<()> {
         let ((columns, rows), size) = (terminal::size()?, game.position.size());
         let needed = (LEFT + 2 * u16::from(size.width()), u16::from(size.height()) + 3);
         let lines = if columns < needed.0 || rows < needed.1 {
@@ -81,18 +84,18 @@ fn restore() {
 }
 
 pub fn cell_at(column: u16, row: u16, size: Size) -> Option<Cell> {
-    size.cell((column.checked_sub(LEFT)? / 2).into(), i64::from(row) - 1).ok()
+    size.cell((column.checked_sub(LEFT)? / 2).into(), i64::from(size.height()) - i64::from(row)).ok()
 }
 
 /// The board with a panel beside it, then the state of the game and the last message.
-fn lines(game: &Game) -> Vec<String> {
+fn lines(game: &Sitting) -> Vec<String> {
     let position = &game.position;
     let cursor = game.cursor.filter(|_| game.outcome.is_none());
     let mut lines = board::draw(position, &Marks { cursor, cells: game.hint.into_iter().collect() });
     let blank = " ".repeat(usize::from(LEFT) + 2 * usize::from(position.size().width()));
     let heading = [
         format!("{}  {} {}", "Guzhi".bold(), position.rule(), position.size()),
-        format!("You are {}. Level {}.", game.human, game.level),
+        format!("You are {}. {}", game.human, opponent(game)),
         String::new(),
     ];
     let keys = KEYS.map(|(key, action)| format!("{} {action}", format!("{key:<7}").bold()));
@@ -102,7 +105,11 @@ fn lines(game: &Game) -> Vec<String> {
     lines
 }
 
-fn status(game: &Game) -> String {
+fn opponent(game: &Sitting) -> String {
+    if game.method == Method::Article { "The article's engine.".into() } else { format!("Level {}.", game.level) }
+}
+
+fn status(game: &Sitting) -> String {
     let last = game.position.filled().last().map_or(String::new(), |cell| {
         let mover = if game.is_our_turn() { "Guzhi" } else { "You" };
         format!("{mover} played {}. ", cell.pos())

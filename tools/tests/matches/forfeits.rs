@@ -103,7 +103,7 @@ fn a_log_can_be_piped_into_the_brain_again_and_a_record_keeps_scores() {
 
     let game: serde_json::Value = serde_json::from_str(arena.read("out").lines().nth(1).unwrap()).unwrap();
     let (sgf, times) = (arena.read("games/game-0000.sgf"), &game["times"]);
-    let moves = format!(";B[oo]\n;W[ac]C[{} ms, score -M0]\n;B[aa]C[{} ms]\n", times[0], times[1]);
-    assert!(sgf.contains(&format!("RE[W+]GC[white wins with five in a row]\n{moves}")), "{sgf}");
+    let start = format!("RE[W+]GC[white wins with five in a row]\n;B[oa]\n;W[am]C[{} ms, score -M0]", times[0]);
+    assert!(sgf.contains(&start) && sgf.contains(&format!("\n;B[ao]C[{} ms]", times[1])), "{sgf}");
     assert!(arena.read("games/game-0000.psq").contains(&format!("\r\n1,3,{}\r\n", times[0])));
 }

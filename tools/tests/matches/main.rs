@@ -1,9 +1,10 @@
-//! `guzhi match` and `guzhi merge`, with brains that are shell scripts.
+//! `guzhi match` and `guzhi merge`, mostly with brains that are shell scripts.
 #![cfg(unix)]
 
 mod brains;
 mod forfeits;
 mod leagues;
+mod real_brain;
 mod storage;
 
 use std::{fs, path::PathBuf, process::Command};

@@ -52,10 +52,6 @@ pub fn read(text: &str, first_line: usize, size: Option<Size>) -> Result<Record>
     if reader.set_up_stones > 0 {
         note_unknown_turn(&mut record);
     }
-    if reader.counts_rows_from_bottom {
-        // Version 1 gave a time, as a comment, to every move after a match's opening.
-        record.dealt = Branch::main(&record).plies().iter().position(|ply| ply.comment.contains(" ms")).unwrap_or(0);
-    }
     Ok(record)
 }
 
@@ -188,7 +184,7 @@ impl Reader {
         played.map_err(|cause| place.error(cause))
     }
 
-    fn play_value(&mut self, value: &str) -> std::result::Result<(), String> {
+    fn play_value(&mut self, value: &str) -> Result<(), String> {
         let (value, size) = (value.trim(), self.builder.record.size);
         let is_small = size.width().max(size.height()) <= 19;
         if value.is_empty() || value.eq_ignore_ascii_case("pass") || is_small && value.eq_ignore_ascii_case("tt") {

@@ -1,0 +1,4 @@
+//! SGF.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| guzhi_fuzz::check_records(bytes, &["sgf"]));

@@ -1,0 +1,204 @@
+//! What each move of a game gave away.
+
+use std::fmt;
+
+use guzhi::{
+    engine::{Engine, Limits, Line, Request, Score},
+    game::{Outcome, Position, Rule},
+};
+
+use crate::{
+    branch::{Branch, Ply},
+    error::Result,
+    record::{Move, Record},
+};
+
+/// A smaller loss of win rate is within the noise of a search.
+const NOTICEABLE: f64 = 0.01;
+/// A loss of win rate from which a move is a turning point.
+const TURNING: f64 = 0.2;
+/// A move that keeps this win rate probably still wins, though no proof was found in time.
+const STILL_WINNING: f64 = 0.95;
+
+/// The engine's verdict on each move of a line.
+///
+/// ```
+/// use guzhi::engine::{Engine, Limits};
+/// use guzhi::game::Rule;
+/// use guzhi_study::{Branch, Mark, Review, read_position};
+///
+/// // Both have four in a row, and black plays elsewhere.
+/// let record = read_position("h8 a1 i8 b1 j8 c1 k8 d1 o15 e1", None)?;
+/// let review = Review::new(&Branch::main(&record), Rule::Freestyle, &mut Engine::new(), &Limits::nodes(500))?;
+/// assert_eq!((review.moves[8].mark, review.moves[8].loss), (Some(Mark::MissedWin), 1.0));
+/// # Ok::<(), guzhi_study::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Review {
+    /// The rule under which it was made.
+    pub rule: Rule,
+    /// How the game ended on the board, if it did.
+    pub outcome: Option<Outcome>,
+    /// The moves, in the order of play.
+    pub moves: Vec<ReviewedMove>,
+    /// Whether the [`Stop`](guzhi::engine::Stop) of the limits cut it short. A review works from the last move
+    /// backwards, so the first moves are then missing.
+    pub was_stopped: bool,
+}
+
+/// One move of a [`Review`]. Win rates are the mover's, from 0 to 1, to three decimals.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ReviewedMove {
+    /// The move's number, counted from 1.
+    pub number: usize,
+    /// The move, and where it stands in the record.
+    pub ply: Ply,
+    /// Whether it is part of a dealt opening. It then has no loss and no mark.
+    pub is_dealt: bool,
+    /// The win rate after the move.
+    pub win_rate: f64,
+    /// How much more the best move would have kept.
+    pub loss: f64,
+    /// The engine's choice.
+    pub best: Line,
+    /// Set if the move changed the game.
+    pub mark: Option<Mark>,
+}
+
+/// Why a move stands out. It displays as `turning point` or `missed win`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mark {
+    /// It gave away 20 points of win rate or more.
+    TurningPoint,
+    /// It turned a proven win into less than 95%.
+    MissedWin,
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::TurningPoint => "turning point",
+            Self::MissedWin => "missed win",
+        })
+    }
+}
+
+impl Review {
+    /// Reviews every move of `branch`. Each position gets a search within `limits`.
+    pub fn new(branch: &Branch, rule: Rule, engine: &mut Engine, limits: &Limits) -> Result<Self> {
+        Self::after(0, branch, rule, engine, limits, &mut |_| ())
+    }
+
+    /// Reviews the moves after the first `skipped`, with a call to `progress` as each is done, the last one first.
+    pub fn after(
+        skipped: usize,
+        branch: &Branch,
+        rule: Rule,
+        engine: &mut Engine,
+        limits: &Limits,
+        progress: &mut dyn FnMut(&ReviewedMove),
+    ) -> Result<Self> {
+        let mut review = Self { rule, outcome: branch.end(rule)?.1, moves: Vec::new(), was_stopped: false };
+        let mut best_in = |position: &Position| -> Result<Line> {
+            Ok(engine.analyse(position, limits, &Request::lines(1), &mut |_| ())?.best().clone())
+        };
+        // Backwards, so that the table already knows where each move led.
+        let mut next: Option<(Position, f64)> = None;
+        for (index, ply) in branch.plies().iter().enumerate().skip(skipped).rev() {
+            // Only a pass can follow the end of a game.
+            let (before, None) = branch.position(rule, index)? else { continue };
+            let (after, outcome) = play(&before, ply.played)?;
+            let opponents_rate = match (outcome, next.take()) {
+                (Some(outcome), _) => outcome.winner().map_or(0.5, |winner| f64::from(winner != ply.played.colour)),
+                (None, Some((position, rate))) if position == after => rate,
+                (None, _) => rate_of(&best_in(&after)?),
+            };
+            let mut reviewed = ReviewedMove::new(index + 1, ply, best_in(&before)?, 1.0 - opponents_rate);
+            if limits.is_stopped() {
+                review.was_stopped = true;
+                break;
+            }
+            next = Some((before, reviewed.win_rate + reviewed.loss));
+            if index < branch.dealt() {
+                (reviewed.is_dealt, reviewed.loss, reviewed.mark) = (true, 0.0, None);
+            }
+            progress(&reviewed);
+            review.moves.push(reviewed);
+        }
+        review.moves.reverse();
+        Ok(review)
+    }
+
+    /// A copy of the reviewed `record` with the verdicts as comments, bad moves marked, and better lines as variations.
+    pub fn annotate(&self, record: &Record) -> Record {
+        let mut record = record.clone();
+        record.rule = Some(self.rule);
+        for reviewed in self.moves.iter().filter(|reviewed| !reviewed.is_dealt) {
+            let Ply { played, node, .. } = reviewed.ply;
+            // Set-up stones that count as moves have no node of their own.
+            let Some(parent) = record.parent(node).filter(|_| record.played(node).is_some()) else { continue };
+            let details = record.details_mut(node);
+            details.add_comment(&reviewed.verdict());
+            if reviewed.mark.is_some() && details.properties.iter().all(|(name, _)| name != "BM") {
+                details.properties.push(("BM".into(), "1".into()));
+            }
+            let Some(better) = reviewed.better() else { continue };
+            let first = Move::new(played.colour, better.cell());
+            if record.children(parent).all(|child| record.played(child) != Some(first)) {
+                let colours = [played.colour, !played.colour].into_iter().cycle();
+                let moves = colours.zip(better.moves()).map(|(colour, &cell)| Move::new(colour, cell));
+                moves.fold(parent, |parent, played| record.add(parent, Some(played)));
+            }
+        }
+        record
+    }
+}
+
+impl ReviewedMove {
+    fn new(number: usize, ply: &Ply, best: Line, win_rate: f64) -> Self {
+        let (was_best, had_win) = (ply.played.cell == Some(best.cell()), matches!(best.score(), Score::Win(_)));
+        let win_rate = if was_best && had_win { 1.0 } else { rounded(win_rate) };
+        let loss = if was_best { 0.0 } else { rounded((rate_of(&best) - win_rate).max(0.0)) };
+        let mark = if had_win && win_rate < STILL_WINNING {
+            Some(Mark::MissedWin)
+        } else {
+            (loss >= TURNING).then_some(Mark::TurningPoint)
+        };
+        Self { number, ply: ply.clone(), is_dealt: false, win_rate, loss, best, mark }
+    }
+
+    /// The engine's line, if it keeps at least a point of win rate more than the move did.
+    pub fn better(&self) -> Option<&Line> {
+        (self.loss >= NOTICEABLE).then_some(&self.best)
+    }
+
+    fn verdict(&self) -> String {
+        let mut text = format!("Win rate {:.1}%", 100.0 * self.win_rate);
+        text.extend(self.mark.map(|mark| format!(": a {mark}")));
+        text.extend(
+            self.better().map(|line| format!(". Better is {}, at {:.1}%", line.cell().pos(), 100.0 * rate_of(line))),
+        );
+        text + "."
+    }
+}
+
+fn play(position: &Position, played: Move) -> Result<(Position, Option<Outcome>)> {
+    let mut after = position.clone();
+    let Some(cell) = played.cell else {
+        after.pass();
+        return Ok((after, None));
+    };
+    let outcome = after.play(cell)?;
+    Ok((after, outcome))
+}
+
+fn rate_of(line: &Line) -> f64 {
+    rounded(line.score().win_rate().into())
+}
+
+fn rounded(rate: f64) -> f64 {
+    (rate * 1000.0).round() / 1000.0
+}

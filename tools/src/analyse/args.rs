@@ -1,0 +1,73 @@
+//! The command line of `guzhi analyse`.
+
+use std::{path::PathBuf, time::Duration};
+
+use clap::Parser;
+use guzhi::engine::Limits;
+
+use crate::{composition::Composition, subject::Choice};
+
+#[derive(Parser)]
+#[command(mut_arg("source", |source| source.required_unless_present_any(["black", "white"])))]
+pub struct Args {
+    #[command(flatten)]
+    pub choice: Choice,
+    #[command(flatten)]
+    pub composition: Composition,
+    /// Review every move, as is done unasked for a file or a finished game
+    #[arg(long, conflicts_with = "composition")]
+    pub game: bool,
+    /// Start the review at move N, and take no later move as dealt
+    #[arg(long, value_name = "N", conflicts_with = "composition", value_parser = clap::value_parser!(u16).range(1..))]
+    pub from: Option<u16>,
+    /// Take every position of a list, or review every game of a collection, in order
+    #[arg(long, conflicts_with_all = ["pick", "html", "sgf"])]
+    pub all: bool,
+    /// Time for each position [default: 3000, or 500 in a review]
+    #[arg(long, value_name = "MS")]
+    time: Option<u64>,
+    /// Nodes for each position instead, which gives the same scores on every run
+    #[arg(long, conflicts_with = "time")]
+    nodes: Option<u64>,
+    /// How many of a position's best moves to show
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    pub lines: u16,
+    /// Add the probability that the network gives each move before any search
+    #[arg(long)]
+    pub policy: bool,
+    /// Threads that search
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    pub threads: u8,
+    /// Score a move as the article does, and list its rivals [default: the game's next move, else the article's]
+    #[arg(long, value_name = "MOVE", num_args = 0..=1, require_equals = true)]
+    #[arg(conflicts_with_all = ["game", "from", "html", "sgf", "policy"])]
+    pub explain: Option<Option<String>>,
+    /// Print JSON, one object a line
+    #[arg(long)]
+    pub json: bool,
+    /// Write the answer as one page, with a board
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Review the game, and write it as SGF with the verdicts as comments and better lines as variations
+    #[arg(long, value_name = "FILE", conflicts_with = "composition")]
+    pub sgf: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn review_limits(&self) -> Limits {
+        self.nodes.map_or(Limits::time(Duration::from_millis(self.time.unwrap_or(500))), Limits::nodes)
+    }
+
+    fn position_time(&self) -> Duration {
+        Duration::from_millis(self.time.unwrap_or(3000))
+    }
+
+    pub fn position_limits(&self) -> Limits {
+        self.nodes.map_or(Limits::time(self.position_time()), Limits::nodes)
+    }
+
+    /// For a forced win, and again for a threat. A whole list must repeat exactly, and not take seconds a line.
+    pub fn solver_limits(&self) -> Limits {
+        self.nodes.filter(|_| self.all).map_or(Limits::time(self.position_time() / 3), Limits::nodes)
+    }
+}

@@ -1,0 +1,32 @@
+//! The command line of `guzhi play`.
+
+use std::path::PathBuf;
+
+use clap::Parser;
+use guzhi::{engine::Method, game::Colour};
+
+use crate::subject::Choice;
+
+#[derive(Parser)]
+pub struct Args {
+    #[command(flatten)]
+    pub start: Choice,
+    /// Your colour [default: the side to move]
+    #[arg(long, alias = "color")]
+    pub colour: Option<Colour>,
+    /// 1 for a beginner, up to 10
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..=10))]
+    pub level: u8,
+    /// full, or article for the classic two-ply method, which has no levels and shows its arithmetic
+    #[arg(long, default_value = "full", value_name = "NAME")]
+    pub engine: Method,
+    /// The most time for a move of Guzhi's, and for a hint
+    #[arg(long, default_value_t = 1000, value_name = "MS")]
+    pub time: u64,
+    /// Where the key `s` saves the game, as .sgf or .psq [default: a new guzhi-N.sgf]
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Makes Guzhi's choices repeat [default: new for each game]
+    #[arg(long)]
+    pub seed: Option<u64>,
+}
