@@ -21,7 +21,10 @@ fn check(record: &Record) {
         }
     }
     let copy = read_back(&write_sgf(record));
-    assert_eq!((moves(&copy), copy.size, copy.rule, copy.result), (moves(record), record.size, record.rule, record.result));
+    assert_eq!(
+        (moves(&copy), copy.size, copy.rule, copy.result),
+        (moves(record), record.size, record.rule, record.result)
+    );
     if let Ok(text) = write_psq(&Branch::main(record)) {
         assert_eq!(Branch::main(&read_back(&text)).cells(), Branch::main(record).cells());
     }

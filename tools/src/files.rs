@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use atomic_write_file::AtomicWriteFile;
 use guzhi_study::{Branch, Collection, Hints, write_psq, write_sgf};
 
 /// A wrong path should not fill the memory.
@@ -63,12 +64,9 @@ impl Target {
 /// The file is replaced whole or not at all.
 pub fn replace(path: &Path, text: &str) -> Result<()> {
     let replace = || -> Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut file = AtomicWriteFile::open(path)?;
         file.write_all(text.as_bytes())?;
-        file.as_file().sync_all()?;
-        file.persist(path).map_err(|failure| failure.error)?;
-        Ok(())
+        Ok(file.commit()?)
     };
     replace().with_context(|| path.display().to_string())
 }

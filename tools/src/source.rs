@@ -159,8 +159,9 @@ fn read_line() -> Result<Option<Vec<u8>>> {
 /// A file that is missing should be reported as that, and mistyped moves as that.
 fn names_file(argument: &str) -> bool {
     let path = Path::new(argument);
+    let is_word = |end: &str| !end.is_empty() && end.chars().all(char::is_alphabetic) && !looks_like_position(end);
     let is_link = argument.contains("://") || argument.contains(['?', '#']);
-    let has_extension = path.extension().is_some_and(|end| end.to_string_lossy().chars().all(char::is_alphabetic));
+    let has_extension = path.extension().is_some_and(|end| is_word(&end.to_string_lossy()));
     let is_typed = looks_like_position(argument) && (is_link || !has_extension);
     path.exists() && !path.is_dir() || !is_typed && argument.contains(['.', '/', '\\'])
 }

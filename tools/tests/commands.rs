@@ -93,7 +93,7 @@ fn a_review_finds_the_missed_win_and_keeps_names_as_text() {
 #[test]
 fn an_argument_is_moves_a_link_or_a_file() {
     let solve = |argument| guzhi(&["solve", argument, "--kind", "vcf"]);
-    for argument in ["1. a1 a9 2. b1 b9 3. c1 c9 4. d1 d9", "gomocalc.com/#/a1a9b1b9c1c9d1d9"] {
+    for argument in ["1. a1 a9 2. b1 b9 3. c1 c9 4. d1 d9.", "gomocalc.com/#/a1a9b1b9c1c9d1d9"] {
         assert_eq!(solve(argument).unwrap(), "black wins by VCF: e1\n");
     }
     for (argument, message) in

@@ -39,8 +39,7 @@ impl Collection {
     /// Recognises the format of `bytes`, and finds the games in them.
     pub fn open(bytes: &[u8], hints: &Hints) -> Result<Self> {
         let extension = hints.extension.to_ascii_lowercase();
-        let binary = |format, record: Result<Record>| Self::new(format, record.map(Games::one), hints, None);
-        let library = || binary(Format::RenLib, renlib::read_library(bytes, hints.encoding));
+        let library = || Self::new(Format::RenLib, Ok(renlib::library(bytes, hints.encoding)), hints, None);
         if renlib::has_header(bytes) {
             return library();
         }
@@ -49,7 +48,7 @@ impl Collection {
         let is_text = || as_text.as_ref().is_ok_and(|games| games.record(0).is_ok());
         match extension.as_str() {
             "lib" if !is_text() => library(),
-            "pos" if !is_text() => binary(Format::Pos, renlib::read_pos(bytes)),
+            "pos" if !is_text() => Self::new(Format::Pos, renlib::read_pos(bytes).map(Games::one), hints, None),
             _ => as_text,
         }
     }
@@ -57,6 +56,7 @@ impl Collection {
     fn open_text(bytes: &[u8], extension: &str, hints: &Hints) -> Result<Self> {
         let label = renjunet::declared_encoding(bytes).or_else(|| sgf::declared_encoding(bytes));
         let Decoded { text, note } = text::decode(bytes, label.or(hints.encoding));
+        let note = note.map(|note| if label.is_some() { note + ", but the name in the file goes first" } else { note });
         if text.trim().is_empty() {
             return Err(Error::new("it is empty"));
         }

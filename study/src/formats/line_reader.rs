@@ -44,7 +44,7 @@ impl LineReader {
         let text = text::decode(line, None).text;
         let is_numbered = matches!(typed::tokens(&text).next(), Some(Ok(Token::Number(_))));
         match recognise::text_format(&text, "") {
-            _ if text.trim_start().starts_with('#') => None,
+            _ if list::is_blank(text.trim()) => None,
             Format::List if !is_numbered => list::is_entry(text.trim()).then_some(true),
             _ => Some(false),
         }
@@ -53,7 +53,7 @@ impl LineReader {
     /// The records of the next whole lines. Blank lines and `#` remarks give none.
     pub fn read(&mut self, lines: &[u8]) -> Vec<Result<Record>> {
         let text::Decoded { text, note } = text::decode(lines, self.hints.encoding);
-        let records = line_spans(&text).filter(|(_, line)| !line.starts_with('#')).map(|(span, line)| {
+        let records = line_spans(&text).filter(|(_, line)| !list::is_blank(line)).map(|(span, line)| {
             let record = list::read_entry(line, self.lines_read + span.first_line, self.hints.size);
             let mut record = record.map_err(|error| Error { format: Some(Format::List), ..error })?;
             record.notes.extend(note.clone());

@@ -49,9 +49,18 @@ pub fn looks_like_position(text: &str) -> bool {
     links::is_link(text.trim()) || matches!(tokens.next(), Some(Ok(Token::Cell(..) | Token::Pass)))
 }
 
-/// Whether `line` is meant as a game, and not as a title.
+/// Whether `line` is meant as a game, even a mistyped one, and not as a title.
 pub fn is_entry(line: &str) -> bool {
-    looks_like_position(line) || is_offsets(line) && line.contains([',', ';', '\t']) || bdt::split(line).is_some()
+    let has_fields = line.contains([',', ';', '\t']);
+    let numbers = line.split(|sign: char| !sign.is_numeric()).filter(|digits| !digits.is_empty()).count();
+    let letters = line.chars().filter(|sign| sign.is_alphabetic()).count();
+    let is_mostly_numbers = numbers >= 3 && letters <= 2 * numbers && (has_fields || letters > 0);
+    looks_like_position(line) || is_offsets(line) && has_fields || is_mostly_numbers || bdt::split(line).is_some()
+}
+
+/// Whether `line` is a remark, or only separators as in a spreadsheet's empty row.
+pub fn is_blank(line: &str) -> bool {
+    line.starts_with('#') || typed::tokens(line).next().is_none()
 }
 
 fn is_offsets(line: &str) -> bool {
@@ -61,8 +70,6 @@ fn is_offsets(line: &str) -> bool {
 }
 
 pub fn games(text: String, size: Option<Size>) -> Result<Games> {
-    // A spreadsheet leaves rows of bare separators.
-    let is_blank = |line: &str| line.starts_with('#') || line.chars().all(|sign| ",; \t\"".contains(sign));
     let (mut spans, mut title, mut numbered_moves) = (Vec::<Span>::new(), None, None);
     for (span, line) in line_spans(&text).filter(|(_, line)| !is_blank(line)) {
         let continues = numbered_moves.is_some_and(|moves| continues_numbering(line, moves));

@@ -5,6 +5,7 @@ use guzhi::game::{Cell, Rule};
 
 use super::{
     builder::{Builder, Dropped, Tip},
+    games::Games,
     text,
 };
 use crate::{
@@ -50,7 +51,13 @@ pub fn has_header(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
 }
 
-pub fn read_library(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Record> {
+/// A tree takes many times the room of its file, so only the file is kept.
+pub fn library(bytes: &[u8], encoding: Option<&'static Encoding>) -> Games {
+    let bytes = bytes.to_vec();
+    Games { count: 1, read: Box::new(move |_| read_library(&bytes, encoding)) }
+}
+
+fn read_library(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Record> {
     let start = match bytes {
         _ if has_header(bytes) && bytes.len() >= HEADER_BYTES => HEADER_BYTES,
         [CENTRE, _, ..] => 0,
@@ -125,7 +132,10 @@ impl Library {
         // A label is shown on its cell while that is still empty, so it belongs to the position before.
         if let Some(cell) = cell.filter(|_| !node.label.is_empty()) {
             let label = self.decode(node.label);
-            self.builder.details().labels.push((cell, label));
+            // Most nodes of a large library have one label, and room for more would double its memory.
+            let labels = &mut self.builder.details().labels;
+            labels.reserve_exact(usize::from(labels.is_empty()));
+            labels.push((cell, label));
         }
         let is_move = node.flags & IS_NO_MOVE == 0 && !(is_first && node.cell == NO_CELL);
         match node.cell {

@@ -101,6 +101,16 @@ fn numbers_tell_a_wrapped_game_from_a_numbered_list() {
 }
 
 #[test]
+fn a_mistyped_first_line_is_not_taken_for_a_title() {
+    for line in ["hh8i9g7", "n/a,0, 1,0", "０,0, 1,0"] {
+        assert_eq!(games("", &format!("{line}\nh8\n")), ["error", "h8"], "{line}");
+    }
+    for line in ["Gomocup 2024, 15x15", "2024-03-01", "```", ",,,"] {
+        assert_eq!(games("", &format!("{line}\nh8\n---\n")), ["h8"], "{line}");
+    }
+}
+
+#[test]
 fn a_broken_game_does_not_hide_the_others() {
     assert_eq!(games("", "h8\nh8h8\nwhat\n0;0;1;1\n"), ["h8", "error", "error", "h8 i9"]);
     assert_eq!(

@@ -28,6 +28,7 @@ fn a_puzzle_keeps_its_stones_and_its_side_to_move() {
         ("PL[W]AB[aa][ac]AW[hh][ih]", 4, Colour::White, false),
         ("AB[hh:ji]AW[aa]PL[B]", 7, Colour::Black, false),
         ("AB[hh:jh]", 3, Colour::Black, true),
+        ("AB[hh:jh]PL[?]", 3, Colour::Black, true),
         ("AB[hh]", 1, Colour::White, false),
         ("AB[hh:jh];AE[ih]AW[aa]PL[W]", 3, Colour::White, false),
     ] {

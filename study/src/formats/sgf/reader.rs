@@ -158,8 +158,10 @@ impl Reader {
             let colour = match value.trim().to_ascii_uppercase().as_str() {
                 "B" | "BLACK" | "1" => Colour::Black,
                 "W" | "WHITE" | "2" => Colour::White,
-                "" => continue,
-                _ => return Err(place.error(format!("PL is B or W, but not {}", excerpt(value)))),
+                _ => {
+                    self.turn_note.get_or_insert_with(|| format!("{place}: PL is neither B nor W, and is left out"));
+                    continue;
+                }
             };
             self.builder.details().to_move = Some(colour);
         }
