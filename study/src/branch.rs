@@ -153,7 +153,7 @@ impl<'a> Branch<'a> {
         for count in 0..=length {
             while let Some(&(_, edit)) = edits.next_if(|&&(before, _)| before == count) {
                 apply(edit, &mut position)?;
-                outcome = outcome.and(position.outcome());
+                outcome = outcome.and_then(|_| position.outcome());
             }
             let Some(&Ply { played, .. }) = self.plies.get(count) else { break };
             position.set_to_move(played.colour);
