@@ -75,6 +75,14 @@ fn a_bad_variation_is_left_out_with_a_note() {
 }
 
 #[test]
+fn an_empty_first_variation_stays_the_main_line() {
+    let record = one("sgf", "(;SZ[15];B[hh](;)(;RE[B+T];W[hg]))");
+    for record in [one("sgf", write_sgf(&record)), record] {
+        assert_eq!((variations(&record), record.result), (vec!["h8".into(), "h8 h9".into()], None));
+    }
+}
+
+#[test]
 fn a_broken_game_is_named_and_does_not_hide_the_others() {
     for (broken, message) in [
         ("(;SZ[15];B[hh];W[hh])", "move 2 is on h8, which is occupied"),

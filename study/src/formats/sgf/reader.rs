@@ -89,6 +89,11 @@ impl Reader {
                 }
                 Token::Close => {
                     dropping = dropping.filter(|&depth| depth < forks.len());
+                    // Empty nodes are not kept, but without this one the next variation would become the main line.
+                    let is_empty = matches!(forks[..], [_, .., fork] if fork.node == self.builder.tip().node);
+                    if is_empty && self.is_on_main_line {
+                        self.builder.add_node_without_move();
+                    }
                     forks.pop().into_iter().for_each(|tip| self.builder.return_to(tip));
                     self.is_on_main_line = false;
                 }
