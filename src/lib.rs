@@ -2,8 +2,8 @@
 //!
 //! | module | what it gives |
 //! | --- | --- |
-//! | [`game`] | Positions, the rules, notation, symmetries and keys |
-//! | [`engine`] | The best moves within limits, from a search that can be watched and stopped |
+//! | [`game`] | Positions, the rules, opening rules, notation, symmetries and keys |
+//! | [`engine`] | The best moves and opening decisions within limits, from a search that can be watched and stopped |
 //! | [`solve`] | Proofs of forced wins |
 //! | [`article`] | The classic two-ply method, step by step |
 //! | [`protocol`] | The Gomocup protocol on any pair of streams |

@@ -1,8 +1,8 @@
-//! Moves that leave the game even, and the swap2 opening that is built on them.
+//! Moves that leave the game even.
 
 use std::time::Duration;
 
-use super::{Engine, Fallback, Level, Limits, Report, Request, Score};
+use super::{Engine, Fallback, Level, Limits, Report};
 use crate::{
     eval::{Evaluator, MAX_VALUE},
     game::{Cell, Error, Position},
@@ -10,17 +10,6 @@ use crate::{
     search::{self, Budget, Goal, Task},
     threats::Board,
 };
-
-/// An answer to three or five stones of swap2.
-#[derive(Clone, Debug)]
-pub enum Swap2 {
-    /// Take black.
-    Swap,
-    /// Stay white, and play this.
-    Play(Report),
-    /// Add these two stones, and let the opponent choose.
-    Extend(Vec<Cell>),
-}
 
 struct Proposal {
     moves: Vec<Cell>,
@@ -32,27 +21,6 @@ struct Proposal {
 }
 
 impl Engine {
-    /// The choice of the player who is offered a swap2 opening: white is to move, after three stones or after five.
-    pub fn answer_swap2(
-        &mut self,
-        position: &Position,
-        limits: &Limits,
-        progress: &mut dyn FnMut(&Report),
-    ) -> Result<Swap2, Error> {
-        /// With no edge for either colour, it is better to leave the opponent's preparation.
-        const EVEN: i32 = 25;
-        let may_extend = position.filled().len() == 3;
-        let limits = if may_extend { halved(limits) } else { limits.clone() };
-        let report = self.analyse(position, &limits, &Request::lines(1), progress)?;
-        Ok(match report.best().score() {
-            Score::Value(value) if may_extend && value.abs() < EVEN => {
-                Swap2::Extend(self.watch_balance(position, 2, 0, &limits, progress)?)
-            }
-            score if score.win_rate() < 0.5 => Swap2::Swap,
-            _ => Swap2::Play(report),
-        })
-    }
-
     /// The next `count` moves that bring the score of the side now to move nearest to `wanted`.
     ///
     /// ```
@@ -163,12 +131,4 @@ fn near(position: &Position, random: &mut Random) -> Option<Cell> {
         |cell: &Cell| position.filled().iter().any(|stone| stone.x.abs_diff(cell.x).max(stone.y.abs_diff(cell.y)) <= 3);
     let mut draws = std::iter::repeat_with(|| empty.get(random.below(empty.len())).copied());
     draws.by_ref().take(100).flatten().find(is_close).or_else(|| draws.next()?)
-}
-
-fn halved(limits: &Limits) -> Limits {
-    let mut half = limits.clone();
-    half.clock.turn = limits.clock.turn.map(|turn| turn / 2);
-    half.clock.left = limits.clock.left.map(|left| left / 2);
-    half.nodes = limits.nodes.map(|nodes| nodes.div_ceil(2));
-    half
 }

@@ -28,6 +28,7 @@ mod clock;
 mod fallback;
 mod limits;
 mod memory;
+mod opening;
 mod options;
 mod policy;
 mod promise;
@@ -37,9 +38,9 @@ mod tests;
 
 use std::fmt;
 
-pub use balance::Swap2;
 pub(crate) use clock::Clock;
 pub use limits::Limits;
+pub use opening::{Decision, Swap2};
 pub use options::{Level, Method, Options};
 #[cfg(feature = "internals")]
 pub use report::WIN_RATE_SCALE;

@@ -1,4 +1,4 @@
-//! Cells, colours, rules and a plain position that is the referee.
+//! Cells, colours, rules, opening rules and a plain position that is the referee.
 //!
 //! This module is written straight from the rules, for clarity. Tests hold the fast board to it.
 
@@ -6,6 +6,7 @@ mod cell;
 mod error;
 mod key;
 mod notation;
+mod opening;
 mod position;
 mod referee;
 mod rule;
@@ -16,6 +17,9 @@ mod symmetry;
 pub use cell::{Cell, Colour, Size};
 pub use error::Error;
 pub use notation::{parse_pos, write_pos};
+pub use opening::{
+    Act, Opening, OpeningError, OpeningRule, Player, RenjuOpening, Step, Zone, redundant_offers, twin_offers,
+};
 pub use position::{Content, Position};
 pub use referee::Outcome;
 pub use rule::Rule;
