@@ -3,6 +3,7 @@
 mod brain;
 #[cfg(target_os = "linux")]
 mod memory;
+mod openings;
 mod process;
 mod readme;
 mod streams;

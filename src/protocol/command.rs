@@ -1,7 +1,7 @@
 //! What a manager can ask for.
 
 use super::info::Info;
-use crate::game::Size;
+use crate::game::{Act, OpeningRule, Size};
 
 /// Coordinates as they were sent, not yet held against a board.
 pub type Place = [i64; 2];
@@ -40,12 +40,25 @@ pub enum MoveRequest {
     Begin,
     Turn(Place),
     Board(Vec<(Place, Owner)>),
-    Swap2(Vec<Place>),
+    Opening(OpeningRequest),
     Best(usize),
     /// So many moves that lead to this score.
     Balance(usize, i32),
+}
+
+/// Our turn in an opening, in each dialogue that can ask for it.
+#[derive(Debug)]
+pub enum OpeningRequest {
+    Acts(OpeningRule, Vec<Act>),
+    Swap2(Vec<Place>),
     /// The step of swap2, from 1 to 3, on the position that is set.
     YixinSwap2(usize),
+    /// A step from 1 to 6. Only steps 4 and 5 have a number of offers.
+    Soosorv {
+        step: usize,
+        offers: usize,
+        stones: Vec<Place>,
+    },
 }
 
 /// The commands of Yixin-Board that need no thinking.

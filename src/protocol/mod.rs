@@ -9,6 +9,7 @@ mod gui;
 mod inbox;
 mod info;
 mod lines;
+mod openings;
 mod output;
 #[allow(missing_docs, reason = "only the fuzzer sees it")]
 mod parser;

@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{
-    command::{Command, MoveRequest, Owner, Place, Yixin},
+    command::{Command, MoveRequest, OpeningRequest, Owner, Place, Yixin},
     info::Info,
     lines::{Lines, RawLine},
     unoffered::{self, COMMENT_COMMAND, Tail},
@@ -62,6 +62,7 @@ impl<R: Read> Parser<R> {
             ensure!(rest.is_empty(), "{word} takes nothing after it but got {}", quote(rest));
             Ok(command)
         };
+        let opening = |request| Command::Move(MoveRequest::Opening(request));
         let balance = |count| {
             let [score] = if rest.is_empty() { [0] } else { numbers(rest, "a score")? };
             Ok::<_, anyhow::Error>(Command::Move(MoveRequest::Balance(count, score.clamp(-30_000, 30_000) as i32)))
@@ -73,7 +74,8 @@ impl<R: Read> Parser<R> {
             "BEGIN" => alone(Command::Move(MoveRequest::Begin))?,
             "TURN" => Command::Move(MoveRequest::Turn(place(rest)?)),
             "BOARD" => alone(Command::Move(MoveRequest::Board(self.body(stone)?)))?,
-            "SWAP2BOARD" => alone(Command::Move(MoveRequest::Swap2(self.body(place)?)))?,
+            "SWAP2BOARD" => alone(opening(OpeningRequest::Swap2(self.body(place)?)))?,
+            "OPENING" => opening(acts(rest)?),
             "TAKEBACK" => Command::TakeBack(place(rest)?),
             "PLAY" => Command::Play(place(rest)?),
             "ABOUT" => alone(Command::About)?,
@@ -92,11 +94,23 @@ impl<R: Read> Parser<R> {
             "YXSEARCHDEFEND" => alone(Command::Move(MoveRequest::Best(MOST_CELLS)))?,
             "YXBALANCEONE" => balance(1)?,
             "YXBALANCETWO" => balance(2)?,
-            "YXSWAP2STEP1" => alone(Command::Move(MoveRequest::YixinSwap2(1)))?,
-            "YXSWAP2STEP2" => alone(Command::Move(MoveRequest::YixinSwap2(2)))?,
-            "YXSWAP2STEP3" => alone(Command::Move(MoveRequest::YixinSwap2(3)))?,
+            "YXSWAP2STEP1" => alone(opening(OpeningRequest::YixinSwap2(1)))?,
+            "YXSWAP2STEP2" => alone(opening(OpeningRequest::YixinSwap2(2)))?,
+            "YXSWAP2STEP3" => alone(opening(OpeningRequest::YixinSwap2(3)))?,
+            "YXSOOSORVSTEP1" => alone(opening(OpeningRequest::Soosorv { step: 1, offers: 0, stones: Vec::new() }))?,
+            "YXSOOSORVSTEP2" => alone(opening(self.soosorv(2, None)?))?,
+            "YXSOOSORVSTEP3" => alone(opening(self.soosorv(3, None)?))?,
+            "YXSOOSORVSTEP4" => opening(self.soosorv(4, Some(rest))?),
+            "YXSOOSORVSTEP5" => opening(self.soosorv(5, Some(rest))?),
+            "YXSOOSORVSTEP6" => alone(opening(self.soosorv(6, None)?))?,
             _ => return Ok(self.swallow(&word, text)),
         }))
+    }
+
+    fn soosorv(&mut self, step: usize, offers: Option<&str>) -> Result<OpeningRequest> {
+        let stones = self.body(place)?;
+        let [offers] = offers.map_or(Ok([0]), |text| numbers(text, "a number of offers"))?;
+        Ok(OpeningRequest::Soosorv { step, offers: offers.try_into().unwrap_or(0), stones })
     }
 
     /// Reads to `DONE`, however bad the lines before it are.
@@ -135,6 +149,13 @@ impl<R: Read> Parser<R> {
 fn size(text: &str) -> Result<Size> {
     let [width, height] = numbers(text, "").map(|[side]| [side; 2]).or_else(|_| numbers(text, "a board size"))?;
     Ok(Size::new(width, height)?)
+}
+
+fn acts(text: &str) -> Result<OpeningRequest> {
+    let mut words = text.split_whitespace();
+    let rule = words.next().unwrap_or_default().parse().map_err(anyhow::Error::msg)?;
+    let acts = words.map(|word| word.parse().map_err(|cause| anyhow!("{}: {cause}", quote(word))));
+    Ok(OpeningRequest::Acts(rule, acts.collect::<Result<_>>()?))
 }
 
 fn place(text: &str) -> Result<Place> {

@@ -3,6 +3,7 @@
 //! A command works on a copy of the game and keeps it only on success, so an error changes nothing.
 
 use std::{
+    hash::{BuildHasher, RandomState},
     io::{self, Write},
     time::Instant,
 };
@@ -11,17 +12,18 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     clock::Clocks,
-    command::{Command, MoveRequest, Place, Yixin},
+    command::{Command, MoveRequest, OpeningRequest, Yixin},
     gui::Gui,
     inbox::Inbox,
     info::Info,
+    openings,
     output::{self, Output, spaced},
     seat::Seat,
     yixin,
 };
 use crate::{
-    engine::{Engine, Limits, Report, Request, Stop, Swap2},
-    game::{Cell, Error, Rule, Size},
+    engine::{Decision, Engine, Limits, Options, Report, Request, Stop},
+    game::{Cell, Rule, Size},
 };
 
 pub struct Session<W> {
@@ -36,12 +38,17 @@ pub struct Session<W> {
     awaits_opponent: bool,
     /// Whether a stop hurried that move. Its command is still to come, and is not meant for the pondering.
     was_hurried: bool,
+    /// Whether the clock has been reported, which only a manager does.
+    is_managed: bool,
+    is_seeded: bool,
 }
 
 impl<W: Write> Session<W> {
     pub fn new(writer: W, engine: Engine) -> Self {
         Self {
             output: Output::new(writer),
+            is_managed: false,
+            is_seeded: engine.options().seed != 0,
             engine,
             game: None,
             gui: Gui::default(),
@@ -165,7 +172,10 @@ impl<W: Write> Session<W> {
         match info {
             Info::TurnTime(time) => self.clocks.turn = Some(time),
             Info::MatchTime(time) => self.clocks.set_match(time),
-            Info::TimeLeft(time) => self.clocks.set_left(time),
+            Info::TimeLeft(time) => {
+                self.clocks.set_left(time);
+                self.is_managed = true;
+            }
             Info::Increment(time) => self.clocks.increment = time,
             Info::Rule(2) if self.gui.is_yixin => self.rule = Rule::Renju,
             Info::Rule(bits) => self.rule = Rule::from_number(bits),
@@ -177,7 +187,7 @@ impl<W: Write> Session<W> {
             Info::MaxMemory(bytes) => options.max_memory = bytes,
             Info::MaxTable(bytes) => options.max_table = bytes,
             Info::Method(method) => options.method = method,
-            Info::Seed(seed) => options.seed = seed,
+            Info::Seed(seed) => (options.seed, self.is_seeded) = (seed, true),
             Info::Level(level) => options.level = level,
             Info::Threads(threads) => options.threads = threads,
         }
@@ -191,8 +201,7 @@ impl<W: Write> Session<W> {
             MoveRequest::Turn(place) => game.play_theirs(game.cell(place)?)?,
             MoveRequest::Board(stones) => *game = game.composed(&stones)?,
             MoveRequest::Best(count) => (lines, game.ours) = (count, None),
-            MoveRequest::Swap2(stones) => return self.swap2(&stones, game, limits),
-            MoveRequest::YixinSwap2(step) => return self.yixin_swap2(step, game, limits),
+            MoveRequest::Opening(request) => return self.open(&request, game, limits),
             MoveRequest::Balance(count, score) => {
                 let cells = self.balance(game, count, score, limits)?;
                 return self.say_opening(&cells, game);
@@ -210,55 +219,42 @@ impl<W: Write> Session<W> {
 
     fn balance(&mut self, game: &Seat, count: usize, score: i32, limits: &Limits) -> Result<Vec<Cell>> {
         let position = &game.position;
-        self.watched(position.size(), limits, |engine, show| engine.watch_balance(position, count, score, limits, show))
-    }
-
-    fn answer_swap2(&mut self, game: &Seat, limits: &Limits) -> Result<Swap2> {
-        self.watched(game.position.size(), limits, |engine, show| engine.answer_swap2(&game.position, limits, show))
+        Ok(self.watched(position.size(), limits, |engine, show| {
+            engine.watch_balance(position, count, score, limits, show)
+        })?)
     }
 
     /// Runs a search, with a function that shows its progress, for as long as someone is there to read it.
-    fn watched<T>(
+    fn watched<T, E>(
         &mut self,
         size: Size,
         limits: &Limits,
-        search: impl FnOnce(&mut Engine, &mut dyn FnMut(&Report)) -> Result<T, Error>,
-    ) -> Result<T> {
+        search: impl FnOnce(&mut Engine, &mut dyn FnMut(&Report)) -> Result<T, E>,
+    ) -> Result<T, E> {
         self.gui.start_search();
-        Ok(search(&mut self.engine, &mut |report| {
+        search(&mut self.engine, &mut |report| {
             self.gui.show_progress(report, size, &mut self.output);
             if self.output.is_closed() {
                 limits.stop.set();
             }
-        })?)
+        })
     }
 
-    fn swap2(&mut self, stones: &[Place], game: &mut Seat, limits: &Limits) -> Result<()> {
-        ensure!([0, 3, 5].contains(&stones.len()), "SWAP2BOARD takes 0 or 3 or 5 stones but got {}", stones.len());
-        *game = game.composed(&[])?;
-        game.play_opening(&game.cells(stones)?)?;
-        if stones.is_empty() {
-            let cells = self.balance(game, 3, 0, limits)?;
-            return self.say_opening(&cells, game);
+    fn open(&mut self, request: &OpeningRequest, game: &mut Seat, limits: &Limits) -> Result<()> {
+        let (opening, options) = (openings::asked(request, game)?, self.engine.options());
+        // An opponent could prepare for a proposal that is always the same.
+        if self.is_managed && !self.is_seeded {
+            self.engine.set_options(Options { seed: RandomState::new().hash_one(0) | 1, ..options });
         }
-        match self.answer_swap2(game, limits)? {
-            Swap2::Swap => self.output.say("SWAP"),
-            Swap2::Play(report) => self.say_move(&report, game)?,
-            Swap2::Extend(cells) => self.say_opening(&cells, game)?,
+        let decision = self.watched(game.position.size(), limits, |engine, show| engine.decide(&opening, limits, show));
+        self.engine.set_options(options);
+        let Decision { acts, next_move } = decision?;
+        *game = openings::seat_after(&opening, &acts)?;
+        openings::say(request, &opening, &acts, &mut self.output);
+        match (request, next_move) {
+            (OpeningRequest::Swap2(_), Some(report)) => self.say_move(&report, game),
+            _ => Ok(()),
         }
-        Ok(())
-    }
-
-    fn yixin_swap2(&mut self, step: usize, game: &mut Seat, limits: &Limits) -> Result<()> {
-        let answer = if step == 1 {
-            *game = game.composed(&[])?;
-            Swap2::Extend(self.balance(game, 3, 0, limits)?)
-        } else {
-            let (needed, stones) = (2 * step - 1, game.position.filled().len());
-            ensure!(stones == needed, "step {step} of swap2 needs {needed} stones but there are {stones}");
-            self.answer_swap2(game, limits)?
-        };
-        yixin::say_swap2(answer, step, game, &mut self.output)
     }
 
     fn say_move(&mut self, report: &Report, game: &mut Seat) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{
-    command::{Command, Yixin},
+    command::{Command, MoveRequest, OpeningRequest, Yixin},
     info::Info,
 };
 use crate::engine::Stop;
@@ -20,6 +20,8 @@ pub struct Stops {
     /// A script's searches run to their end, but a manager will not wait. Only a manager reports the clock.
     is_managed: bool,
     is_yixin: bool,
+    /// Whether the newest request is a step of Soosorv. The GUI sends `START` after it just to ask for the fouls.
+    outlasts_start: bool,
 }
 
 impl Stops {
@@ -35,12 +37,14 @@ impl Stops {
             Command::Info(Info::TurnTime(time)) if time.is_zero() && self.follows_request => self.stop_newest(),
             Command::End if self.is_managed => self.stop_from(0),
             // Yixin-Board gives up a search without a word, and throws its move away.
-            Command::Start(_) | Command::Move(_) if self.is_managed && self.is_yixin => self.stop_from(0),
+            Command::Start(_) if self.is_managed && self.is_yixin => self.stop_from(self.outlasts_start.into()),
+            Command::Move(_) if self.is_managed && self.is_yixin => self.stop_from(0),
             _ => {}
         }
         let stop = Stop::default();
         match command {
-            Command::Move(_) => {
+            Command::Move(request) => {
+                self.outlasts_start = matches!(request, MoveRequest::Opening(OpeningRequest::Soosorv { .. }));
                 self.requests.push_front(stop.clone());
                 self.requests.truncate(self.capacity);
                 self.in_this_game += 1;
@@ -86,6 +90,13 @@ mod tests {
         assert_eq!(stopped("BEGIN / TURN 1,1 / START 15 / BEGIN / TURN 1,1 / STOP"), [true, true, false, true]);
         assert_eq!(stopped("BEGIN / RESTART / BEGIN / INFO timeout_turn 0"), [true, true]);
         assert_eq!(stopped("BEGIN / RESTART / INFO timeout_turn 0"), [false]);
+    }
+
+    #[test]
+    fn a_step_of_soosorv_outlasts_start_but_not_the_next_request() {
+        let script = "YXSHOWINFO / INFO time_left 9 / BEGIN / YXSOOSORVSTEP1 / START 15";
+        assert_eq!(stopped(script), [true, false]);
+        assert_eq!(stopped(&format!("{script} / BEGIN")), [true, true, false]);
     }
 
     #[test]

@@ -21,10 +21,9 @@ const ROUTINE: [&str; 2] = ["YXQUERYDATABASEALLT", "YXBLOCKPATHRESET"];
 const DATABASE: &str = "database";
 const TABLE_FILES: &str = "hash files";
 const PATH_BANS: &str = "bans of paths";
-const SOOSORV: &str = "Soosorv opening";
 
 /// The start of a name, the command's tail, and what we lack. The first match counts.
-const COMMANDS: [(&str, Tail, &str); 23] = [
+const COMMANDS: [(&str, Tail, &str); 21] = [
     ("YXQUERYDATABASE", Tail::Body, DATABASE),
     ("YXDELETEDATABASE", Tail::Body, DATABASE),
     ("YXEDIT", Tail::Body, DATABASE),
@@ -44,8 +43,6 @@ const COMMANDS: [(&str, Tail, &str); 23] = [
     ("YXSHOWHASHUSAGE", Tail::Nothing, "count of hash usage"),
     ("YXBLOCKPATHRESET", Tail::Nothing, PATH_BANS),
     ("YXBLOCKPATH", Tail::Body, PATH_BANS),
-    ("YXSOOSORVSTEP1", Tail::Nothing, SOOSORV),
-    ("YXSOOSORVSTEP", Tail::Body, SOOSORV),
     ("YXDRAW", Tail::Nothing, "draws by agreement"),
     ("YXRESIGN", Tail::Nothing, "resignations"),
 ];
