@@ -14,13 +14,13 @@ use crate::game::{Cell, Position};
 /// # Ok::<(), guzhi::game::Error>(())
 /// ```
 pub fn twin_offers(position: &Position, cell: Cell) -> Vec<Cell> {
-    const MAPS: [fn(i64, i64) -> (i64, i64); 5] =
-        [|x, y| (-x, y), |x, y| (x, -y), |x, y| (y, x), |x, y| (-y, -x), |x, y| (-x, -y)];
+    type Map = fn(i64, i64) -> (i64, i64);
+    const MAPS: [Map; 5] = [|x, y| (-x, y), |x, y| (x, -y), |x, y| (y, x), |x, y| (-y, -x), |x, y| (-x, -y)];
     let stones = position.filled();
     // The middle may lie between cells, so all coordinates are multiplied by the number of stones.
     let scale = stones.len() as i64;
     let (sum_x, sum_y) = stones.iter().fold((0, 0), |(x, y), stone| (x + i64::from(stone.x), y + i64::from(stone.y)));
-    let twin_under = |map: fn(i64, i64) -> (i64, i64)| {
+    let twin_under = |map: Map| {
         let image = |cell: Cell| {
             let (x, y) = map(scale * i64::from(cell.x) - sum_x, scale * i64::from(cell.y) - sum_y);
             let unscaled = |scaled: i64| (scaled.checked_rem(scale)? == 0).then(|| scaled / scale);
