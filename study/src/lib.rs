@@ -5,6 +5,7 @@
 //! | read a file of any [`Format`] | [`Collection`] |
 //! | read typed moves or a link | [`read_position`] |
 //! | walk or change the tree of moves | [`Record`] |
+//! | keep swaps and offers | [`Record::set_opening`], [`Record::opening`] |
 //! | replay one line of it | [`Branch`] |
 //! | find what each move gave away | [`Review`] |
 //! | see a move as the classic method scores it | [`Explanation`] |
@@ -38,6 +39,7 @@ mod error;
 mod explanation;
 mod format;
 mod formats;
+mod opening;
 mod record;
 mod review;
 

@@ -209,3 +209,20 @@ fn a_file_over_the_limit_is_refused() {
     file.as_file().set_len(129 << 20).unwrap();
     assert!(guzhi(&["solve", file.path().to_str().unwrap()]).unwrap_err().contains("limit of 128 MB"));
 }
+
+#[test]
+fn analyse_names_the_opening_and_counts_the_fifth_moves_that_hold() {
+    let analyse =
+        |moves, flags: &[&str]| json(&[&["analyse", moves, "--rule", "renju", "--nodes", "20000"], flags].concat());
+    // White has wasted a stone in the first, and black has wasted two in the second.
+    let (won, lost) = (analyse("h8g8g7a1", &[]), analyse("a1h8o1i8", &[]));
+    assert_eq!((&won["opening"], &lost["opening"]), (&json!("D4 Kagetsu"), &Value::Null));
+    assert!(won["fifth_moves"]["holding"].as_u64() > Some(4) && lost["fifth_moves"]["holding"] == 0, "{won} {lost}");
+    assert_eq!(analyse("h8g8g7", &[])["fifth_moves"], Value::Null);
+
+    // Around the centre of a 5x5 board, a cell is one of five kinds.
+    let count = |flags: &[&str]| {
+        analyse("c3", &[&["--size", "5", "--lines", "30"], flags].concat())["candidates"].as_array().unwrap().len()
+    };
+    assert_eq!([count(&[]), count(&["--distinct"])], [24, 5]);
+}

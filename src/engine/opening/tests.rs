@@ -6,17 +6,11 @@ use crate::{
     random::Random,
 };
 
-fn opening(text: &str) -> Opening {
-    let mut words = text.split(' ');
-    let rule: OpeningRule = words.next().unwrap().parse().unwrap();
-    let mut opening = Opening::new(rule, Size::square(15).unwrap(), rule.usual_rule()).unwrap();
-    words.for_each(|word| opening.apply(word.parse().unwrap()).unwrap());
-    opening
-}
-
 fn decide(text: &str, seed: u64, nodes: u64) -> Vec<Act> {
     let mut engine = Engine::with_options(Options { seed, ..Options::default() });
-    engine.decide(&opening(text), &Limits::nodes(nodes), &mut |_| ()).unwrap().acts
+    let rule = if text.starts_with("swap") { Rule::Standard } else { Rule::Renju };
+    let opening = Opening::parse(text, Size::square(15).unwrap(), rule).unwrap();
+    engine.decide(&opening, &Limits::nodes(nodes), &mut |_| ()).unwrap().acts
 }
 
 #[test]

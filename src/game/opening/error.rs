@@ -9,6 +9,8 @@ use crate::game::{Cell, Error};
 pub enum OpeningError {
     /// The rule's central squares need a board of at least 9x9.
     SmallBoard,
+    /// A word is no rule or no act. The text says what would be one.
+    BadWord(&'static str),
     /// The opening has ended.
     Over,
     /// The rule asks for this step, and the act is of another kind.
@@ -35,6 +37,7 @@ impl fmt::Display for OpeningError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::SmallBoard => write!(f, "this opening rule needs a board of at least 9x9"),
+            Self::BadWord(expected) => f.write_str(expected),
             Self::Over => write!(f, "the opening is over"),
             Self::OutOfStep(step, act) => write!(f, "the next step is to {step}, not {act}"),
             Self::Board(error) => error.fmt(f),

@@ -57,6 +57,15 @@ impl Opening {
         })
     }
 
+    /// The opening that displays as `text`, such as `swap2 c3 d5 f4 swap`.
+    pub fn parse(text: &str, size: Size, game_rule: Rule) -> Result<Self, OpeningError> {
+        let mut words = text.split_whitespace();
+        let rule = words.next().unwrap_or_default().parse().map_err(OpeningError::BadWord)?;
+        let mut opening = Self::new(rule, size, game_rule)?;
+        words.try_for_each(|word| opening.apply(word.parse().map_err(OpeningError::BadWord)?))?;
+        Ok(opening)
+    }
+
     /// The opening rule.
     pub fn rule(&self) -> OpeningRule {
         self.rule

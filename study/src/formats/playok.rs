@@ -1,6 +1,6 @@
 //! PlayOK's text: tags as in chess's PGN, then numbered slots that hold a move or a choice of colour.
 
-use guzhi::game::{Colour, Rule, Size};
+use guzhi::game::{Act, Colour, Opening, OpeningRule, Rule, Size};
 
 use super::{
     builder::Builder,
@@ -8,6 +8,7 @@ use super::{
     text, typed,
 };
 use crate::{
+    branch::Branch,
     error::{Place, Result},
     record::{GameResult, Record},
 };
@@ -46,7 +47,7 @@ pub fn read(text: &str, first_line: usize) -> Result<Record> {
     let value = |wanted: &str| tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map_or("", |tag| tag.1);
     let mut builder = Builder::new(board(value("GameType")).map_err(|cause| Place::Line(first_line).error(cause))?);
 
-    let mut choices = 0;
+    let (mut choices, mut taken) = (0, None);
     for (place, line) in lines().filter(|(_, line)| !line.starts_with(['[', '#'])) {
         for word in
             line.split([' ', '\t', '\u{a0}', '.']).filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()))
@@ -56,6 +57,7 @@ pub fn read(text: &str, first_line: usize) -> Result<Record> {
                 typed::play(word, &mut builder).map_err(|cause| place.error(cause))?;
             } else if moves + choices < OPENING_SLOTS {
                 choices += 1;
+                taken = taken.or(word.parse().ok().map(|colour| (moves, colour)));
                 // These stones were placed before anyone knew whose they would be.
                 builder.record.dealt = moves.min(5);
             }
@@ -78,7 +80,23 @@ pub fn read(text: &str, first_line: usize) -> Result<Record> {
         builder.keep_fact(["BR", "WR"][colour as usize], value(&format!("{seat}Elo")));
     }
     builder.record.rule = Some(Rule::Standard);
+    if let Some(opening) = taken.and_then(|(stones, colour)| swap2(&builder.record, stones, colour)) {
+        builder.record.set_opening(&opening);
+    }
     Ok(builder.record)
+}
+
+/// The opening in which `colour` was taken after so many `stones`, if swap2 allows that.
+fn swap2(record: &Record, stones: usize, colour: Colour) -> Option<Opening> {
+    let mut opening = Opening::new(OpeningRule::Swap2, record.size, Rule::Standard).ok()?;
+    for (index, cell) in Branch::main(record).cells().into_iter().take(stones).enumerate() {
+        if index == 3 {
+            opening.apply(Act::Extend).ok()?;
+        }
+        opening.apply(Act::Place(cell)).ok()?;
+    }
+    opening.apply(opening.taking(colour)).ok()?;
+    Some(opening)
 }
 
 fn board(game_type: &str) -> Result<Size, String> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use encoding_rs::Encoding;
-use guzhi::game::{Colour, Rule};
+use guzhi::game::{Colour, Rule, parse_pos};
 use quick_xml::{
     Reader, XmlVersion,
     escape::unescape,
@@ -157,6 +157,8 @@ impl Database {
             "0.5" => Some(GameResult::Draw),
             _ => None,
         };
+        let offers = parse_pos(&value("alt")?).unwrap_or_default();
+        record.label_offers(offers.into_iter().filter(|cell| usual_size().cell(cell.x.into(), cell.y.into()).is_ok()));
         let root = record.details_mut(NodeId::ROOT);
         root.add_comment(entry.info.trim());
         for (title, text) in [("Other fifth moves", value("alt")?), ("Swaps", value("swap")?)] {

@@ -2,6 +2,7 @@
 
 mod damage;
 mod formats;
+mod openings;
 mod renlib;
 mod resaved;
 mod review;

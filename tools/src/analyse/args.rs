@@ -32,6 +32,9 @@ pub struct Args {
     /// How many of a position's best moves to show
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     pub lines: u16,
+    /// List only one of the moves that are mirror images or turns of each other
+    #[arg(long)]
+    pub distinct: bool,
     /// Add the probability that the network gives each move before any search
     #[arg(long)]
     pub policy: bool,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use guzhi::{
     engine::{Line, Score},
-    game::{Cell, Position},
+    game::{Cell, Colour, Position, RenjuOpening, Rule},
 };
 use guzhi_tools::terminal::{self, harmless};
 use serde::Serialize;
@@ -24,23 +24,33 @@ pub struct Document<T> {
     black: String,
     white: String,
     notes: Vec<String>,
+    /// Which of renju's 26 it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opening: Option<String>,
+    /// The opening rule with its swaps and offers, if the record has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    acts: Option<String>,
     #[serde(flatten)]
     pub body: T,
 }
 
 impl<T: Serialize> Document<T> {
     pub fn new(Subject { record, position, .. }: &Subject, body: T) -> Self {
-        let ([black, white], notes) = (record.names.clone(), record.notes.clone());
+        let ([black, white], mut notes) = (record.names.clone(), record.notes.clone());
         let (rule, width, height) = (position.rule().to_string(), record.size.width(), record.size.height());
-        Self { version: VERSION, index: None, rule, width, height, black, white, notes, body }
+        let acts = record.opening().inspect_err(|error| notes.push(error.to_string())).unwrap_or_default();
+        let (opening, acts) = (named_opening(position).map(|name| name.to_string()), acts.map(|acts| acts.to_string()));
+        Self { version: VERSION, index: None, rule, width, height, black, white, notes, opening, acts, body }
     }
 
     /// The lines above the body's text.
     pub fn heading(&self) -> String {
-        let Self { index, rule, width, height, black, white, notes, .. } = self;
+        let Self { index, rule, width, height, black, white, notes, opening, acts, .. } = self;
         let number = index.map_or(String::new(), |index| format!("#{index}: "));
         let mut lines = vec![format!("{number}{rule} on {width}x{height}")];
         lines.extend((!black.is_empty() || !white.is_empty()).then(|| format!("black: {black}, white: {white}")));
+        lines.extend(opening.iter().map(|name| format!("opening: {name}")));
+        lines.extend(acts.iter().map(|acts| format!("acts: {acts}")));
         lines.extend(notes.iter().map(|note| format!("note: {note}")));
         lines.iter().map(|line| harmless(line) + "\n").collect()
     }
@@ -49,6 +59,13 @@ impl<T: Serialize> Document<T> {
     pub fn page(&self) -> Result<String> {
         Ok(include_str!("page.html").replace("REVIEW_DATA", &terminal::json(self)?.replace('<', "\\u003c")))
     }
+}
+
+fn named_opening(position: &Position) -> Option<RenjuOpening> {
+    // The stones of a composed position need not alternate.
+    let colours = position.filled().iter().take(3).map(|&cell| position.at(cell).stone());
+    let is_played = colours.eq([Colour::Black, Colour::White, Colour::Black].map(Some));
+    RenjuOpening::of(position.filled(), position.size()).filter(|_| is_played && position.rule() == Rule::Renju)
 }
 
 /// A move that the engine weighed. All figures are from the mover's view.

@@ -3,6 +3,7 @@
 mod args;
 mod document;
 mod explain;
+mod fifth_moves;
 mod position;
 mod review;
 

@@ -3,13 +3,14 @@
 use anyhow::Result;
 use guzhi::{
     engine::{Engine, Request},
-    game::{Cell, Position},
+    game::{Cell, Position, Symmetry},
 };
 use serde::Serialize;
 
 use super::{
     args::Args,
     document::{Prior, ScoredLine, Stone},
+    fifth_moves::FifthMoves,
 };
 use crate::{
     board::{self, Marks},
@@ -32,13 +33,16 @@ pub struct Analysis {
     threat: Solution,
     #[serde(skip_serializing_if = "Option::is_none")]
     policy: Option<Vec<Prior>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fifth_moves: Option<FifthMoves>,
     #[serde(skip)]
     cells: Vec<Cell>,
 }
 
 impl Analysis {
     pub fn new(position: &Position, engine: &mut Engine, args: &Args) -> Result<Self> {
-        let request = Request::lines(args.lines.into());
+        let banned = if args.distinct { mirror_images(position) } else { Vec::new() };
+        let request = Request { lines: args.lines.into(), banned };
         let report = engine.analyse(position, &args.position_limits(), &request, &mut |_| ())?;
         let mut passed = position.clone();
         passed.pass();
@@ -52,6 +56,7 @@ impl Analysis {
             forced_win: Solution::find(position, KindName::Vct, &args.solver_limits()),
             threat: Solution::find(&passed, KindName::Vct, &args.solver_limits()),
             policy: args.policy.then(|| Prior::all(engine.policy(position))),
+            fifth_moves: FifthMoves::find(position, engine, &args.position_limits())?,
             cells: report.lines.iter().map(|line| line.cell()).collect(),
         })
     }
@@ -65,6 +70,7 @@ impl Analysis {
             let rest = line[1..line.len().min(LONGEST_LINE)].join(" ");
             lines.push(format!("{rank:>2}  {:<4} {:>8.1}% {score:>6}  {rest}", line[0], 100.0 * win_rate));
         }
+        lines.extend(self.fifth_moves.iter().map(|moves| format!("\n{}", moves.text())));
         if let Some(policy) = &self.policy {
             let shares =
                 policy.iter().take(most).map(|prior| format!("{} {:.1}%", prior.cell, 100.0 * prior.probability));
@@ -73,4 +79,11 @@ impl Analysis {
         lines.push(format!("\n{}\n{}", self.forced_win.sentence(), self.threat.as_threat()));
         lines.join("\n")
     }
+}
+
+/// The empty cells that a symmetry of the position takes to an earlier one.
+fn mirror_images(position: &Position) -> Vec<Cell> {
+    let symmetries = Symmetry::all_of(position);
+    let is_image = |&cell: &Cell| symmetries.iter().any(|symmetry| symmetry.image(cell, position.size()) < cell);
+    position.empty_cells().filter(is_image).collect()
 }

@@ -3,7 +3,7 @@
 use std::{num::NonZero, path::PathBuf};
 
 use clap::Parser;
-use guzhi::game::{Rule, Size};
+use guzhi::game::{OpeningRule, Rule, Size};
 use guzhi_tools::{elo::Sprt, shard::Shard};
 
 use super::{
@@ -39,6 +39,10 @@ pub struct Args {
     /// Openings in pos or offset form, each played with both colours [default: even ones of three stones]
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
+    /// Let the brains open by pro, longpro, swap, swap2, rif, yamaguchi, soosorv8 or taraguchi10, each as the opener
+    /// in turn. The rule is then standard or renju, unless it is given
+    #[arg(long, value_name = "NAME", conflicts_with = "openings")]
+    pub opening_rule: Option<OpeningRule>,
     /// The games between any two brains [default: two for each opening of a file, else 100]
     #[arg(long)]
     pub games: Option<NonZero<u32>>,

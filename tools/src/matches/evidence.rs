@@ -39,7 +39,7 @@ impl Evidence {
     /// `end` is the game's last position.
     pub fn add(&mut self, played: &Played, end: &Position) {
         let (number, pairing) = (played.number, played.number / 2 % self.pairs.len());
-        match self.originals.entry((pairing, number % 2, fingerprint(played, end))) {
+        match self.originals.entry((pairing, played.first_colour() as usize, fingerprint(played, end))) {
             Entry::Vacant(entry) => drop(entry.insert(number)),
             Entry::Occupied(mut entry) => {
                 let other = entry.insert(number.min(*entry.get()));

@@ -10,6 +10,7 @@ mod forfeits;
 mod game;
 mod league;
 mod lines;
+mod negotiation;
 mod pace;
 mod pin;
 mod played;

@@ -69,6 +69,12 @@ pub struct Played {
     pub winner: Winner,
     pub ending: Ending,
     pub opening: String,
+    /// Under an opening rule: its name, and all that the brains did under it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub acts: Option<String>,
+    /// Whether the opener ended up with white.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub swapped: bool,
     pub moves: String,
     /// Milliseconds for each move after the opening.
     pub times: Vec<u64>,
@@ -82,7 +88,18 @@ pub struct Played {
 impl Played {
     /// For the first brain of the pairing.
     pub fn half_points(&self) -> usize {
-        self.winner.colour().map_or(1, |winner| 2 * usize::from(winner as usize == self.number % 2))
+        self.winner.colour().map_or(1, |winner| 2 * usize::from(winner == self.first_colour()))
+    }
+
+    /// That of the first brain of the pairing.
+    pub fn first_colour(&self) -> Colour {
+        Colour::BOTH[(self.number % 2) ^ usize::from(self.swapped)]
+    }
+
+    /// The brains that played black and white.
+    pub fn players(&self, terms: &Terms) -> [usize; 2] {
+        let [opener, responder] = terms.players(self.number);
+        if self.swapped { [responder, opener] } else { [opener, responder] }
     }
 
     pub fn opening_length(&self) -> usize {
@@ -99,8 +116,8 @@ impl Played {
 
     /// Whether both have the same moves and result, whatever their times.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        (&self.opening, &self.moves, self.winner, self.ending)
-            == (&other.opening, &other.moves, other.winner, other.ending)
+        (&self.opening, self.swapped, &self.moves, self.winner, self.ending)
+            == (&other.opening, other.swapped, &other.moves, other.winner, other.ending)
     }
 
     /// Why the game ended, in one line.
@@ -128,6 +145,9 @@ impl Played {
             details.milliseconds = time;
             details.comment =
                 score.map_or(format!("{time} ms"), |score| format!("{time} ms, score {}", harmless(score)));
+        }
+        if let Some(acts) = &self.acts {
+            record.set_opening(&terms.opening(acts)?);
         }
         Ok(record)
     }

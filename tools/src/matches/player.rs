@@ -5,12 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use guzhi::game::{Cell, Content, Position};
+use guzhi::game::{Cell, Colour, Content, Opening, Position};
 
 use super::{
     brain::{Brain, Reply, Stop, Wait},
     entrant::Entrant,
     league, lines,
+    negotiation::{self, Answer},
     pace::{Clock, NO_CLOCK, milliseconds},
     played::Ending,
     terms::Terms,
@@ -66,26 +67,58 @@ impl<'a> Player<'a> {
     }
 
     pub fn choose(&mut self, position: &Position) -> Result<Choice, Stop> {
+        let request = self.request(position);
+        let (Reply { value, line, score, .. }, time) = self.ask("its move", request, Self::receive_move)?;
+        Ok(Choice { cell: empty_cell(position, value, &line)?, time, score })
+    }
+
+    /// Lets the brain take its turn in the opening. That may end with its first free move.
+    pub fn negotiate(&mut self, opening: &mut Opening) -> Result<Option<Choice>, Stop> {
+        let receive =
+            |player: &mut Self, wait: &Wait| player.brain.receive(wait, |line| negotiation::answer(opening, line));
+        let (Reply { value, line, score, .. }, time) =
+            self.ask("its opening", negotiation::request(opening), receive)?;
+        let illegal = |reason: String| Stop::forfeit(Ending::Illegal, reason, Some(&line));
+        let (acts, cell) = match value {
+            Answer::Acts(acts) => (acts, None),
+            Answer::WhiteMove(place) => {
+                (vec![opening.taking(Colour::White)], Some(empty_cell(opening.position(), place, &line)?))
+            }
+            Answer::Wrong(cause) => return Err(illegal(cause)),
+        };
+        let actor = opening.actor();
+        for act in acts {
+            if opening.actor() != actor {
+                return Err(illegal(format!("{act} is out of turn")));
+            }
+            opening.apply(act).map_err(|error| illegal(error.to_string()))?;
+        }
+        Ok(cell.map(|cell| Choice { cell, time, score }))
+    }
+
+    /// The reply to `request`, and the time that it was charged.
+    fn ask<T>(
+        &mut self,
+        what: &'static str,
+        mut request: Vec<String>,
+        receive: impl FnOnce(&mut Self, &Wait) -> Result<Reply<T>, Stop>,
+    ) -> Result<(Reply<T>, Duration), Stop> {
         thread::sleep(milliseconds(self.entrant.rest).saturating_sub(self.last_reply.elapsed()));
         if let Some(line) = self.brain.unasked().find(|line| lines::coordinates(line).is_some()) {
             return Err(Stop::forfeit(Ending::Illegal, "it moved out of turn", Some(&line)));
         }
         let allowance = self.clock.allowance(milliseconds(self.terms.tolerance));
         let (allowance, limit) = allowance.unwrap_or((self.timeout, "--timeout"));
-        let request = self.request(position);
-        let wait = Wait { what: "its move", start: Instant::now(), allowance, limit };
+        let left = self.clock.left().map_or(NO_CLOCK.into(), |left| format!("INFO time_left {}", left.as_millis()));
+        request.insert(0, left);
+        let wait = Wait { what, start: Instant::now(), allowance, limit };
         self.brain.send(&request);
-        let Reply { value: [x, y], line, time, score } = self.receive_move(&wait)?;
-        self.last_reply = time;
-        let time = time.saturating_duration_since(wait.start);
+        let reply = receive(self, &wait)?;
+        self.last_reply = reply.time;
+        let time = reply.time.saturating_duration_since(wait.start);
         self.clock.charge(time);
         self.brain.check_memory()?;
-        let illegal = |reason| Stop::forfeit(Ending::Illegal, reason, Some(&line));
-        let cell = position.size().cell(x, y).map_err(|_| illegal("its move is off the board"))?;
-        if position.at(cell) != Content::Empty {
-            return Err(illegal("its move is on an occupied cell"));
-        }
-        Ok(Choice { cell, time, score })
+        Ok((reply, time))
     }
 
     /// A brain may first `SUGGEST` its move. It is told to `PLAY` that, and then answers as any other.
@@ -99,8 +132,7 @@ impl<'a> Player<'a> {
     }
 
     fn request(&mut self, position: &Position) -> Vec<String> {
-        let left = self.clock.left().map_or(NO_CLOCK.into(), |left| format!("INFO time_left {}", left.as_millis()));
-        let mut lines = vec![left];
+        let mut lines = Vec::new();
         match position.filled() {
             [] => lines.push("BEGIN".into()),
             [.., last] if self.has_board => lines.push(format!("TURN {last}")),
@@ -114,4 +146,11 @@ impl<'a> Player<'a> {
         self.has_board = true;
         lines
     }
+}
+
+/// `line` is the reply that named the place.
+fn empty_cell(position: &Position, [x, y]: [i64; 2], line: &str) -> Result<Cell, Stop> {
+    let illegal = |reason| Stop::forfeit(Ending::Illegal, reason, Some(line));
+    let cell = position.size().cell(x, y).map_err(|_| illegal("its move is off the board"))?;
+    if position.at(cell) == Content::Empty { Ok(cell) } else { Err(illegal("its move is on an occupied cell")) }
 }

@@ -1,6 +1,6 @@
 //! The results file: `guzhi-match 2` and the terms as JSON, then one JSON line for each game.
 //!
-//! Version 1 has no gauntlet, memory limit, working directory, scores or diagnosis. Such a file keeps its first line
+//! Version 1 has no gauntlet, opening rule, memory limit, working directory, scores or diagnosis. Such a file keeps its first line
 //! when it is resumed. Its terms rule out the one new ending, and its readers skip the new fields.
 
 use std::{collections::BTreeMap, path::Path};
@@ -66,7 +66,7 @@ impl Results {
             return Ok(());
         }
         let end = self.terms.position(&format!("{} {}", played.opening, played.moves))?;
-        [played.black, played.white] = self.terms.names(played.number);
+        [played.black, played.white] = played.players(&self.terms).map(|brain| self.terms.brains[brain].name.clone());
         if let Some(journal) = &mut self.journal {
             journal.append(&terminal::json(&played)?)?;
         }

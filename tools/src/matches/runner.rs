@@ -118,6 +118,9 @@ impl<'a> Runner<'a> {
     }
 
     fn opening(&self, round: usize) -> Result<Position> {
+        if self.args.opening_rule.is_some() {
+            return self.terms.position("");
+        }
         if let Some(moves) = self.lock().results.opening(round) {
             return self.terms.position(&moves);
         }

@@ -119,7 +119,7 @@ impl Conduct {
     fn new(results: &Results, brain: usize) -> Self {
         let (mut times, mut forfeits) = (Vec::<u64>::new(), BTreeMap::new());
         for played in results.games.values() {
-            let Some(colour) = results.terms.players(played.number).iter().position(|&player| player == brain) else {
+            let Some(colour) = played.players(&results.terms).iter().position(|&player| player == brain) else {
                 continue;
             };
             times.extend(played.times.iter().skip((played.opening_length() + colour) % 2).step_by(2));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
-use guzhi::game::{Position, Rule, Size, write_pos};
+use guzhi::game::{Opening, OpeningRule, Position, Rule, Size, write_pos};
 use guzhi_study::{Branch, Hints, Record};
 use guzhi_tools::terminal;
 use serde::{Deserialize, Serialize};
@@ -28,11 +28,13 @@ pub struct Terms {
     pub memory: Option<u32>,
     pub draw_after: Option<usize>,
     pub openings: Vec<String>,
+    opening_rule: Option<String>,
 }
 
 impl Terms {
     pub fn new(args: &Args) -> Result<Self> {
-        let rule = args.rule.or(args.league.map(League::rule)).unwrap_or_default();
+        let rule = args.rule.or(args.league.map(League::rule)).or(args.opening_rule.map(OpeningRule::usual_rule));
+        let rule = rule.unwrap_or_default();
         let size = args.size.unwrap_or(Size::square(args.league.map_or(15, League::side))?);
         let common = args.pace.or(args.league.map(League::pace).unwrap_or_default());
         let mut brains = args.entrants.clone();
@@ -41,6 +43,7 @@ impl Terms {
             brain.command()?;
             brain.pace = brain.pace.or(common).settled(args.clock_factor);
         }
+        args.opening_rule.map(|opening_rule| Opening::new(opening_rule, size, rule)).transpose()?;
         Ok(Self {
             rule: rule.to_string(),
             size: size.to_string(),
@@ -50,12 +53,23 @@ impl Terms {
             memory: args.memory.or(args.league.map(|_| league::MEMORY_MB)),
             draw_after: args.draw_after.or(args.league.and_then(League::draw_after)),
             openings: read_openings(args, size, rule)?,
+            opening_rule: args.opening_rule.map(|rule| rule.to_string()),
         })
     }
 
     /// The position after moves in pos notation.
     pub fn position(&self, moves: &str) -> Result<Position> {
         Ok(Position::from_pos(self.size.parse()?, self.rule.parse()?, moves)?)
+    }
+
+    /// The opening that displays as `text`.
+    pub fn opening(&self, text: &str) -> Result<Opening> {
+        Ok(Opening::parse(text, self.size.parse()?, self.rule.parse()?)?)
+    }
+
+    /// With no act yet, if the match has an opening rule.
+    pub fn fresh_opening(&self) -> Result<Option<Opening>> {
+        self.opening_rule.as_deref().map(|rule| self.opening(rule)).transpose()
     }
 
     /// The names of the terms that differ, if any do.
@@ -95,7 +109,7 @@ impl Terms {
         number / 2 / self.pairing_count()
     }
 
-    /// Black, then white.
+    /// Black, then white, before any swap.
     pub fn players(&self, number: usize) -> [usize; 2] {
         let pairing = self.pairings().nth(self.pairing(number)).expect("the pairing is below the count");
         [pairing[number % 2], pairing[1 - number % 2]]

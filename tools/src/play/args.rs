@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Parser;
-use guzhi::{engine::Method, game::Colour};
+use guzhi::{
+    engine::Method,
+    game::{Colour, OpeningRule},
+};
 
 use crate::subject::Choice;
 
@@ -11,7 +14,11 @@ use crate::subject::Choice;
 pub struct Args {
     #[command(flatten)]
     pub start: Choice,
-    /// Your colour [default: the side to move]
+    /// Start by pro, longpro, swap, swap2, rif, yamaguchi, soosorv8 or taraguchi10. The rule is then standard or
+    /// renju, unless it is given
+    #[arg(long, value_name = "NAME", conflicts_with = "source")]
+    pub opening_rule: Option<OpeningRule>,
+    /// Your colour; under an opening rule black opens [default: the side to move]
     #[arg(long, alias = "color")]
     pub colour: Option<Colour>,
     /// 1 for a beginner, up to 10

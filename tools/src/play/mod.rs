@@ -1,10 +1,12 @@
 //! `guzhi play`: a game in the terminal.
 
 mod args;
+mod prelude;
 mod screen;
 mod sitting;
 #[cfg(test)]
 mod tests;
+mod thought;
 
 use std::{
     io::{self, IsTerminal},
@@ -24,7 +26,7 @@ pub fn run(args: &Args) -> Result<()> {
     let subject = args.start.load()?;
     args.save.iter().try_for_each(|path| Target::of(path).map(drop))?;
     let seed = args.seed.unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64);
-    let mut game = Sitting::new(&subject, args, seed);
+    let mut game = Sitting::new(&subject, args, seed)?;
     interrupt::catch()?;
     let played = Screen::open().and_then(|screen| play(&mut game, &screen));
     // The screen is gone, so this is all that is left of a game that was not saved.
@@ -62,7 +64,7 @@ fn play(game: &mut Sitting, screen: &Screen) -> Result<()> {
                     'c' => game.change_sides(),
                     '+' | '=' => game.change_level(1),
                     '-' => game.change_level(-1),
-                    _ => {}
+                    key => game.press(key),
                 },
                 _ => {}
             },

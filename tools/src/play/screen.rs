@@ -22,6 +22,7 @@ use guzhi_tools::terminal::harmless;
 use super::sitting::Sitting;
 use crate::board::{self, LEFT, Marks};
 
+const THINKING: &str = "Guzhi is thinking...";
 const KEYS: [(&str, &str); 9] = [
     ("arrows", "move"),
     ("enter", "play (or click)"),
@@ -91,12 +92,12 @@ pub fn cell_at(column: u16, row: u16, size: Size) -> Option<Cell> {
 fn lines(game: &Sitting) -> Vec<String> {
     let position = &game.position;
     let cursor = game.cursor.filter(|_| game.outcome.is_none());
-    let mut lines = board::draw(position, &Marks { cursor, cells: game.hint.into_iter().collect() });
+    let mut lines = board::draw(position, &Marks { cursor, cells: game.marked_cells() });
     let blank = " ".repeat(usize::from(LEFT) + 2 * usize::from(position.size().width()));
     let heading = [
         format!("{}  {} {}", "Guzhi".bold(), position.rule(), position.size()),
         format!("You are {}. {}", game.human, opponent(game)),
-        String::new(),
+        game.prelude.as_ref().map_or(String::new(), |prelude| format!("Opening rule: {}", prelude.opening.rule())),
     ];
     let keys = KEYS.map(|(key, action)| format!("{} {action}", format!("{key:<7}").bold()));
     lines.resize(lines.len().max(1 + heading.len() + keys.len()), blank);
@@ -110,7 +111,12 @@ fn opponent(game: &Sitting) -> String {
 }
 
 fn status(game: &Sitting) -> String {
-    let last = game.position.filled().last().map_or(String::new(), |cell| {
+    if let Some(prompt) = game.prelude.as_ref().and_then(|prelude| prelude.prompt(game.cursor)) {
+        return if game.is_our_turn() { prompt } else { THINKING.into() };
+    }
+    // A stone of the opening need not have been set by its owner.
+    let opening_stones = game.prelude.as_ref().map_or(0, |prelude| prelude.opening.position().filled().len());
+    let last = game.position.filled()[opening_stones..].last().map_or(String::new(), |cell| {
         let mover = if game.is_our_turn() { "Guzhi" } else { "You" };
         format!("{mover} played {}. ", cell.pos())
     });
@@ -122,6 +128,6 @@ fn status(game: &Sitting) -> String {
         None if game.is_our_turn() => {
             format!("Your move{}", game.cursor.map_or(".".into(), |cell| format!(": {}", cell.pos())))
         }
-        None => "Guzhi is thinking...".into(),
+        None => THINKING.into(),
     }
 }

@@ -1,19 +1,19 @@
 //! The state of a game against a person, and what each key does to it.
 
-use std::{
-    path::PathBuf,
-    thread::{self, JoinHandle},
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result};
 use guzhi::{
-    engine::{Engine, Level, Limits, Method, Options, Report, Stop},
-    game::{self, Cell, Colour, Content, Outcome, Position},
+    engine::{Level, Method, Options, Report},
+    game::{Act, Cell, Colour, Content, Opening, Outcome, Position, Step},
 };
 use guzhi_study::{Branch, ExplainedMove, GameResult, Move, NodeId, Record};
 
-use super::args::Args;
+use super::{
+    args::Args,
+    prelude::{self, Prelude},
+    thought::{Finding, Thought},
+};
 use crate::{
     files::{self, Target},
     subject::Subject,
@@ -29,6 +29,8 @@ pub struct Sitting {
     pub cursor: Option<Cell>,
     pub hint: Option<Cell>,
     pub message: String,
+    /// Under an opening rule. It stays after its last step, for undoing and saving.
+    pub prelude: Option<Prelude>,
     /// How many stones were not played in turn, as in a puzzle. They cannot be taken back.
     set_up: usize,
     time: Duration,
@@ -37,22 +39,17 @@ pub struct Sitting {
     thought: Option<Thought>,
 }
 
-/// A search on another thread: Guzhi's move, or on the person's turn a hint. Dropping it cancels it.
-struct Thought {
-    search: Option<JoinHandle<Result<Report, game::Error>>>,
-    stop: Stop,
-}
-
-impl Drop for Thought {
-    fn drop(&mut self) {
-        self.stop.set();
-    }
-}
-
 impl Sitting {
-    pub fn new(subject: &Subject, args: &Args, seed: u64) -> Self {
-        let position = subject.position.clone();
-        Self {
+    pub fn new(subject: &Subject, args: &Args, seed: u64) -> Result<Self> {
+        let mut position = subject.position.clone();
+        let mut prelude = None;
+        if let Some(rule) = args.opening_rule {
+            position.set_rule(args.start.reading.rule.unwrap_or(rule.usual_rule()));
+            let opening = Opening::new(rule, position.size(), position.rule())?;
+            prelude = Some(Prelude { person: opening.holder(args.colour.unwrap_or(Colour::Black)), opening, typed: 0 });
+        }
+        Ok(Self {
+            prelude,
             outcome: subject.outcome,
             method: args.engine,
             set_up: if subject.branch().is_plain() { 0 } else { position.filled().len() },
@@ -66,11 +63,29 @@ impl Sitting {
             path: args.save.clone(),
             thought: None,
             position,
-        }
+        })
     }
 
     pub fn is_our_turn(&self) -> bool {
-        self.position.to_move() == self.human
+        match self.open_prelude() {
+            Some(prelude) => prelude.opening.actor() == prelude.person,
+            None => self.position.to_move() == self.human,
+        }
+    }
+
+    fn open_prelude(&self) -> Option<&Prelude> {
+        self.prelude.as_ref().filter(|prelude| prelude.opening.step().is_some())
+    }
+
+    /// What the opening rule asks for, until the opening is over.
+    pub fn open_step(&self) -> Option<Step> {
+        self.open_prelude()?.opening.step()
+    }
+
+    /// The offers while there are any, or else a hint.
+    pub fn marked_cells(&self) -> Vec<Cell> {
+        let offers = self.open_prelude().map(|prelude| prelude.opening.offers()).filter(|offers| !offers.is_empty());
+        offers.map_or_else(|| self.hint.into_iter().collect(), <[Cell]>::to_vec)
     }
 
     /// Starts or finishes a search, and says whether there is something new to show.
@@ -79,11 +94,63 @@ impl Sitting {
             let level = Level::new(self.level).context("a level is from 1 to 10")?;
             self.think(Options { method: self.method, level, seed: self.seed, ..Options::default() });
         }
-        let finished = self.thought.as_mut().and_then(|thought| thought.search.take_if(|search| search.is_finished()));
-        let Some(search) = finished else { return Ok(false) };
-        let report = search.join().ok().context("the search failed")??;
-        let best = report.best();
+        let Some(finding) = self.thought.as_mut().map(Thought::take).transpose()?.flatten() else { return Ok(false) };
         self.thought = None;
+        match finding {
+            Finding::Move(report) => self.take_move(&report)?,
+            Finding::Acts(acts) => self.take_acts(&acts)?,
+        }
+        Ok(true)
+    }
+
+    fn take_acts(&mut self, acts: &[Act]) -> Result<()> {
+        let is_hint = self.is_our_turn();
+        let Some(prelude) = &mut self.prelude else { return Ok(()) };
+        let words = prelude.describe(acts);
+        if is_hint {
+            self.hint = acts.first().copied().and_then(prelude::cell_of);
+            (self.message, self.cursor) = (format!("Hint: {words}"), self.hint.or(self.cursor));
+            return Ok(());
+        }
+        acts.iter().try_for_each(|&act| prelude.opening.apply(act))?;
+        let is_sequel = self.message.starts_with("Guzhi: ");
+        self.message = if is_sequel { format!("{}, {words}", self.message) } else { format!("Guzhi: {words}") };
+        self.follow_prelude();
+        Ok(())
+    }
+
+    fn follow_prelude(&mut self) {
+        let Some(prelude) = &mut self.prelude else { return };
+        (self.position, self.human) = (prelude.opening.position().clone(), prelude.opening.colour_of(prelude.person));
+        (self.outcome, prelude.typed) = (None, 0);
+    }
+
+    /// The person's act. An illegal one gets its reason.
+    fn act(&mut self, act: Act) {
+        let Some(prelude) = &mut self.prelude else { return };
+        match prelude.opening.apply(act) {
+            Ok(()) => {
+                self.forget_thoughts();
+                self.follow_prelude();
+                self.cursor = None;
+            }
+            Err(error) => self.message = error.to_string(),
+        }
+    }
+
+    /// A key that has a meaning only in an opening.
+    pub fn press(&mut self, key: char) {
+        let (is_our_turn, is_declaring) = (self.is_our_turn(), self.open_step() == Some(Step::Declare));
+        let Some(prelude) = self.prelude.as_mut().filter(|_| is_our_turn) else { return };
+        if let Some(digit) = key.to_digit(10).filter(|_| is_declaring) {
+            prelude.type_digit(digit as usize);
+        } else if let Some(act) = prelude.chosen(key) {
+            self.act(act);
+        }
+    }
+
+    fn take_move(&mut self, report: &Report) -> Result<()> {
+        let best = report.best();
         if self.is_our_turn() {
             self.message = format!("Hint: {}, win rate {:.0}%", best.cell().pos(), 100.0 * best.score().win_rate());
             (self.hint, self.cursor) = (Some(best.cell()), Some(best.cell()));
@@ -93,14 +160,12 @@ impl Sitting {
             }
             self.outcome = self.position.play(best.cell())?;
         }
-        Ok(true)
+        Ok(())
     }
 
     fn think(&mut self, options: Options) {
-        let (position, stop) = (self.position.clone(), Stop::default());
-        let limits = Limits::time(self.time).with_stop(stop.clone());
-        let search = thread::spawn(move || Engine::with_options(options).think(&position, &limits));
-        self.thought = Some(Thought { search: Some(search), stop });
+        let opening = self.open_prelude().map(|prelude| prelude.opening.clone());
+        self.thought = Some(Thought::start(self.position.clone(), opening, options, self.time));
     }
 
     fn forget_thoughts(&mut self) {
@@ -115,6 +180,14 @@ impl Sitting {
     }
 
     pub fn place(&mut self) -> Result<()> {
+        if let Some(prelude) = self.open_prelude() {
+            let Some(act) = prelude.entered(self.cursor).filter(|_| self.is_our_turn()) else { return Ok(()) };
+            match prelude::cell_of(act).filter(|&cell| self.position.at(cell) != Content::Empty) {
+                Some(cell) => self.message = format!("{} is occupied", cell.pos()),
+                None => self.act(act),
+            }
+            return Ok(());
+        }
         let Some(cell) = self.cursor.filter(|_| self.outcome.is_none() && self.is_our_turn()) else { return Ok(()) };
         let us = self.human;
         if self.position.at(cell) != Content::Empty {
@@ -134,6 +207,15 @@ impl Sitting {
     pub fn undo(&mut self) -> Result<()> {
         let count = if self.is_our_turn() { 2 } else { 1 };
         let kept = self.position.filled().len().checked_sub(count);
+        if let Some(prelude) = &mut self.prelude
+            && kept < Some(prelude.opening.position().filled().len())
+        {
+            if prelude.undo() {
+                self.forget_thoughts();
+                self.follow_prelude();
+            }
+            return Ok(());
+        }
         let Some(kept) = kept.filter(|&kept| kept >= self.set_up) else { return Ok(()) };
         self.forget_thoughts();
         self.cursor = Some(self.position.filled()[kept]);
@@ -162,12 +244,15 @@ impl Sitting {
         self.position = Position::new(self.position.size(), self.position.rule());
         (self.outcome, self.cursor, self.path) = (None, Some(self.position.size().centre()), None);
         (self.set_up, self.seed) = (0, self.seed.wrapping_add(1));
+        self.prelude.iter_mut().for_each(|prelude| prelude.opening = prelude.opening.rewound(0));
+        self.follow_prelude();
     }
 
     pub fn change_sides(&mut self) {
         if self.outcome.is_none() {
             self.forget_thoughts();
             self.human = !self.human;
+            self.prelude.iter_mut().for_each(|prelude| prelude.person = !prelude.person);
         }
     }
 
@@ -202,6 +287,7 @@ impl Sitting {
         let name = |colour| if colour == self.human { "Human".into() } else { format!("Guzhi {engine}") };
         (record.rule, record.names) = (Some(self.position.rule()), Colour::BOTH.map(name));
         record.result = self.outcome.map(|outcome| outcome.winner().map_or(GameResult::Draw, GameResult::Win));
+        self.prelude.iter().for_each(|prelude| record.set_opening(&prelude.opening));
         record
     }
 }

@@ -3,7 +3,7 @@ use std::{fs, path::Path, thread, time::Duration};
 use clap::Parser;
 use guzhi::{
     article,
-    game::{Colour, Outcome, Size, write_pos},
+    game::{Colour, OpeningRule, Outcome, Rule, Size, Step, write_pos},
 };
 use guzhi_study::{Branch, GameResult, Hints};
 
@@ -15,7 +15,7 @@ use crate::{
 
 fn start(arguments: &[&str]) -> Sitting {
     let args = Args::parse_from([&["play"], arguments].concat());
-    Sitting::new(&args.start.load().unwrap(), &args, 1)
+    Sitting::new(&args.start.load().unwrap(), &args, 1).unwrap()
 }
 
 fn place(game: &mut Sitting, cell: &str) {
@@ -98,4 +98,53 @@ fn row_1_is_drawn_at_the_bottom_and_a_click_there_finds_it() {
     let click = |column, row| screen::cell_at(column, row, Size::new(7, 5).unwrap()).map(|cell| cell.pos());
     assert_eq!([click(LEFT + 2, 5), click(LEFT, 1)], [Some("b1".into()), Some("a5".into())]);
     assert_eq!([click(LEFT, 0), click(LEFT, 6), click(0, 3)], [None, None, None]);
+}
+
+#[test]
+fn a_person_opens_under_yamaguchi_and_is_told_what_is_illegal() {
+    let mut game = start(&["--opening-rule", "yamaguchi", "--time", "1"]);
+    ["h8", "h10"].into_iter().for_each(|cell| place(&mut game, cell));
+    assert_eq!(game.message, "this stone goes within the central 3x3, and h10 is not there");
+    ["h9", "j10"].into_iter().for_each(|cell| place(&mut game, cell));
+    "12".chars().for_each(|key| game.press(key));
+    game.place().unwrap();
+    assert_eq!(game.prelude.as_ref().unwrap().opening.to_string(), "yamaguchi h8 h9 j10 declare:12");
+    wait(&mut game);
+    assert!(game.message.starts_with("Guzhi: s"), "{}", game.message);
+    game.undo().unwrap();
+    assert_eq!((game.open_step(), game.human, game.position.rule()), (Some(Step::Declare), Colour::Black, Rule::Renju));
+}
+
+#[test]
+fn hints_lead_through_every_rule_from_both_seats_and_the_acts_are_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.sgf");
+    for (rule, colour) in OpeningRule::ALL.into_iter().flat_map(|rule| [(rule, "black"), (rule, "white")]) {
+        let rule = rule.to_string();
+        let mut game =
+            start(&["--opening-rule", &rule, "--colour", colour, "--time", "1", "--save", path.to_str().unwrap()]);
+        while game.position.filled().len() < 7 {
+            match game.open_step() {
+                _ if !game.is_our_turn() => wait(&mut game),
+                Some(Step::Choose(None)) => game.press('w'),
+                Some(Step::Choose(Some(_))) => game.press('o'),
+                Some(Step::Declare) => {
+                    game.press('2');
+                    game.place().unwrap();
+                }
+                _ => {
+                    game.ask_for_hint();
+                    wait(&mut game);
+                    game.place().unwrap();
+                }
+            }
+        }
+        game.save();
+        let (record, prelude) = (saved(&path), game.prelude.as_ref().unwrap());
+        assert_eq!(record.opening().unwrap().as_ref(), Some(&prelude.opening));
+        assert_eq!(record.names[prelude.opening.colour_of(prelude.person) as usize], "Human");
+        (0..3).for_each(|_| game.undo().unwrap());
+        assert!(game.open_step().is_some() && game.is_our_turn(), "{rule}");
+        assert_eq!(&game.position, game.prelude.as_ref().unwrap().opening.position());
+    }
 }

@@ -4,6 +4,7 @@
 mod brains;
 mod forfeits;
 mod leagues;
+mod opening_rules;
 mod real_brain;
 mod storage;
 

@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::Arena;
 
 /// The brain belongs to another package, so only a test of the whole workspace has built it already.
-fn brain() -> PathBuf {
+pub fn brain() -> PathBuf {
     let path = Path::new(env!("CARGO_BIN_EXE_guzhi")).with_file_name("pbrain-guzhi");
     if !path.exists() {
         let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
