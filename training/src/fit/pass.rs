@@ -19,7 +19,7 @@ const POOLING: f32 = CELL_ONE as f32 / LAYER_ONE as f32;
 /// Scales what a cell hears.
 const HEARING: f32 = LAYER_ONE as f32 / GATE_DIVISOR as f32;
 /// The weight of the policy's loss beside the value's.
-pub const POLICY_SHARE: f32 = 0.15;
+pub const POLICY_SHARE: f32 = 0.3;
 const FIRST_SIGNAL: usize = CHANNELS - SIGNALS;
 /// Where the regions and the lines enter the trunk.
 const OF_REGIONS: usize = CHANNELS;
