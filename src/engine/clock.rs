@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-const MS: Duration = Duration::from_millis(1);
-
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clock {
     /// The most for this move.
@@ -21,22 +19,34 @@ impl Clock {
     const MOVES_AHEAD: u32 = 18;
     /// What pipes, polling and the scheduler may add to a move, on average.
     const OVERHEAD: Duration = Duration::from_millis(4);
+    /// Kept back from each turn: this much, and a fiftieth of the turn up to a limit.
+    const TURN_MARGIN: Duration = Duration::from_millis(20);
+    const MOST_EXTRA_MARGIN: Duration = Duration::from_millis(200);
+    /// The most that is kept back for the start of the process.
+    const MOST_START_UP: Duration = Duration::from_millis(300);
+    /// Kept back from the game's clock, for one stall of the machine.
+    const GAME_MARGIN: Duration = Duration::from_millis(60);
+    /// A doubtful move may take this many shares.
+    const MOST_SHARES: u32 = 3;
+    /// When the margins have eaten the clock, a move still gets one part in this many for each move left, and some more.
+    const SCRAPS_A_MOVE: u32 = 8;
+    const SPARE_SCRAPS: u32 = 40;
 
     /// The time that an ordinary move should take, and the time that none may pass.
     pub(super) fn allot(self, empty_cells: usize) -> (Duration, Duration) {
         let turn = self.turn.map_or(Duration::MAX, |turn| {
-            let start_up = if self.is_first_move { (turn / 8).min(300 * MS) } else { Duration::ZERO };
-            turn - (20 * MS + (turn / 50).min(200 * MS) + start_up).min(turn / 3)
+            let start_up = if self.is_first_move { (turn / 8).min(Self::MOST_START_UP) } else { Duration::ZERO };
+            turn - (Self::TURN_MARGIN + (turn / 50).min(Self::MOST_EXTRA_MARGIN) + start_up).min(turn / 3)
         });
         // Time left over on a turn is lost, so it is used to the end.
         let whole_turn = turn.saturating_add(turn / 2);
         let Some(left) = self.left else { return (whole_turn, turn) };
         let moves = empty_cells.div_ceil(2).max(1) as u32;
-        let spare = left.saturating_sub(60 * MS + Self::OVERHEAD.saturating_sub(self.increment) * moves);
+        let spare = left.saturating_sub(Self::GAME_MARGIN + Self::OVERHEAD.saturating_sub(self.increment) * moves);
         let share = (spare / Self::MOVES_AHEAD.min(moves)).saturating_add(self.increment / 4 * 3).min(spare / 2);
         // Even a thin search is far better than none.
-        let scrap = left / (8 * moves + 40);
-        let deadline = share.saturating_mul(3).min(spare / 2).max(scrap);
+        let scrap = left / (Self::SCRAPS_A_MOVE * moves + Self::SPARE_SCRAPS);
+        let deadline = share.saturating_mul(Self::MOST_SHARES).min(spare / 2).max(scrap);
         (share.max(scrap).min(whole_turn), deadline.min(turn))
     }
 }
@@ -44,6 +54,8 @@ impl Clock {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    const MS: Duration = Duration::from_millis(1);
 
     #[test]
     fn a_match_clock_lasts_to_a_full_board_even_if_every_move_runs_to_its_deadline() {

@@ -1,4 +1,19 @@
 //! Where the cells, blocks and lines that a stone changes are kept.
+//!
+//! A stone `S` changes its own cell and the eight others on each of its lines, an arm. In memory they all lie in one
+//! run of cells, the star, from the top left of this picture to its bottom right.
+//!
+//! ```text
+//! 2 . . . 1 . . . 3      The numbers are directions.
+//! . 2 . . 1 . . 3 .
+//! . . 2 . 1 . 3 . .      These cells lie in the nine blocks around the stone's own, the square.
+//! . . . 2 1 3 . . .
+//! 0 0 0 0 S 0 0 0 0      They lie on nine rows, nine columns and up to seventeen diagonals of each kind.
+//! . . . 3 1 2 . . .      The lines of one kind are a band.
+//! . . 3 . 1 . 2 . .
+//! . 3 . . 1 . . 2 .
+//! 3 . . . 1 . . . 2
+//! ```
 
 use std::ops::Range;
 

@@ -11,7 +11,10 @@ mod selectivity;
 pub(crate) mod short_win;
 mod system;
 mod table;
+#[cfg(test)]
+mod tests;
 mod threads;
+mod timekeeper;
 
 use std::time::Duration;
 

@@ -3,6 +3,8 @@
 //! A proven score never rests on a gamble: nothing is pruned until one move is known not to lose,
 //! and a loss is proven only when every empty cell is accounted for.
 
+use std::ops::ControlFlow;
+
 use super::{
     MAX_PLY, Meter, PLY, Params, Table, Task,
     budget::NodePool,
@@ -15,6 +17,9 @@ use crate::{
     eval::{Evaluator, MAX_VALUE, Ranked},
     threats::{Board, Defences, POINTS, Point, PointSet},
 };
+
+/// Even an extended move uses up some depth, so that every line ends.
+const LEAST_EXTENDED_COST: i32 = PLY / 10;
 
 /// One thread's state.
 pub struct Searcher<'a> {
@@ -125,7 +130,7 @@ impl<'a> Searcher<'a> {
         {
             return entry.score;
         }
-        let score = self.weigh(query, entry);
+        let score = self.search_unsettled(query, entry);
         // A shallow search may miss what a deeper one proved.
         match entry.filter(Entry::is_proof) {
             Some(proof) if proof.score > 0 => score.max(proof.score),
@@ -136,7 +141,7 @@ impl<'a> Searcher<'a> {
 
     /// The score of a node that neither tactics nor the table's `entry` settle.
     #[inline(always)]
-    fn weigh(&mut self, mut query: Query, entry: Option<Entry>) -> i32 {
+    fn search_unsettled(&mut self, mut query: Query, entry: Option<Entry>) -> i32 {
         let ply = query.ply;
         let value = entry.map_or_else(|| self.estimate(ply), |entry| entry.value);
         self.plies[ply as usize].value = value;
@@ -145,42 +150,66 @@ impl<'a> Searcher<'a> {
         }
 
         let mut outlook = self.outlook(query, entry.map_or(value, |entry| entry.improve(value)));
-        if query.kind != Kind::Principal && !is_decisive(query.beta) {
-            if outlook.is_far_above(query.beta) {
-                self.remember_value(ply, value, entry);
-                return (outlook.value + query.beta) / 2;
-            }
-            if outlook.is_far_below(query.alpha) {
-                return self.leaf(query, value, entry);
-            }
+        if let Some(score) = self.prune(query, outlook, value, entry) {
+            return score;
         }
         let table_move = entry.map(|entry| entry.best).filter(|&best| self.board.empty().contains(best));
-        if table_move.is_none() && query.depth > 3 * PLY {
+        // Internal iterative reduction.
+        if table_move.is_none() && query.depth > self.params.unknown_node_depth {
             query.depth -= self.params.unknown_node_reduction;
             outlook.depth = query.depth;
         }
-        let mut extension = 0;
-        if let Some(entry) = entry.filter(|entry| table_move.is_some() && self.may_be_singular(entry, query)) {
-            let bar = entry.score - self.params.singular_margin_per_ply * query.depth / PLY;
-            let others = Query { alpha: bar - 1, beta: bar, depth: query.depth / 2, ply, kind: Kind::All };
-            let (score, _) = self.try_moves(others, self.outlook(others, value), Plan::Without(entry.best));
-            if score < bar {
-                extension = self.params.singular_extension;
-            } else if bar >= query.beta && query.kind != Kind::Principal {
-                return bar;
-            }
-        }
-
+        let extension = match entry.filter(|entry| table_move.is_some() && self.may_be_singular(entry, query)) {
+            Some(entry) => match self.singular_extension(query, value, entry) {
+                ControlFlow::Continue(extension) => extension,
+                ControlFlow::Break(score) => return score,
+            },
+            None => 0,
+        };
         let (score, best) = self.try_moves(query, outlook, Plan::First(table_move.unwrap_or(Point::NONE), extension));
+        self.store(query, score, best, value);
+        score
+    }
+
+    /// The score of a node so far outside its window that it is not worth a search.
+    #[inline(always)]
+    fn prune(&mut self, query: Query, outlook: Outlook, value: i32, entry: Option<Entry>) -> Option<i32> {
+        if query.kind == Kind::Principal || is_decisive(query.beta) {
+            None
+        } else if outlook.allows_reverse_futility(query.beta) {
+            self.remember_value(query.ply, value, entry);
+            Some((outlook.value + query.beta) / 2)
+        } else {
+            outlook.allows_razoring(query.alpha).then(|| self.leaf(query, value, entry))
+        }
+    }
+
+    /// The extension of the table's move if no other comes near it. If another reaches beta too, the node ends with
+    /// that score: a multi-cut.
+    #[inline(always)]
+    fn singular_extension(&mut self, query: Query, value: i32, entry: Entry) -> ControlFlow<i32, i32> {
+        let bar = entry.score - self.params.singular_margin_per_ply * query.depth / PLY;
+        let others = Query { alpha: bar - 1, beta: bar, depth: query.depth / 2, ply: query.ply, kind: Kind::All };
+        let (score, _) = self.try_moves(others, self.outlook(others, value), Plan::Without(entry.best));
+        if score < bar {
+            ControlFlow::Continue(self.params.singular_extension)
+        } else if bar >= query.beta && query.kind != Kind::Principal {
+            ControlFlow::Break(bar)
+        } else {
+            ControlFlow::Continue(0)
+        }
+    }
+
+    #[inline(always)]
+    fn store(&mut self, query: Query, score: i32, best: Point, value: i32) {
         if !self.meter.spent {
             let bound = match (score >= query.beta, score > query.alpha) {
                 (true, _) => Bound::AtLeast,
                 (false, true) => Bound::Exact,
                 (false, false) => Bound::AtMost,
             };
-            self.table.put(self.board.key(), ply, Entry { score, bound, depth: query.depth, best, value });
+            self.table.put(self.board.key(), query.ply, Entry { score, bound, depth: query.depth, best, value });
         }
-        score
     }
 
     /// The network's value, drawn a little towards the parent's.
@@ -208,7 +237,7 @@ impl<'a> Searcher<'a> {
     fn may_be_singular(&self, entry: &Entry, query: Query) -> bool {
         query.depth >= self.params.singular_depth
             && entry.bound != Bound::AtMost
-            && entry.depth >= query.depth - 3 * PLY
+            && entry.depth >= query.depth - self.params.singular_table_slack
             && !is_decisive(entry.score)
     }
 
@@ -249,7 +278,11 @@ impl<'a> Searcher<'a> {
                 break;
             }
             let widest_gap = if may_prune { outlook.widest_gap(query.alpha) } else { i32::MAX / 4 };
-            let Some(pick @ Pick { point, .. }) = picker.next(self, ply, widest_gap) else {
+            let rank = |moves: Option<&PointSet>, ranked: &mut Vec<Ranked>| match moves {
+                Some(moves) => self.rank(moves, ply, ranked),
+                None => self.rank(&self.board.nearby(), ply, ranked),
+            };
+            let Some(pick @ Pick { point, .. }) = picker.next(widest_gap, rank) else {
                 if may_prune || !std::mem::take(&mut has_far_moves) {
                     break;
                 }
@@ -270,7 +303,7 @@ impl<'a> Searcher<'a> {
                 continue;
             }
             let threats = self.board.threats(us, point);
-            let depth = query.depth - (outlook.cost(threats) - extension).max(PLY / 10);
+            let depth = query.depth - (outlook.cost(threats) - extension).max(LEAST_EXTENDED_COST);
             let reduction = if searched == 0 { 0 } else { outlook.reduction(pick, threats, searched) };
             let score = self.try_move(point, Query { depth, ..query }, searched == 0, reduction);
             if self.meter.spent {

@@ -1,4 +1,4 @@
-//! Every tuned number of the search. `guzhi-train selfplay --tune` finds new values for this list.
+//! The tuned numbers that shape the search's tree. `guzhi-train selfplay --tune` finds new values for this list.
 //!
 //! Depths are in hundredths of a ply, gaps in policy units and margins in value units.
 
@@ -23,6 +23,8 @@ macro_rules! params {
 params! {
     /// Half the first window around the last iteration's score.
     aspiration: 46, 12;
+    /// Shallower iterations have no window.
+    aspiration_depth: 400, 100;
 
     /// The percentage of a node's value that is taken from its parent's, to damp the network's noise.
     parent_percent: 17, 12;
@@ -33,13 +35,15 @@ params! {
     four_cost: 45, 25;
     /// Taken off a node that the table has no move for.
     unknown_node_reduction: 25, 25;
+    /// But only off one that is deeper than this.
+    unknown_node_depth: 300, 100;
 
-    /// A node whose value is this far above beta is not searched.
+    /// Reverse futility: a node whose value is this far above beta is not searched.
     futility_base: 49, 25;
     futility_per_ply: 70, 15;
     /// Added to that margin under a threat, where values are less sure.
     futility_threatened: 37, 30;
-    /// A node whose value is this far below alpha tries only a win by fours.
+    /// Razoring: a node whose value is this far below alpha tries only a win by fours.
     razor_base: 97, 50;
     razor_per_ply: 165, 30;
 
@@ -49,6 +53,11 @@ params! {
     gap_threatened: 52, 100;
     /// The gap narrows by this percentage of the value's distance below alpha.
     gap_deficit_percent: 62, 35;
+    /// The most of that distance that counts, below alpha and above it.
+    gap_most_deficit: 500, 100;
+    gap_most_surplus: 100, 50;
+    /// The root's gap as a percentage of another node's.
+    gap_root_percent: 200, 40;
     /// Moves after this many, in tenths, are dropped.
     count_base: 27, 10;
     count_per_ply: 20, 5;
@@ -66,6 +75,8 @@ params! {
 
     /// From this depth on, a table move that is the only good one is extended.
     singular_depth: 634, 100;
+    /// How much shallower than the node the table's entry may be.
+    singular_table_slack: 300, 80;
     singular_margin_per_ply: 9, 4;
     singular_extension: 89, 25;
 

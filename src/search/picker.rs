@@ -1,6 +1,5 @@
 //! Hands out a node's moves, best first, and ranks them only if the table's move is not enough.
 
-use super::node::Searcher;
 use crate::{
     eval::Ranked,
     threats::{Point, PointSet},
@@ -44,17 +43,16 @@ impl Picker {
         self.ranked
     }
 
-    /// The next move, unless its gap is over `widest_gap`.
+    /// The next move, unless its gap is over `widest_gap`. `rank` fills a list with the given moves, or the nearby ones.
     #[inline]
-    pub fn next(&mut self, searcher: &mut Searcher, ply: i32, widest_gap: i32) -> Option<Pick> {
+    pub fn next(&mut self, widest_gap: i32, rank: impl FnOnce(Option<&PointSet>, &mut Vec<Ranked>)) -> Option<Pick> {
         if self.stage == Stage::First {
             self.stage = Stage::Rank;
             return Some(Pick { point: self.first, gap: 0 });
         }
         if self.stage == Stage::Rank {
             self.stage = Stage::Ranked;
-            let moves = self.moves.unwrap_or_else(|| searcher.board.nearby());
-            searcher.rank(&moves, ply, &mut self.ranked);
+            rank(self.moves.as_ref(), &mut self.ranked);
             self.top_policy = self.ranked.iter().max()?.policy();
         }
         loop {
@@ -92,5 +90,41 @@ impl Picker {
     /// Goes on with `moves`, after all others.
     pub fn widen(&mut self, moves: PointSet) {
         (self.moves, self.stage, self.sorted, self.next) = (Some(moves), Stage::Rank, 0, 0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cmp::Reverse;
+
+    use super::*;
+    use crate::random::Random;
+
+    #[test]
+    fn moves_come_once_each_as_a_plain_sort_gives_them() {
+        let mut random = Random::new(1);
+        for _ in 0..300 {
+            let points = (200..200 + random.below(80)).map(Point::from_index);
+            let all: Vec<Ranked> = points.map(|point| Ranked::new(point, random.between(-2000, 2000))).collect();
+            let moves: PointSet = all.iter().map(|ranked| ranked.point()).collect();
+            let (first, widest_gap) = (Point::from_index(200 + random.below(120)), random.between(0, 4500));
+
+            let mut sorted = all.clone();
+            sorted.sort_by_key(|&ranked| Reverse(ranked));
+            let gaps = sorted.iter().map(|ranked| (ranked.point(), sorted[0].policy() - ranked.policy()));
+            let later = gaps.filter(|&(point, gap)| point != first && gap <= widest_gap);
+            let expected: Vec<_> = moves.contains(first).then_some((first, 0)).into_iter().chain(later).collect();
+
+            let mut picker = Picker::new(first, Some(moves), Vec::new());
+            let picks = std::iter::from_fn(|| picker.next(widest_gap, |_, ranked| ranked.clone_from(&all)));
+            assert_eq!(Vec::from_iter(picks.map(|pick| (pick.point, pick.gap))), expected);
+        }
+    }
+
+    #[test]
+    fn the_table_move_needs_no_ranking() {
+        let first = Point::from_index(300);
+        let pick = Picker::new(first, None, Vec::new()).next(0, |_, _| panic!("the moves were ranked"));
+        assert_eq!(pick.map(|pick| pick.point), Some(first));
     }
 }

@@ -10,6 +10,7 @@ use super::{
     score::{INFINITE, NEARLY_WON, PROVEN, WIN, is_decisive, is_proven, loss_at, win_at},
     selectivity::Kind,
     short_win,
+    timekeeper::Timekeeper,
 };
 use crate::{
     eval::MAX_VALUE,
@@ -48,8 +49,7 @@ pub struct Root<'a> {
     moves: Vec<RootMove>,
     value: i32,
     depth: u32,
-    /// Grows when the best move changes, and fades with each iteration.
-    doubt: u32,
+    timekeeper: Timekeeper,
 }
 
 impl<'a> Root<'a> {
@@ -57,7 +57,7 @@ impl<'a> Root<'a> {
     pub fn new(task: &'a Task<'a>, pool: NodePool) -> Self {
         let mut searcher = Searcher::new(task, pool);
         let value = searcher.value_root();
-        let mut root = Self { task, searcher, moves: Vec::new(), value, depth: 0, doubt: 0 };
+        let mut root = Self { task, searcher, moves: Vec::new(), value, depth: 0, timekeeper: Timekeeper::default() };
         root.list_moves();
         root.mark_losers();
         // Trying every move would take a quarter of a search as short as self-play's.
@@ -194,15 +194,9 @@ impl<'a> Root<'a> {
             settled = if is_proven(before) && before == self.moves[0].score { settled + 1 } else { 0 };
             report(&self.findings());
             let score = self.moves[0].score;
-            let percent = if is_proven(score) && self.keeps_promise() {
-                10
-            } else {
-                70 + self.doubt + (before - score).clamp(0, 80) as u32
-            };
-            if budget.start.elapsed() >= (budget.target / 100).saturating_mul(percent) {
+            if self.timekeeper.is_time_up(budget, before - score, is_proven(score) && self.keeps_promise()) {
                 break;
             }
-            self.doubt /= 2;
         }
         self.findings()
     }
@@ -252,7 +246,8 @@ impl<'a> Root<'a> {
             self.search(line, Query { alpha, beta: INFINITE, depth, ply: 0, kind: Kind::Principal });
             return;
         }
-        let mut margin = if depth < 4 * PLY { INFINITE } else { self.task.params.aspiration.max(4) };
+        let params = self.task.params;
+        let mut margin = if depth < params.aspiration_depth { INFINITE } else { params.aspiration.max(4) };
         // The window takes in proofs only once the game is as good as decided.
         let lower = |score: i32, margin: i32| match score {
             _ if score <= -NEARLY_WON => -INFINITE,
@@ -281,6 +276,7 @@ impl<'a> Root<'a> {
     /// One pass over the moves from index `line` on. A move that passes alpha goes to that index.
     fn search(&mut self, line: usize, mut query: Query) -> i32 {
         let outlook = self.searcher.outlook(query, self.value);
+        let widest_gap = outlook.widest_gap(self.value) * self.task.params.gap_root_percent / 100;
         let (mut best_score, mut searched) = (-INFINITE, 0);
         for index in line..self.moves.len() {
             let RootMove { pick, bias, far, ceiling, .. } = self.moves[index];
@@ -288,7 +284,7 @@ impl<'a> Root<'a> {
                 best_score = best_score.max(ceiling);
                 continue;
             }
-            let unlikely = far || (pick.gap > 2 * outlook.widest_gap(self.value) && searched >= outlook.most_moves());
+            let unlikely = far || (pick.gap > widest_gap && searched >= outlook.most_moves());
             if unlikely && (best_score > -NEARLY_WON || (far && searched > 0 && query.alpha >= -NEARLY_WON)) {
                 best_score = best_score.max(-NEARLY_WON);
                 continue;
@@ -324,7 +320,7 @@ impl<'a> Root<'a> {
                 query.alpha = biased(score, bias);
                 if index > line {
                     self.moves[line..=index].rotate_right(1);
-                    self.doubt += 60;
+                    self.timekeeper.note_new_best_move();
                 }
                 if score >= beta {
                     break;

@@ -41,24 +41,29 @@ impl Outlook<'_> {
         amount * self.depth / PLY
     }
 
-    pub fn is_far_above(&self, beta: i32) -> bool {
+    /// Whether the value is so far above beta that no reply is likely to bring it down.
+    pub fn allows_reverse_futility(&self, beta: i32) -> bool {
         let params = self.params;
-        let doubt = if self.threatened { params.futility_threatened } else { 0 };
-        self.value - params.futility_base - self.per_ply(params.futility_per_ply) - doubt >= beta
+        let danger = if self.threatened { params.futility_threatened } else { 0 };
+        self.value - params.futility_base - self.per_ply(params.futility_per_ply) - danger >= beta
     }
 
-    pub fn is_far_below(&self, alpha: i32) -> bool {
+    /// Whether it is so far below alpha that only a run of fours could help.
+    pub fn allows_razoring(&self, alpha: i32) -> bool {
         self.value + self.params.razor_base + self.per_ply(self.params.razor_per_ply) <= alpha
     }
 
     /// The largest policy gap still worth a search.
     pub fn widest_gap(&self, alpha: i32) -> i32 {
         let params = self.params;
-        let deficit = (alpha - self.value).clamp(-100, 500) * params.gap_deficit_percent / 100;
+        let deficit = (alpha - self.value).max(-params.gap_most_surplus).min(params.gap_most_deficit)
+            * params.gap_deficit_percent
+            / 100;
         let danger = if self.threatened { params.gap_threatened } else { 0 };
         (params.gap_base + self.per_ply(params.gap_per_ply) + danger - deficit).max(0)
     }
 
+    /// Late move pruning.
     pub fn most_moves(&self) -> i32 {
         (self.params.count_base + self.per_ply(self.params.count_per_ply)) / 10
     }
@@ -73,7 +78,7 @@ impl Outlook<'_> {
         }
     }
 
-    /// How much shallower the first look at a move is, after `searched` others.
+    /// Late move reduction: how much shallower the first look at a move is, after `searched` others.
     pub fn reduction(&self, pick: Pick, threats: Threats, searched: i32) -> i32 {
         let params = self.params;
         let lateness = log2(self.depth + PLY) - log2(PLY);

@@ -31,18 +31,13 @@ pub fn prefetch<T>(target: &T) {
 pub fn prefer_large_pages<T>(memory: &[T]) {
     #[cfg(target_os = "linux")]
     {
-        use std::ffi::{c_int, c_void};
-        unsafe extern "C" {
-            fn madvise(start: *const c_void, length: usize, advice: c_int) -> c_int;
-        }
-        const MADV_HUGEPAGE: c_int = 14;
         const LARGE_PAGE: usize = 2 << 20;
         let start = memory.as_ptr().cast::<u8>();
         let skipped = start.addr().wrapping_neg() % LARGE_PAGE;
         let length = size_of_val(memory).saturating_sub(skipped) / LARGE_PAGE * LARGE_PAGE;
         if length > 0 {
             // SAFETY: the range lies inside `memory`, and this advice leaves its contents alone.
-            unsafe { madvise(start.wrapping_add(skipped).cast(), length, MADV_HUGEPAGE) };
+            unsafe { libc::madvise(start.wrapping_add(skipped).cast_mut().cast(), length, libc::MADV_HUGEPAGE) };
         }
     }
     #[cfg(not(target_os = "linux"))]
@@ -53,16 +48,8 @@ pub fn prefer_large_pages<T>(memory: &[T]) {
 /// would count against `max_memory` beside the next table, and it takes 64 MB of address space for each thread.
 pub fn tune_allocator() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        use std::ffi::c_int;
-        unsafe extern "C" {
-            fn mallopt(setting: c_int, value: c_int) -> c_int;
-        }
-        const M_MMAP_THRESHOLD: c_int = -3;
-        const M_ARENA_MAX: c_int = -8;
-        for (setting, value) in [(M_MMAP_THRESHOLD, 512 << 10), (M_ARENA_MAX, 1)] {
-            // SAFETY: this only chooses where later blocks come from.
-            unsafe { mallopt(setting, value) };
-        }
+    for (setting, value) in [(libc::M_MMAP_THRESHOLD, 512 << 10), (libc::M_ARENA_MAX, 1)] {
+        // SAFETY: this only chooses where later blocks come from.
+        unsafe { libc::mallopt(setting, value) };
     }
 }

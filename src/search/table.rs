@@ -11,6 +11,10 @@ use crate::threats::Point;
 const WORDS_IN_BUCKET: usize = 8;
 const BUCKET_BYTES: usize = 8 * WORDS_IN_BUCKET;
 const AGES: u8 = 64;
+/// A bound does not replace one of the same search that is this much deeper, in hundredths of a ply.
+const KEEP_IF_DEEPER_BY: i32 = 300;
+/// How an old entry loses its claim to a place.
+const DEPTH_LOST_EACH_SEARCH: i32 = 400;
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,7 +156,7 @@ impl Table {
             if slot[0].load(Relaxed) ^ data == key && data != 0 {
                 let tells_more = entry.bound == Bound::Exact || score::is_decisive(entry.score);
                 let proves_less = old.is_proof() && (!entry.is_proof() || entry.score.abs() < old.score.abs());
-                if proves_less || (staleness == 0 && old.depth > entry.depth + 300 && !tells_more) {
+                if proves_less || (staleness == 0 && old.depth > entry.depth + KEEP_IF_DEEPER_BY && !tells_more) {
                     return;
                 }
                 if entry.best == Point::NONE {
@@ -161,7 +165,7 @@ impl Table {
                 victim = slot;
                 break;
             }
-            let worth = if data == 0 { i32::MIN } else { old.depth - 400 * staleness };
+            let worth = if data == 0 { i32::MIN } else { old.depth - DEPTH_LOST_EACH_SEARCH * staleness };
             if worth < lowest {
                 (victim, lowest) = (slot, worth);
             }

@@ -99,3 +99,14 @@ fn a_loop_resumes_and_takes_in_another_shard() {
     assert!(follower.0.wait().unwrap().success());
     assert!(names(&work).iter().any(|name| name.ends_with("-2.games")));
 }
+
+#[test]
+fn a_gate_passes_only_the_stronger_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), "seed weak.bin").unwrap();
+    let gate = |flags| run(folder.path(), &format!("gate --sprt 0,200 --pairs 100 {flags}"));
+    assert!(gate("--nodes 100 --old-weights weak.bin").unwrap().contains("at 100 nodes; SPRT [0, 200] passed"));
+    assert!(gate("--nodes 100 --weights weak.bin").unwrap_err().contains("not passed"));
+    let timed = command(folder.path(), "gate --time 1 --pairs 1").output().unwrap();
+    assert!(String::from_utf8(timed.stdout).unwrap().contains("1 pairs) at 1 ms a move"));
+}

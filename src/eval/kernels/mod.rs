@@ -149,3 +149,38 @@ impl Kernels for Portable {
         })
     }
 }
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use std::array::from_fn;
+
+    use super::*;
+    use crate::random::Random;
+
+    /// One number in four is at an end of the range, where sums wrap.
+    fn number(random: &mut Random) -> i16 {
+        let any = random.bits() as i16;
+        random.pick(&[i16::MIN, i16::MAX, any, any, any, any, any / 64, any / 64])
+    }
+
+    #[test]
+    fn avx2_equals_portable_on_any_numbers() {
+        let (Some(avx2), random) = (avx2::Avx2::detect(), &mut Random::new(1)) else { return };
+        for _ in 0..300 {
+            let matrix = Matrix::<8, 16>(from_fn(|_| from_fn(|_| from_fn(|_| number(random)))));
+            let (inputs, sums): ([i16; 16], _) = (from_fn(|_| number(random)), from_fn(|_| random.bits() as i32));
+            assert_eq!(avx2.run(|| avx2.multiply(&matrix, &inputs, sums)), Portable.multiply(&matrix, &inputs, sums));
+
+            let weights = Lanes(from_fn(|_| number(random)));
+            let cells: [Vector; 4] = from_fn(|_| Lanes(from_fn(|_| number(random))));
+            let gates: [Gates; 7] = from_fn(|_| from_fn(|_| (number(random) >> 8) as i8));
+            let lines: [Signals; 7] = from_fn(|_| Lanes(from_fn(|_| number(random))));
+            let listener = |index: usize| Listener {
+                cell: &cells[index],
+                gates: from_fn(|direction| &gates[index + direction]),
+                lines: from_fn(|direction| &lines[index + direction]),
+            };
+            assert_eq!(avx2.run(|| avx2.dots(&weights, listener)), Portable.dots(&weights, listener));
+        }
+    }
+}

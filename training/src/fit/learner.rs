@@ -36,7 +36,7 @@ const LARGEST_ENTRY: f32 = 127.0 / CELL_ONE as f32;
 struct Trained {
     values: View,
     momentum: View,
-    energy: View,
+    second_moment: View,
 }
 
 /// How far one step goes.
@@ -47,17 +47,33 @@ struct Pace {
     decay: f32,
 }
 
+impl Pace {
+    fn at(self, learning_rate: f32) -> Self {
+        Self { rate: self.rate * learning_rate, ..self }
+    }
+}
+
+// The paces of what all sides share, then of a side's own. The fewer samples a number sees, the harder it is held back.
+const WINDOW_PACES: [Pace; 2] = [Pace { rate: 0.5, decay: 0.5 }, Pace { rate: 0.1, decay: 3.0 }];
+const COARSE_PACES: [Pace; 2] = [Pace { rate: 0.7, decay: 0.02 }, Pace { rate: 0.15, decay: 1.0 }];
+const HEAD_PACES: [Pace; 2] = [Pace { rate: 1.0, decay: 0.02 }, Pace { rate: 0.4, decay: 0.3 }];
+
 impl Trained {
     #[inline(always)]
     fn step(&mut self, gradient: &View, Pace { rate, decay }: Pace) {
         // Gradients are sums over a batch. This floor keeps one stray sample from making a full step.
         const FLOOR: f32 = 0.02;
-        // The tiny terms keep idle averages from sinking into slow subnormal numbers.
-        let momentum = zip(&self.momentum, gradient, |momentum, gradient| 0.8 * momentum + 0.2 * gradient + 1e-20);
-        let energy = zip(&self.energy, gradient, |energy, gradient| 0.99 * energy + 0.01 * gradient * gradient + 1e-20);
-        let direction = zip(&momentum, &energy, |momentum, energy| momentum / (energy.sqrt() + FLOOR));
+        // The newest gradient's part in each average: one less Adam's betas.
+        const MOMENTUM_SHARE: f32 = 0.2;
+        const SECOND_MOMENT_SHARE: f32 = 0.01;
+        // The tiny term keeps idle averages from sinking into slow subnormal numbers.
+        let average = |old: f32, new: f32, share: f32| (1.0 - share) * old + share * new + 1e-20;
+        let momentum = zip(&self.momentum, gradient, |old, gradient| average(old, gradient, MOMENTUM_SHARE));
+        let second_moment =
+            zip(&self.second_moment, gradient, |old, gradient| average(old, gradient * gradient, SECOND_MOMENT_SHARE));
+        let direction = zip(&momentum, &second_moment, |momentum, square| momentum / (square.sqrt() + FLOOR));
         let values = zip(&self.values, &direction, |value, direction| value - rate * (direction + decay * value));
-        *self = Self { values, momentum, energy };
+        *self = Self { values, momentum, second_moment };
     }
 }
 
@@ -130,7 +146,7 @@ impl Learner {
     /// All that training has changed, in a fixed order.
     pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
         let trained = self.rows.iter_mut().chain(&mut self.heads).flatten();
-        trained.flat_map(|trained| [&mut trained.values, &mut trained.momentum, &mut trained.energy]).flatten()
+        trained.flat_map(|trained| [&mut trained.values, &mut trained.momentum, &mut trained.second_moment]).flatten()
     }
 
     /// The least and the most that a view may hold. Far from any stone a cell must come to zero and hear nothing, so
@@ -219,11 +235,8 @@ impl Learner {
             if self.is_pending[factor] == [false; 2] {
                 continue;
             }
-            let (common, own) = if factor < window::ROWS {
-                (Pace { rate: rate * 0.5, decay: 0.5 }, Pace { rate: rate * 0.1, decay: 3.0 })
-            } else {
-                (Pace { rate: rate * 0.7, decay: 0.02 }, Pace { rate: rate * 0.15, decay: 1.0 })
-            };
+            let [common, own] =
+                if factor < window::ROWS { WINDOW_PACES } else { COARSE_PACES }.map(|pace| pace.at(rate));
             let mut sum = [0.0; VIEW];
             for (whose, side) in [side, side.enemy()].into_iter().enumerate() {
                 if std::mem::take(&mut self.is_pending[factor][whose]) {
@@ -243,8 +256,8 @@ impl Learner {
         }
         for (index, chunk) in gradients.head.chunks_mut(VIEW).enumerate() {
             let gradient = std::array::from_fn(|at| chunk.get_mut(at).map_or(0.0, std::mem::take));
-            self.heads[COMMON][index].step(&gradient, Pace { rate, decay: 0.02 });
-            self.heads[side as usize][index].step(&gradient, Pace { rate: rate * 0.4, decay: 0.3 });
+            self.heads[COMMON][index].step(&gradient, HEAD_PACES[0].at(rate));
+            self.heads[side as usize][index].step(&gradient, HEAD_PACES[1].at(rate));
         }
     }
 

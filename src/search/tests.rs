@@ -1,0 +1,77 @@
+use super::{
+    Budget, PLY, Params, Table, Task,
+    budget::NodePool,
+    node::{Query, Searcher},
+    score::{INFINITE, NEARLY_WON},
+    selectivity::Kind,
+};
+use crate::{
+    eval::{Evaluator, Network, Simd},
+    game::samples,
+    threats::{Board, Point},
+};
+
+/// No pruning, reduction, extension or run of fours.
+fn without_gambles() -> Params {
+    const NEVER: i32 = 1_000_000;
+    Params {
+        parent_percent: 0,
+        defence_cost: PLY,
+        four_cost: PLY,
+        unknown_node_depth: NEVER,
+        futility_base: NEVER,
+        razor_base: NEVER,
+        gap_base: NEVER,
+        count_base: NEVER,
+        reduce_base: -NEVER,
+        singular_depth: NEVER,
+        vcf_floor: -NEVER,
+        ..Params::TUNED
+    }
+}
+
+/// The plain twin, with no window and no table. All wins are alike to it.
+fn minimax(board: &mut Board, evaluator: &mut Evaluator, plies: i32) -> i32 {
+    let (moves, plies): (Vec<Point>, i32) = if board.static_win().is_some() {
+        return NEARLY_WON;
+    } else if board.empty().is_empty() {
+        return 0;
+    } else if board.faces_five() {
+        (board.blocks().collect(), plies)
+    } else if plies == 0 {
+        return evaluator.value(board);
+    } else {
+        (board.defences().map_or_else(|| board.nearby(), |defences| defences.moves).iter().collect(), plies - 1)
+    };
+    moves.into_iter().fold(-NEARLY_WON, |best, point| {
+        if !board.is_legal(point) {
+            return best;
+        }
+        board.play(point);
+        let score = -minimax(board, evaluator, plies);
+        board.undo();
+        best.max(score)
+    })
+}
+
+#[test]
+fn without_its_gambles_the_search_is_minimax() {
+    let (params, mut undecided) = (without_gambles(), 0);
+    for position in samples::many(41, 150, 9) {
+        let (mut board, network, table) =
+            (Board::new(&position), Network::embedded(position.rule()), Table::new(1 << 16));
+        let Some(point) = board.nearby().iter().find(|&point| board.is_legal(point)) else { continue };
+        if board.static_win().is_some() {
+            continue;
+        }
+        let task = Task { params: &params, ..Task::new(&board, &network, &table, Budget::nodes(u64::MAX)) };
+        let query = Query { alpha: -INFINITE, beta: INFINITE, depth: 2 * PLY, ply: 0, kind: Kind::Principal };
+        let score = Searcher::new(&task, NodePool::default()).try_move(point, query, true, 0);
+
+        let mut evaluator = Evaluator::new(&network, &board, Simd::fastest());
+        board.play(point);
+        assert_eq!(score.clamp(-NEARLY_WON, NEARLY_WON), -minimax(&mut board, &mut evaluator, 2), "{position:?}");
+        undecided += usize::from(score.abs() < NEARLY_WON);
+    }
+    assert!(undecided >= 20, "only {undecided}");
+}
