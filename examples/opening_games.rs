@@ -1,45 +1,59 @@
 //! Measures how even the engine's proposals are, and what its opening decisions are worth against random ones.
 //!
-//! `cargo run --example opening_games -- soosorv8 100 [WEIGHTS]`
+//! `cargo run --example opening_games -- RULE self|random GAMES NODES [WEIGHTS]`, with NODES for each free move
 
 use std::{env, fs};
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, bail};
 use guzhi::{
     engine::{Engine, Limits, Options},
     game::{Opening, OpeningRule, Player, Size},
 };
 
 const DECISION_NODES: u64 = 24_000;
-const MOVE_NODES: u64 = 1000;
 /// Where Gomocup draws a game of renju.
 const MOST_STONES: usize = 200;
 
 fn main() -> Result<()> {
     let mut arguments = env::args().skip(1);
     let rule: OpeningRule = arguments.next().context("name an opening rule")?.parse().map_err(Error::msg)?;
-    let games: u64 = arguments.next().context("give a number of games")?.parse().context("the number of games")?;
+    let (has_random_player, title) = match arguments.next().as_deref() {
+        Some("self") => (false, "the opener in self-play"),
+        Some("random") => (true, "the engine against random acts"),
+        _ => bail!("the opponent is self or random"),
+    };
+    let mut number = |what| arguments.next().and_then(|text| text.parse::<u64>().ok()).context(what);
+    let (games, limits) = (number("give a number of games")?, Limits::nodes(number("give the nodes for a move")?));
     let mut engines = [Engine::new(), Engine::new()];
     if let Some(path) = arguments.next() {
         let weights = fs::read(&path).context(path)?;
         engines.iter_mut().try_for_each(|engine| engine.set_weights(weights.clone().into()))?;
     }
-    for (title, has_random_player) in [("the opener in self-play", false), ("the engine against random acts", true)] {
-        let mut counts = [0; 3];
-        for game in 0..games {
-            let ours = if has_random_player && game % 2 == 1 { Player::Responder } else { Player::Opener };
-            let winner = play(rule, &mut engines, has_random_player.then_some(!ours), game)?;
-            counts[winner.map_or(2, |winner| usize::from(winner != ours))] += 1;
+    let mut counts = [[0; 3]; 2];
+    for game in 0..games {
+        let ours = if has_random_player && game % 2 == 1 { Player::Responder } else { Player::Opener };
+        let winner = play(rule, &mut engines, has_random_player.then_some(!ours), &limits, game)?;
+        counts[ours as usize][winner.map_or(2, |winner| usize::from(winner != ours))] += 1;
+    }
+    let [wins, losses, draws] = [0, 1, 2].map(|result| counts[0][result] + counts[1][result]);
+    let percent = f64::from(100 * wins + 50 * draws) / games as f64;
+    println!("{rule}, {title}: +{wins} -{losses} ={draws}, {percent:.1}%");
+    if has_random_player {
+        for (seat, [wins, losses, draws]) in ["opener", "responder"].into_iter().zip(counts) {
+            println!("  as the {seat}: +{wins} -{losses} ={draws}");
         }
-        let [wins, losses, draws] = counts;
-        let percent = f64::from(100 * wins + 50 * draws) / games as f64;
-        println!("{rule}, {title}: +{wins} -{losses} ={draws}, {percent:.1}%");
     }
     Ok(())
 }
 
 /// The winner, if there is one. Both players search alike once the opening is over.
-fn play(rule: OpeningRule, engines: &mut [Engine; 2], careless: Option<Player>, game: u64) -> Result<Option<Player>> {
+fn play(
+    rule: OpeningRule,
+    engines: &mut [Engine; 2],
+    careless: Option<Player>,
+    limits: &Limits,
+    game: u64,
+) -> Result<Option<Player>> {
     let mut random = fastrand::Rng::with_seed(game);
     for engine in engines.iter_mut() {
         engine.forget();
@@ -58,8 +72,7 @@ fn play(rule: OpeningRule, engines: &mut [Engine; 2], careless: Option<Player>, 
     engines.iter_mut().for_each(Engine::forget);
     let mut position = opening.position().clone();
     while position.filled().len() < MOST_STONES {
-        let report =
-            engines[opening.holder(position.to_move()) as usize].think(&position, &Limits::nodes(MOVE_NODES))?;
+        let report = engines[opening.holder(position.to_move()) as usize].think(&position, limits)?;
         if let Some(outcome) = position.play(report.best().cell())? {
             return Ok(outcome.winner().map(|colour| opening.holder(colour)));
         }
