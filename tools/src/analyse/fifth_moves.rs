@@ -37,7 +37,7 @@ impl FifthMoves {
 
     pub fn text(&self) -> String {
         let list = |lines: &[ScoredLine]| {
-            let moves = lines.iter().map(|line| format!("{} {:.0}%", line.line[0], 100.0 * line.win_rate));
+            let moves = lines.iter().map(|line| format!("{} {:.1}%", line.line[0], 100.0 * line.win_rate));
             moves.collect::<Vec<_>>().join(", ")
         };
         let (holding, failing) = self.candidates.split_at(self.holding);
