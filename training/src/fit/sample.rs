@@ -7,7 +7,7 @@ use guzhi::{
         win_rate,
         window::{self, RowIndex},
     },
-    game::{Cell, Colour, Position, Size},
+    game::{Cell, Colour, Position, Symmetry},
     search::score,
     threats::{Board, POINTS, Point, PointSet},
 };
@@ -64,7 +64,9 @@ impl Sampler {
     /// The game's unforced positions whose step is `wanted`, under one of the eight symmetries.
     pub fn samples(&self, game: &Game, symmetry: usize, wanted: impl Fn(usize) -> bool) -> Vec<Sample> {
         let (size, rule) = (game.opening.size(), game.opening.rule());
-        let turn = |cell| turned(cell, size, symmetry);
+        let symmetry = Symmetry::of_board(size).nth(symmetry % Symmetry::of_board(size).count());
+        let symmetry = symmetry.expect("the number is below the count");
+        let turn = |cell| symmetry.image(cell, size);
         let opening: Vec<Cell> = game.opening.filled().iter().copied().map(turn).collect();
         let mut board = Board::new(&Position::from_moves(size, rule, &opening).expect("a symmetry keeps cells apart"));
         game.steps.iter().for_each(|step| board.play(turn(step.played).into()));
@@ -133,10 +135,4 @@ impl Sampler {
             best: None,
         }
     }
-}
-
-fn turned(cell: Cell, size: Size, symmetry: usize) -> Cell {
-    let x = if symmetry & 1 == 0 { cell.x } else { size.width() - 1 - cell.x };
-    let y = if symmetry & 2 == 0 { cell.y } else { size.height() - 1 - cell.y };
-    if symmetry & 4 == 0 || size.width() != size.height() { Cell::new(x, y) } else { Cell::new(y, x) }
 }
