@@ -1,11 +1,11 @@
 //! What ends a search.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Clock, Level, Stop};
 use crate::{
     game::Position,
-    search::{Budget, MAX_DEPTH},
+    search::{Budget, Instant, MAX_DEPTH},
 };
 
 /// How long a search may go on. It ends at the first limit that it reaches. With no limit it takes a second.

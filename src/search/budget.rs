@@ -5,10 +5,10 @@ use std::{
         Arc,
         atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
     },
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use super::MAX_DEPTH;
+use super::{MAX_DEPTH, system::Instant};
 
 /// Ends a search from another thread. Its clones are the same switch.
 #[derive(Clone, Debug, Default)]

@@ -21,8 +21,8 @@ use std::time::Duration;
 pub(crate) use budget::Meter;
 pub use budget::{Budget, Stop};
 pub use params::Params;
-pub(crate) use system::has_room;
 pub use system::tune_allocator;
+pub(crate) use system::{Instant, has_room};
 pub use table::Table;
 pub use threads::search;
 

@@ -1,4 +1,11 @@
-//! Questions and hints to the CPU and the system about memory.
+//! Questions and hints to the CPU and the system about memory, and the system's clock.
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+pub use std::time::Instant;
+
+// The standard clock panics in a browser.
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+pub use web_time::Instant;
 
 /// The address space that tables and threads leave free, for the small allocations that cannot fail gracefully.
 pub const HEADROOM_BYTES: usize = 8 << 20;

@@ -12,9 +12,9 @@ use super::{GATE_DIVISOR, Kernels, Lanes, Listener, Matrix, ROW};
 
 /// Exists only on a CPU that has AVX2 and BMI, which is what makes the calls below sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Avx2(());
+pub struct Native(());
 
-impl Avx2 {
+impl Native {
     pub fn detect() -> Option<Self> {
         let found = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
@@ -22,10 +22,11 @@ impl Avx2 {
             && is_x86_feature_detected!("popcnt");
         found.then_some(Self(()))
     }
+}
 
-    /// Runs `work`, and lets the compiler use the wider instructions on all that it inlines.
+impl Kernels for Native {
     #[inline(always)]
-    pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
         #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn widened<T>(work: impl FnOnce() -> T) -> T {
             work()
@@ -33,9 +34,7 @@ impl Avx2 {
         // SAFETY: `self` proves the features.
         unsafe { widened(work) }
     }
-}
 
-impl Kernels for Avx2 {
     #[inline(always)]
     fn prefetch<T>(self, item: *const T) {
         // SAFETY: a prefetch only hints, whatever the address.

@@ -1,10 +1,13 @@
-//! The products that compilers do not vectorise well, in AVX2 and in plain Rust.
+//! The products that compilers do not vectorise well, in AVX2, NEON, SIMD128 and plain Rust.
 //!
-//! All wrap on overflow, so they agree bit for bit on any input.
+//! All wrap on overflow, so they agree bit for bit on any input but a signal of `i16::MIN`. None is negative.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
+#[cfg_attr(target_arch = "x86_64", path = "avx2.rs")]
+#[cfg_attr(all(target_arch = "aarch64", target_feature = "neon"), path = "neon.rs")]
+#[cfg_attr(target_feature = "simd128", path = "simd128.rs")]
+mod native;
 
+use self::native::Native;
 use super::layout::{CHANNELS, GATE_DIVISOR, ROW, SIGNALS};
 
 /// Numbers that fill whole registers.
@@ -64,23 +67,24 @@ pub trait Kernels: Copy {
 
     /// Hints that `item` will soon be read.
     fn prefetch<T>(self, _item: *const T) {}
+
+    /// Runs `work`, and lets the compiler use these instructions on all that it inlines.
+    #[inline(always)]
+    fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
 }
 
 /// A choice of kernels that this CPU can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Simd {
     Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2),
+    Native(Native),
 }
 
 impl Simd {
     pub fn fastest() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::detect() {
-            return Self::Avx2(avx2);
-        }
-        Self::Portable
+        Native::detect().map_or(Self::Portable, Self::Native)
     }
 
     /// Runs `work`, and lets the compiler use these instructions on all that it inlines.
@@ -88,8 +92,7 @@ impl Simd {
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         match self {
             Self::Portable => work(),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) => avx2.run(work),
+            Self::Native(native) => native.run(work),
         }
     }
 }
@@ -102,8 +105,7 @@ macro_rules! with_kernels {
                 let $kernels = super::kernels::Portable;
                 $body
             }
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx2($kernels) => $kernels.run(
+            Simd::Native($kernels) => $kernels.run(
                 #[inline(always)]
                 || $body,
             ),
@@ -112,7 +114,7 @@ macro_rules! with_kernels {
 }
 pub(super) use with_kernels;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Portable;
 
 impl Kernels for Portable {
@@ -150,7 +152,7 @@ impl Kernels for Portable {
     }
 }
 
-#[cfg(all(test, target_arch = "x86_64"))]
+#[cfg(test)]
 mod tests {
     use std::array::from_fn;
 
@@ -164,23 +166,26 @@ mod tests {
     }
 
     #[test]
-    fn avx2_equals_portable_on_any_numbers() {
-        let (Some(avx2), random) = (avx2::Avx2::detect(), &mut Random::new(1)) else { return };
+    fn native_equals_portable_on_any_numbers() {
+        let (Some(native), random) = (Native::detect(), &mut Random::new(1)) else { return };
         for _ in 0..300 {
-            let matrix = Matrix::<8, 16>(from_fn(|_| from_fn(|_| from_fn(|_| number(random)))));
+            let matrix = Matrix::<8, 32>(from_fn(|_| from_fn(|_| from_fn(|_| number(random)))));
             let (inputs, sums): ([i16; 16], _) = (from_fn(|_| number(random)), from_fn(|_| random.bits() as i32));
-            assert_eq!(avx2.run(|| avx2.multiply(&matrix, &inputs, sums)), Portable.multiply(&matrix, &inputs, sums));
+            assert_eq!(
+                native.run(|| native.multiply(&matrix, &inputs, sums)),
+                Portable.multiply(&matrix, &inputs, sums)
+            );
 
             let weights = Lanes(from_fn(|_| number(random)));
             let cells: [Vector; 4] = from_fn(|_| Lanes(from_fn(|_| number(random))));
             let gates: [Gates; 7] = from_fn(|_| from_fn(|_| (number(random) >> 8) as i8));
-            let lines: [Signals; 7] = from_fn(|_| Lanes(from_fn(|_| number(random))));
+            let lines: [Signals; 7] = from_fn(|_| Lanes(from_fn(|_| number(random).max(-i16::MAX))));
             let listener = |index: usize| Listener {
                 cell: &cells[index],
                 gates: from_fn(|direction| &gates[index + direction]),
                 lines: from_fn(|direction| &lines[index + direction]),
             };
-            assert_eq!(avx2.run(|| avx2.dots(&weights, listener)), Portable.dots(&weights, listener));
+            assert_eq!(native.run(|| native.dots(&weights, listener)), Portable.dots(&weights, listener));
         }
     }
 }

@@ -1,0 +1,76 @@
+//! The kernels in WebAssembly's 128-bit registers.
+
+use std::arch::wasm32::{
+    i8x16_shuffle, i16x8_add, i16x8_max, i16x8_q15mulr_sat, i16x8_splat, i32x4_add, i32x4_dot_i16x8, i32x4_shuffle,
+    i32x4_splat, v128,
+};
+
+use bytemuck::cast;
+
+use super::{GATE_DIVISOR, Kernels, Lanes, Listener, Matrix, ROW};
+
+/// The whole module is compiled for SIMD128, so a browser without it refuses to load it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Native;
+
+impl Native {
+    pub fn detect() -> Option<Self> {
+        Some(Self)
+    }
+}
+
+impl Kernels for Native {
+    #[inline(always)]
+    fn multiply<const P: usize, const O: usize>(
+        self,
+        matrix: &Matrix<P, O>,
+        inputs: &[i16],
+        mut sums: [i32; O],
+    ) -> [i32; O] {
+        const { assert!(O.is_multiple_of(16)) };
+        // Sixteen outputs at a time, so that their sums stay in registers.
+        for (group, sums) in sums.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            let mut registers: [v128; 4] = cast(*sums);
+            for (weights, &pair) in matrix.0.iter().zip(inputs.as_chunks::<2>().0) {
+                let weights: [v128; 4] = cast(weights.as_chunks::<16>().0[group]);
+                for (sum, weights) in registers.iter_mut().zip(weights) {
+                    *sum = i32x4_add(*sum, i32x4_dot_i16x8(weights, i32x4_splat(cast(pair))));
+                }
+            }
+            *sums = cast(registers);
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
+        // The rounded multiplication divides by 2 to the 15th, so a gate belongs in the high byte.
+        const { assert!(GATE_DIVISOR == 1 << (15 - 8)) };
+        let (cell_weights, heard_weights) =
+            weights.0.as_chunks::<8>().0.split_last_chunk::<2>().expect("there are weights");
+        let zero = i16x8_splat(0);
+        let mut sums = [zero; 4];
+        for (index, sum) in sums.iter_mut().enumerate() {
+            let (Listener { cell, gates, lines }, mut heard) = (listener(index), [zero; 2]);
+            for direction in 0..4 {
+                let (gates, line): (v128, [v128; 2]) = (cast(*gates[direction]), cast(lines[direction].0));
+                let low = i8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(zero, gates);
+                let high = i8x16_shuffle::<8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31>(zero, gates);
+                heard[0] = i16x8_add(heard[0], i16x8_q15mulr_sat(low, line[0]));
+                heard[1] = i16x8_add(heard[1], i16x8_q15mulr_sat(high, line[1]));
+            }
+            for (&weights, heard) in heard_weights.iter().zip(heard) {
+                *sum = i32x4_add(*sum, i32x4_dot_i16x8(cast(weights), heard));
+            }
+            for (&weights, &inputs) in cell_weights.iter().zip(cell.0.as_chunks::<8>().0) {
+                *sum = i32x4_add(*sum, i32x4_dot_i16x8(cast(weights), i16x8_max(cast(inputs), zero)));
+            }
+        }
+        cast(add_pairs(add_pairs(sums[0], sums[1]), add_pairs(sums[2], sums[3])))
+    }
+}
+
+#[inline(always)]
+fn add_pairs(left: v128, right: v128) -> v128 {
+    i32x4_add(i32x4_shuffle::<0, 2, 4, 6>(left, right), i32x4_shuffle::<1, 3, 5, 7>(left, right))
+}
