@@ -5,7 +5,7 @@ use super::{
     grid::{
         self, ARM, BAND, BLOCK_OF, BLOCK_STRIDE, BLOCKS, CELL_OF, CELLS, LINE_MARGIN, LINE_OF, Place, SQUARE, STAR,
     },
-    kernels::{Kernels, Listener, Signals, Vector},
+    kernels::{Kernels, Lanes, Listener, Signals, Vector},
     layout::{self, BLOCK_SIDE},
     window::{NO_ROW, REACH, RowIndex},
 };
@@ -107,7 +107,7 @@ impl Accumulator {
                 .get(self.applied - 1)
                 .is_none_or(|stone| stone.stones_key != self.frames[self.applied - 1].stones_key)
         {
-            self.take_back();
+            self.take_back(kernels);
         }
         for placement in &history[self.applied..] {
             self.apply(kernels, network, placement);
@@ -139,7 +139,7 @@ impl Accumulator {
         let bands = self.lines_through[placement.point.index()];
         (frame.stones_key, frame.point) = (placement.stones_key, placement.point);
         for row in 0..3 {
-            copy(&mut frame.blocks[row], &blocks[row * BLOCK_STRIDE..]);
+            copy(kernels, &mut frame.blocks[row], &blocks[row * BLOCK_STRIDE..]);
         }
 
         let (old_sums, new_sums) = self.sums.split_at_mut(first_sum);
@@ -164,10 +164,10 @@ impl Accumulator {
         let centre = Cell { rows: centre_rows, sum: (first_sum + CHANGED - 1) as u32 };
         (frame.centre, new_sums[CHANGED - 1]) = (std::mem::replace(&mut cells[STAR / 2], centre), new);
         let centre = pass_on(&old_sums[frame.centre.sum as usize], &new, &mut blocks[SQUARE / 2]);
-        spread::<0>(&signals, &centre, band(lines, bands[0]), &mut frame.bands[0]);
-        spread::<1>(&signals, &centre, band(lines, bands[1]), &mut frame.bands[1]);
-        spread::<2>(&signals, &centre, band(lines, bands[2]), &mut frame.bands[2]);
-        spread::<3>(&signals, &centre, band(lines, bands[3]), &mut frame.bands[3]);
+        spread::<0>(kernels, &signals, &centre, band(lines, bands[0]), &mut frame.bands[0]);
+        spread::<1>(kernels, &signals, &centre, band(lines, bands[1]), &mut frame.bands[1]);
+        spread::<2>(kernels, &signals, &centre, band(lines, bands[2]), &mut frame.bands[2]);
+        spread::<3>(kernels, &signals, &centre, band(lines, bands[3]), &mut frame.bands[3]);
         self.applied += 1;
     }
 
@@ -185,7 +185,7 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn take_back(&mut self) {
+    fn take_back(&mut self, kernels: impl Kernels) {
         self.applied -= 1;
         let frame = &self.frames[self.applied];
         let place = Place::of(frame.point);
@@ -195,14 +195,14 @@ impl Accumulator {
             cells[cell] = *saved;
         }
         for row in 0..3 {
-            copy(&mut blocks[row * BLOCK_STRIDE..][..3], &frame.blocks[row]);
+            copy(kernels, &mut blocks[row * BLOCK_STRIDE..][..3], &frame.blocks[row]);
         }
         // Backwards, because the bands of two directions overlap at the edge of the board.
         let (lines, bands) = (&mut *self.lines, self.lines_through[frame.point.index()]);
-        restore::<3>(band(lines, bands[3]), &frame.bands[3]);
-        restore::<2>(band(lines, bands[2]), &frame.bands[2]);
-        restore::<1>(band(lines, bands[1]), &frame.bands[1]);
-        restore::<0>(band(lines, bands[0]), &frame.bands[0]);
+        restore::<3>(kernels, band(lines, bands[3]), &frame.bands[3]);
+        restore::<2>(kernels, band(lines, bands[2]), &frame.bands[2]);
+        restore::<1>(kernels, band(lines, bands[1]), &frame.bands[1]);
+        restore::<0>(kernels, band(lines, bands[0]), &frame.bands[0]);
     }
 
     /// What a move on a cell is ranked by.
@@ -247,10 +247,10 @@ impl Accumulator {
 
 /// Fills `to` one item at a time. These runs are too short to be worth a call to the system's copy.
 #[inline(always)]
-fn copy<T: Copy>(to: &mut [T], from: &[T]) {
+fn copy<const N: usize>(kernels: impl Kernels, to: &mut [Lanes<N>], from: &[Lanes<N>]) {
     let from = &from[..to.len()];
     for (to, from) in to.iter_mut().zip(from) {
-        *to = *from;
+        kernels.copy(to, from);
     }
 }
 
@@ -270,27 +270,31 @@ fn band(lines: &mut [Signals; LINES], middle: u8) -> &mut [Signals; BAND] {
 /// Takes the changes in the signals of a stone's cells into the lines of one direction.
 #[inline(always)]
 fn spread<const DIRECTION: usize>(
+    kernels: impl Kernels,
     arms: &[[Signals; ARM]; 4],
     centre: &Signals,
     band: &mut [Signals; BAND],
     saved: &mut [Signals; BAND],
 ) {
-    let mut changes = [Signals::ZERO; BAND];
-    changes[BAND / 2] = *centre;
-    for (arm, lines) in arms.iter().zip(&LINE_OF) {
-        for (signals, lines) in arm.iter().zip(lines) {
-            send(&mut changes[lines[DIRECTION]], signals);
-        }
-    }
-    for line in grid::reached(DIRECTION) {
-        saved[line] = band[line];
-        send(&mut band[line], &changes[line]);
+    copy(kernels, &mut saved[grid::reached(DIRECTION)], &band[grid::reached(DIRECTION)]);
+    send(&mut band[BAND / 2], centre);
+    // One loop over all four arms is too long to be unrolled for 128-bit registers.
+    spread_arm::<DIRECTION>(&arms[0], &LINE_OF[0], band);
+    spread_arm::<DIRECTION>(&arms[1], &LINE_OF[1], band);
+    spread_arm::<DIRECTION>(&arms[2], &LINE_OF[2], band);
+    spread_arm::<DIRECTION>(&arms[3], &LINE_OF[3], band);
+}
+
+#[inline(always)]
+fn spread_arm<const DIRECTION: usize>(arm: &[Signals; ARM], lines: &[[usize; 4]; ARM], band: &mut [Signals; BAND]) {
+    for (signals, lines) in arm.iter().zip(lines) {
+        send(&mut band[lines[DIRECTION]], signals);
     }
 }
 
 #[inline(always)]
-fn restore<const DIRECTION: usize>(band: &mut [Signals; BAND], saved: &[Signals; BAND]) {
-    copy(&mut band[grid::reached(DIRECTION)], &saved[grid::reached(DIRECTION)]);
+fn restore<const DIRECTION: usize>(kernels: impl Kernels, band: &mut [Signals; BAND], saved: &[Signals; BAND]) {
+    copy(kernels, &mut band[grid::reached(DIRECTION)], &saved[grid::reached(DIRECTION)]);
 }
 
 #[inline(always)]

@@ -88,12 +88,7 @@ impl<const PAIRS: usize, const OUTPUTS: usize> Layer<PAIRS, OUTPUTS> {
     /// The outputs, none below `floor`.
     #[inline(always)]
     fn apply(&self, kernels: impl Kernels, inputs: &[i16], biases: [i32; OUTPUTS], floor: i16) -> [i16; OUTPUTS] {
-        let sums = kernels.multiply(&self.matrix, inputs, biases);
-        let mut outputs = [0; OUTPUTS];
-        for (output, sum) in outputs.iter_mut().zip(sums) {
-            *output = ((sum >> WEIGHT_ONE.ilog2()).clamp(i16::MIN.into(), i16::MAX.into()) as i16).max(floor);
-        }
-        outputs
+        kernels.narrow(kernels.multiply(&self.matrix, inputs, biases), floor)
     }
 }
 

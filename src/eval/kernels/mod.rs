@@ -8,7 +8,7 @@
 mod native;
 
 use self::native::Native;
-use super::layout::{CHANNELS, GATE_DIVISOR, ROW, SIGNALS};
+use super::layout::{CHANNELS, GATE_DIVISOR, ROW, SIGNALS, WEIGHT_ONE};
 
 /// Numbers that fill whole registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +64,21 @@ pub trait Kernels: Copy {
 
     /// The products of `weights` with the positive parts of four cells, and with what they hear.
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4];
+
+    /// A layer's outputs from its sums, none below `floor`.
+    #[inline(always)]
+    fn narrow<const O: usize>(self, sums: [i32; O], floor: i16) -> [i16; O] {
+        let mut outputs = [0; O];
+        for (output, sum) in outputs.iter_mut().zip(sums) {
+            *output = ((sum >> WEIGHT_ONE.ilog2()).clamp(i16::MIN.into(), i16::MAX.into()) as i16).max(floor);
+        }
+        outputs
+    }
+
+    #[inline(always)]
+    fn copy<const N: usize>(self, to: &mut Lanes<N>, from: &Lanes<N>) {
+        *to = *from;
+    }
 
     /// Hints that `item` will soon be read.
     fn prefetch<T>(self, _item: *const T) {}
@@ -175,6 +190,8 @@ mod tests {
                 native.run(|| native.multiply(&matrix, &inputs, sums)),
                 Portable.multiply(&matrix, &inputs, sums)
             );
+            let (sums, floor) = (sums.map(|sum| sum >> random.below(12)), number(random));
+            assert_eq!(native.narrow(sums, floor), Portable.narrow(sums, floor));
 
             let weights = Lanes(from_fn(|_| number(random)));
             let cells: [Vector; 4] = from_fn(|_| Lanes(from_fn(|_| number(random))));

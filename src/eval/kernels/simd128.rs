@@ -1,13 +1,13 @@
 //! The kernels in WebAssembly's 128-bit registers.
 
 use std::arch::wasm32::{
-    i8x16_shuffle, i16x8_add, i16x8_max, i16x8_q15mulr_sat, i16x8_splat, i32x4_add, i32x4_dot_i16x8, i32x4_shuffle,
-    i32x4_splat, v128,
+    i8x16_shuffle, i16x8_add, i16x8_max, i16x8_narrow_i32x4, i16x8_q15mulr_sat, i16x8_splat, i32x4_add,
+    i32x4_dot_i16x8, i32x4_shr, i32x4_shuffle, i32x4_splat, v128,
 };
 
 use bytemuck::cast;
 
-use super::{GATE_DIVISOR, Kernels, Lanes, Listener, Matrix, ROW};
+use super::{GATE_DIVISOR, Kernels, Lanes, Listener, Matrix, ROW, WEIGHT_ONE};
 
 /// The whole module is compiled for SIMD128, so a browser without it refuses to load it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,18 +28,32 @@ impl Kernels for Native {
         mut sums: [i32; O],
     ) -> [i32; O] {
         const { assert!(O.is_multiple_of(16)) };
-        // Sixteen outputs at a time, so that their sums stay in registers.
-        for (group, sums) in sums.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-            let mut registers: [v128; 4] = cast(*sums);
-            for (weights, &pair) in matrix.0.iter().zip(inputs.as_chunks::<2>().0) {
-                let weights: [v128; 4] = cast(weights.as_chunks::<16>().0[group]);
-                for (sum, weights) in registers.iter_mut().zip(weights) {
-                    *sum = i32x4_add(*sum, i32x4_dot_i16x8(weights, i32x4_splat(cast(pair))));
-                }
-            }
-            *sums = cast(registers);
+        if O.is_multiple_of(32) {
+            multiply_in_groups::<P, O, 8>(matrix, inputs, &mut sums);
+        } else {
+            multiply_in_groups::<P, O, 4>(matrix, inputs, &mut sums);
         }
         sums
+    }
+
+    #[inline(always)]
+    fn narrow<const O: usize>(self, sums: [i32; O], floor: i16) -> [i16; O] {
+        let mut outputs = [0; O];
+        for (outputs, &sums) in outputs.as_chunks_mut::<8>().0.iter_mut().zip(sums.as_chunks::<8>().0) {
+            let [low, high]: [v128; 2] = cast(sums);
+            let narrowed = i16x8_narrow_i32x4(i32x4_shr(low, WEIGHT_ONE.ilog2()), i32x4_shr(high, WEIGHT_ONE.ilog2()));
+            *outputs = cast(i16x8_max(narrowed, i16x8_splat(floor)));
+        }
+        outputs
+    }
+
+    /// A plain copy would become `memory.copy`, which is a call into the browser.
+    #[inline(always)]
+    fn copy<const N: usize>(self, to: &mut Lanes<N>, from: &Lanes<N>) {
+        for (to, &from) in to.0.as_chunks_mut::<8>().0.iter_mut().zip(from.0.as_chunks::<8>().0) {
+            // SAFETY: `Lanes` is aligned for registers, and the chunk is as long as one.
+            unsafe { std::ptr::from_mut(to).cast::<v128>().write_volatile(cast(from)) };
+        }
     }
 
     #[inline(always)]
@@ -73,4 +87,23 @@ impl Kernels for Native {
 #[inline(always)]
 fn add_pairs(left: v128, right: v128) -> v128 {
     i32x4_add(i32x4_shuffle::<0, 2, 4, 6>(left, right), i32x4_shuffle::<1, 3, 5, 7>(left, right))
+}
+
+/// Takes as many outputs at a time as `REGISTERS` hold, so that their sums never go to memory.
+#[inline(always)]
+fn multiply_in_groups<const P: usize, const O: usize, const REGISTERS: usize>(
+    matrix: &Matrix<P, O>,
+    inputs: &[i16],
+    sums: &mut [i32; O],
+) {
+    for (group, sums) in sums.as_chunks_mut::<4>().0.as_chunks_mut::<REGISTERS>().0.iter_mut().enumerate() {
+        let mut registers: [v128; REGISTERS] = sums.map(cast);
+        for (weights, &pair) in matrix.0.iter().zip(inputs.as_chunks::<2>().0) {
+            let weights = &weights.as_chunks::<4>().0.as_chunks::<REGISTERS>().0[group];
+            for (sum, &weights) in registers.iter_mut().zip(weights) {
+                *sum = i32x4_add(*sum, i32x4_dot_i16x8(cast(weights), i32x4_splat(cast(pair))));
+            }
+        }
+        *sums = registers.map(cast);
+    }
 }
