@@ -173,6 +173,13 @@ impl<'a> Branch<'a> {
                 Some(cell) => {
                     let refusal = |error| Error::new(format!("move {} on {played}: {error}", count + 1));
                     outcome = position.play(cell).map_err(refusal)?;
+                    // Set-up stones have no true order, so only all of them together can end the game.
+                    if count < self.set_up {
+                        outcome = outcome.filter(|&outcome| outcome == Outcome::Full);
+                        if count + 1 == self.set_up {
+                            outcome = position.five_on_board().map(Outcome::Five).or(outcome);
+                        }
+                    }
                 }
             }
         }

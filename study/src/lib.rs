@@ -8,8 +8,9 @@
 //! | keep swaps and offers | [`Record::set_opening`], [`Record::opening`] |
 //! | replay one line of it | [`Branch`] |
 //! | find what each move gave away | [`Review`] |
+//! | find the moves that stop a forced win | [`Defences`] |
 //! | see a move as the classic method scores it | [`Explanation`] |
-//! | write a file | [`write_sgf`], [`write_psq`] |
+//! | write a file or a link | [`write_sgf`], [`write_psq`], [`write_link`] |
 //!
 //! It does no input or output of its own: bytes go in, and text comes out. Positions, rules and the engine come from
 //! the crate [`guzhi`], which a program needs beside this one.
@@ -35,6 +36,7 @@
 #![warn(missing_docs)]
 
 mod branch;
+mod defences;
 mod error;
 mod explanation;
 mod format;
@@ -44,11 +46,12 @@ mod record;
 mod review;
 
 pub use branch::{Branch, Ply};
+pub use defences::Defences;
 #[doc(no_inline)]
 pub use encoding_rs::Encoding;
 pub use error::{Error, Place};
 pub use explanation::{ExplainedMove, Explanation, ScoredStone};
 pub use format::{Format, Hints};
-pub use formats::{Collection, LineReader, looks_like_position, read_position, write_psq, write_sgf};
+pub use formats::{Collection, LineReader, looks_like_position, read_position, write_link, write_psq, write_sgf};
 pub use record::{Details, GameResult, Move, NodeId, Record};
 pub use review::{Mark, Review, ReviewedMove};

@@ -178,6 +178,30 @@ impl Record {
         id
     }
 
+    /// Takes a node out of the tree with all that follows it. Their ids are of no more use. The root stays.
+    pub fn remove(&mut self, id: NodeId) {
+        let Some(parent) = self.parent(id) else { return };
+        let kept = self.children(parent).filter(|&child| child != id).collect();
+        self.set_children(parent, kept);
+    }
+
+    /// Makes a node the first child of its parent.
+    pub fn promote(&mut self, id: NodeId) {
+        let Some(parent) = self.parent(id) else { return };
+        let mut children: Vec<NodeId> = self.children(parent).collect();
+        children.sort_by_key(|&child| child != id);
+        self.set_children(parent, children);
+    }
+
+    fn set_children(&mut self, parent: NodeId, children: Vec<NodeId>) {
+        self.node_mut(parent).last_child = children.last().copied().unwrap_or(NodeId::ROOT);
+        let mut next = NodeId::ROOT;
+        for child in children.into_iter().rev() {
+            self.node_mut(child).next_sibling = std::mem::replace(&mut next, child);
+        }
+        self.node_mut(parent).first_child = next;
+    }
+
     /// The node's move, if it has one.
     pub fn played(&self, id: NodeId) -> Option<Move> {
         self.node(id).played
@@ -237,7 +261,7 @@ impl Record {
     }
 
     /// The node, its parent, and so on to the root.
-    pub(crate) fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
+    pub fn ancestry(&self, id: NodeId) -> impl Iterator<Item = NodeId> + '_ {
         iter::successors(Some(id), |&id| self.parent(id))
     }
 

@@ -1,11 +1,11 @@
-//! Links that carry a game: gomocalc's, renjuportal's and PlayOK's.
+//! Links that carry a game: our own, gomocalc's, renjuportal's and PlayOK's.
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD_INDIFFERENT};
 use guzhi::game::{Rule, Size};
 
 use super::{
     builder::Builder,
-    playok,
+    own_link, playok,
     text::{self, after_prefix, hex_pairs},
     typed,
 };
@@ -17,6 +17,7 @@ const SITES: [&str; 4] = ["gomocalc.", "renjuportal.", "playok.", "renju.net"];
 pub fn is_link(text: &str) -> bool {
     ["http://", "https://"].iter().any(|scheme| after_prefix(text, scheme).is_some())
         || site(text).is_some() && text.contains('/')
+        || own_link::is_link(text)
 }
 
 fn site(link: &str) -> Option<&'static str> {
@@ -25,6 +26,9 @@ fn site(link: &str) -> Option<&'static str> {
 }
 
 pub fn read(link: &str, size: Option<Size>) -> Result<Record, String> {
+    if own_link::is_link(link) {
+        return own_link::read(link, size);
+    }
     let (address, fragment) = link.split_once('#').unwrap_or((link, ""));
     let query = address.split_once('?').map_or("", |(_, query)| query);
     let parameter = |names: &[&str]| {
@@ -53,7 +57,7 @@ pub fn read(link: &str, size: Option<Size>) -> Result<Record, String> {
             builder.record.rule = Some(Rule::Standard);
         }
         Some(_) => return Err("a renju.net link holds no moves; type them, or open RenjuNet's .rif file".into()),
-        None => return Err("only the links of gomocalc, renjuportal and PlayOK hold moves that can be read".into()),
+        None => return Err("only the links of Guzhi, gomocalc, renjuportal and PlayOK hold moves that can be read".into()),
     }
     Ok(builder.record)
 }

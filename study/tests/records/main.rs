@@ -1,6 +1,7 @@
 //! Records of every format, read and written through the public API.
 
 mod damage;
+mod editing;
 mod formats;
 mod openings;
 mod renlib;
