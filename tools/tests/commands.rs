@@ -86,7 +86,7 @@ fn a_review_finds_the_missed_win_and_keeps_names_as_text() {
     assert!(text.contains("missed wins: 9 (o1)") && text.contains("rule is assumed to be freestyle"), "{text}");
     assert!(text.contains("估值") && !text.contains('\x1b'));
     let page = fs::read_to_string(page).unwrap();
-    assert!(!page.contains("<img") && page.matches("</script>").count() == 1);
+    assert!(!page.contains("<img") && page.matches("</script>").count() == page.matches("<script").count());
     assert!(guzhi(&["analyse", &game, "--html", &game]).unwrap_err().contains("overwrite"));
 }
 

@@ -57,7 +57,9 @@ pub fn read(link: &str, size: Option<Size>) -> Result<Record, String> {
             builder.record.rule = Some(Rule::Standard);
         }
         Some(_) => return Err("a renju.net link holds no moves; type them, or open RenjuNet's .rif file".into()),
-        None => return Err("only the links of Guzhi, gomocalc, renjuportal and PlayOK hold moves that can be read".into()),
+        None => {
+            return Err("only the links of Guzhi, gomocalc, renjuportal and PlayOK hold moves that can be read".into());
+        }
     }
     Ok(builder.record)
 }

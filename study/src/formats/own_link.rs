@@ -37,7 +37,8 @@ pub fn write(branch: &Branch, rule: Rule) -> Result<String, Error> {
 }
 
 pub fn is_link(text: &str) -> bool {
-    text.split_once(MARK).is_some_and(|(address, _)| !address.contains(|sign: char| sign == '#' || sign.is_whitespace()))
+    text.split_once(MARK)
+        .is_some_and(|(address, _)| !address.contains(|sign: char| sign == '#' || sign.is_whitespace()))
 }
 
 pub fn read(link: &str, size: Option<Size>) -> Result<Record, String> {

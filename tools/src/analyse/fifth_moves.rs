@@ -5,9 +5,8 @@ use guzhi::{
     engine::{Engine, Limits, Request},
     game::{Colour, Content, Position, Rule, redundant_offers},
 };
+use guzhi_view::ScoredLine;
 use serde::Serialize;
-
-use super::document::ScoredLine;
 
 /// Taraguchi-10 asks for the most.
 const SEARCHED: usize = 10;

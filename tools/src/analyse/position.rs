@@ -5,13 +5,10 @@ use guzhi::{
     engine::{Engine, Request},
     game::{Cell, Position, Symmetry},
 };
+use guzhi_view::{Prior, ScoredLine, Stone};
 use serde::Serialize;
 
-use super::{
-    args::Args,
-    document::{Prior, ScoredLine, Stone},
-    fifth_moves::FifthMoves,
-};
+use super::{args::Args, fifth_moves::FifthMoves};
 use crate::{
     board::{self, Marks},
     solution::{KindName, Solution},

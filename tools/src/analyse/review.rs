@@ -7,9 +7,8 @@ use guzhi::{
 };
 use guzhi_study::{Branch, Mark, Review, ReviewedMove};
 use guzhi_tools::terminal::harmless;
+use guzhi_view::{Prior, Stone, Verdict};
 use serde::Serialize;
-
-use super::document::{Prior, ScoredLine, Stone};
 
 #[derive(Serialize)]
 pub struct Verdicts {
@@ -21,46 +20,18 @@ pub struct Verdicts {
     pub review: Review,
 }
 
-/// The win rates are the mover's.
-#[derive(Serialize)]
-struct Verdict {
-    number: usize,
-    colour: String,
-    played: String,
-    dealt: bool,
-    win_rate: f64,
-    loss: f64,
-    best: ScoredLine,
-    mark: Option<String>,
-    comment: String,
-    /// The cells that changed since the last move, by the record's hand.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    set_up: Vec<Stone>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    policy: Option<Vec<Prior>>,
-}
-
 impl Verdicts {
     /// With an `engine`, each move gets the policy of the position before it.
     pub fn new(review: Review, branch: &Branch, mut engine: Option<&mut Engine>) -> Result<Self> {
         let start = review.moves.first().map_or(branch.plies().len(), |first| first.number - 1);
         let mut shown = branch.position(review.rule, start)?.0;
         let (stones, mut moves) = (Stone::all(&shown), Vec::new());
-        for ReviewedMove { number, ply, is_dealt, win_rate, loss, best, mark, .. } in &review.moves {
+        for reviewed @ ReviewedMove { number, ply, .. } in &review.moves {
             let before = branch.position(review.rule, number - 1)?.0;
-            moves.push(Verdict {
-                number: *number,
-                colour: ply.played.colour.to_string(),
-                played: ply.played.to_string(),
-                dealt: *is_dealt,
-                win_rate: *win_rate,
-                loss: *loss,
-                best: ScoredLine::new(best),
-                mark: mark.map(|mark| mark.to_string()),
-                comment: ply.comment.clone(),
-                set_up: Stone::changes(&shown, &before),
-                policy: engine.as_mut().map(|engine| Prior::all(engine.policy(&before))),
-            });
+            let mut verdict = Verdict::new(reviewed);
+            verdict.set_up = Stone::changes(&shown, &before);
+            verdict.policy = engine.as_mut().map(|engine| Prior::all(engine.policy(&before)));
+            moves.push(verdict);
             shown = before;
             ply.played.cell.into_iter().try_for_each(|cell| shown.put(cell, Content::Stone(ply.played.colour)))?;
         }

@@ -1,0 +1,218 @@
+// The tab that shows the position as the article's method sees it.
+
+import { run } from "#app/engine.js";
+import { isOpen, place, playInTree, positionKey, scene, stateText } from "#app/position.js";
+import { view } from "#app/work.js";
+import { button, card, dot, segments } from "#view/controls.js";
+import { h } from "#view/dom.js";
+import { cellAt, coordinates, layout } from "#view/drawing.js";
+import { t } from "#view/words.js";
+
+/** @type {{ key: string, lesson?: Lesson, chosen?: Cell }} */
+let state = { key: "" };
+/** @type {"score" | "value"} */
+let measure = "score";
+
+function current() {
+  if (state.key !== positionKey()) state = { key: positionKey() };
+  return state;
+}
+
+/** The move that was clicked, or else the article's own. */
+function chosenMove() {
+  const { lesson, chosen } = current();
+  return lesson?.moves.find(({ stone }) => stone.cell === (chosen ?? lesson.choice));
+}
+
+/** @returns {Task | null} */
+function task() {
+  const [mine, { position }] = [current(), view];
+  const start = async (/** @type {AbortSignal} */ signal) => {
+    mine.lesson = await run("explain", { position }, signal);
+  };
+  return isOpen() && !mine.lesson ? { key: `explain ${mine.key}`, start } : null;
+}
+
+/** @param {Cell} cell */
+function click(cell) {
+  const mine = current();
+  if (mine.chosen === cell) playInTree(cell);
+  else if (mine.lesson?.moves.some(({ stone }) => stone.cell === cell)) mine.chosen = cell;
+}
+
+/**
+ * Scores grow fivefold with each stone, so the colours follow a root of them. Most cells lie at the median or below.
+ * @param {ExplainedMove[]} moves
+ */
+function heat(moves) {
+  const figure = (/** @type {ExplainedMove} */ move) => (measure === "score" ? move.stone.score : move.value);
+  const sorted = moves.map(figure).sort((one, other) => one - other);
+  const [median, most] = [sorted[sorted.length >> 1] ?? 0, sorted.at(-1) ?? 0];
+  const level = (/** @type {number} */ number) => (number > median ? ((number - median) / (most - median)) ** 0.45 : 0);
+  return moves.map((move) => ({ cell: move.stone.cell, level: level(figure(move)), text: String(figure(move)) }));
+}
+
+/** @returns {Stage} */
+function stage() {
+  const move = chosenMove();
+  /** @type {(stone: ScoredStone | null | undefined, text: string, spoken: string) => Marker[]} */
+  const ghost = (stone, text, spoken) =>
+    stone ? [{ cell: stone.cell, kind: "ghost", colour: stone.colour, text, spoken }] : [];
+  const markers = [
+    ...ghost(move?.stone, "A", t("chosen", "选中")),
+    ...ghost(move?.best_reply, "B", t("best reply", "最佳应手")),
+  ];
+  return {
+    scene: { ...scene(markers), heat: heat(current().lesson?.moves ?? []), star: move?.stone.cell },
+    onCell: click,
+    place: place(),
+  };
+}
+
+/**
+ * One line through a stone: the way that it runs on the screen, and its nine cells.
+ * @param {ScoredStone} stone
+ * @param {[number, number]} direction
+ * @param {Stone[]} stones
+ */
+function strip({ cell }, [dx, dy], stones) {
+  const [[x, y], { width, height }] = [coordinates(cell), view.position];
+  const { locate } = layout(view.position);
+  const [[x0, y0], [x1, y1]] = [locate(cellAt(1, 1)), locate(cellAt(1 + dx, 1 + dy))];
+  const [across, down] = [x1 - x0, y1 - y0];
+  const name = !down
+    ? t("Row", "横")
+    : !across
+      ? t("Column", "竖")
+      : across === down
+        ? t("Diagonal \\", "斜 \\")
+        : t("Diagonal /", "斜 /");
+  const cells = Array.from({ length: 9 }, (_, index) => {
+    const steps = (index - 4) * (across || down);
+    const [column, row] = [x + steps * dx, y + steps * dy];
+    const isOnBoard = column >= 0 && column < width && row >= 0 && row < height;
+    const colour = isOnBoard && stones.find((stone) => stone.cell === cellAt(column, row))?.colour;
+    return h("i", { class: `${isOnBoard ? colour || "empty" : ""} ${steps ? "" : "middle"}` });
+  });
+  return [h("th", { scope: "row" }, name), h("td", {}, h("span", { class: "strip", "aria-hidden": true }, cells))];
+}
+
+/**
+ * @param {string} label
+ * @param {ScoredStone} stone
+ * @param {Stone[]} stones
+ */
+function runsTable(label, stone, stones) {
+  const ends = [t("dead", "两端死"), t("half open", "一端活"), t("open", "两端活")];
+  const rows = stone.runs.map((run) =>
+    h(
+      "tr",
+      {},
+      strip(stone, run.direction, stones),
+      h(
+        "td",
+        { class: "note" },
+        t(`${run.stones}, ${ends[run.open_ends]}`, `${run.stones} 子，${ends[run.open_ends]}`),
+      ),
+      h("td", {}, run.score),
+    ),
+  );
+  const caption = h(
+    "caption",
+    {},
+    h(
+      "div",
+      { class: "spread" },
+      h("span", {}, dot(stone.colour), `${label} ${stone.cell}`),
+      h("span", {}, stone.score),
+    ),
+  );
+  return h("table", { class: "runs" }, caption, h("tbody", {}, rows));
+}
+
+/**
+ * @param {ExplainedMove} move
+ * @param {Lesson} lesson
+ */
+function fate({ stone: { cell, score }, trial }, { choice }) {
+  switch (trial?.end) {
+    case "five":
+      return t("It makes five, and is played at once.", "这一手成五，立即落子。");
+    case "best so far":
+      return cell === choice
+        ? t("No cut: it is the best move, and the article plays it.", "没有剪枝：这是最佳着法，文章的算法会下在这里。")
+        : t(
+            `No cut: it was the best so far, until a later move beat it.`,
+            "没有剪枝：它一度是最佳着法，后来被别的着法超过。",
+          );
+    case "first cut":
+      return t(
+        `First cut: its score of ${score} cannot beat ${trial.bound}, so no reply is looked at.`,
+        `第一种剪枝：${score} 分不可能超过目前的最佳价值 ${trial.bound}，不必再看应手。`,
+      );
+    case "second cut":
+      return t(
+        `Second cut: after the reply ${trial.reply}, ${score} − ${trial.reply_score} cannot beat ${trial.bound}.`,
+        `第二种剪枝：对方应在 ${trial.reply} 后，${score} − ${trial.reply_score} 不可能超过目前的最佳价值 ${trial.bound}。`,
+      );
+    default:
+      return t(
+        "It is never tried: a five is played at once, and a first move keeps to nine cells at the centre.",
+        "这一手不会被尝试：能成五就立即成五，第一手只在中央的九个点中选择。",
+      );
+  }
+}
+
+function panel() {
+  const [{ lesson }, move] = [current(), chosenMove()];
+  /** @type {[typeof measure, string][]} */
+  const measures = [
+    ["score", t("Score", "分数")],
+    ["value", t("Value, less the reply", "价值（减去应手）")],
+  ];
+  const intro = card(
+    t("The method", "算法"),
+    segments(t("The heat map shows", "热力图显示"), measure, measures, (chosen) => (measure = chosen)),
+    h(
+      "p",
+      { class: "note" },
+      isOpen()
+        ? t(
+            "Guzhi grew from an article that scores a stone by its four lines, and looks one reply ahead. Click a cell to see its sums, and again to play it.",
+            "Guzhi 源自一篇文章：按四条线给棋子打分，再减去对方最佳应手的分数。点击空位查看算式，再点一次即可落子。",
+          )
+        : stateText(),
+    ),
+  );
+  if (!lesson || !move) return intro;
+  const { stone, best_reply, value } = move;
+  const stones = [...view.position.stones, stone];
+  const cuts = (/** @type {Trial["end"]} */ end) => lesson.moves.filter(({ trial }) => trial?.end === end).length;
+  const [first, second] = [cuts("first cut"), cuts("second cut")];
+  return [
+    intro,
+    card(
+      t("The chosen cell", "选中的点"),
+      runsTable(t("A: the move", "A：着法"), stone, stones),
+      best_reply && runsTable(t("B: the best reply", "B：最佳应手"), best_reply, [...stones, best_reply]),
+      h(
+        "div",
+        { role: "status", class: "answer" },
+        h("p", { class: "sum" }, `${t("Value", "价值")} = ${stone.score} − ${best_reply?.score ?? 0} = ${value}`),
+        h("p", { class: "fate" }, fate(move, lesson)),
+      ),
+      button(t(`Play ${stone.cell}`, `下在 ${stone.cell}`), () => playInTree(stone.cell), { kind: "primary" }),
+      h(
+        "p",
+        { class: "note" },
+        t(
+          `The article plays ${lesson.choice}. The first cut ended ${first} moves, and the second ${second}.`,
+          `文章的算法选择 ${lesson.choice}。第一种剪枝终止了 ${first} 个着法，第二种 ${second} 个。`,
+        ),
+      ),
+    ),
+  ];
+}
+
+/** @type {Tab} */
+export const article = { name: () => t("Article", "算法"), task, stage, panel };

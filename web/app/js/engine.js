@@ -1,0 +1,165 @@
+// The page's side of the worker.
+//
+// A page from disk gets no shared memory, so a running search cannot be told to stop. A short one is waited for,
+// and a long one is ended with its worker.
+
+import { warn } from "#app/toast.js";
+import { redraw } from "#view/dom.js";
+import { t } from "#view/words.js";
+import init from "#wasm";
+
+/** Waiting this long for a cancelled job costs no more than a new worker. */
+const GRACE = 120;
+/** A worker that is silent for so much longer than its job allows is taken for dead. */
+const PATIENCE = 20_000;
+const BETWEEN_DRAWINGS = 200;
+
+/**
+ * @typedef {object} Order
+ * @property {string} job
+ * @property {number} milliseconds The longest that it may go without news.
+ * @property {number} ends
+ * @property {boolean} isRetry
+ * @property {AbortSignal} signal
+ * @property {(news: any) => void} hear
+ * @property {(result: any) => void} resolve
+ * @property {(error: unknown) => void} reject
+ */
+
+/** @type {WebAssembly.Module} */
+let module;
+/** @type {Worker} */
+let worker;
+let script = "";
+let watchdog = 0;
+let rest = 0;
+let hasNews = false;
+/** @type {Order | null} */
+let running = null;
+/** @type {Order | null} */
+let waiting = null;
+/** @type {{ key: string, controller: AbortController } | null} */
+let wanted = null;
+
+export async function loadEngine() {
+  const packed = await fetch(document.getElementById("engine")?.textContent ?? "");
+  const bytes = await new Response(packed.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  module = await WebAssembly.compile(bytes);
+  script = URL.createObjectURL(await (await fetch(import.meta.resolve("#app/worker.js"))).blob());
+  startWorker();
+  await init({ module_or_path: module });
+}
+
+function startWorker() {
+  worker = new Worker(script);
+  worker.onmessage = ({ data }) => receive(data);
+  worker.onerror = (event) => {
+    event.preventDefault();
+    recover(event.message);
+  };
+  worker.postMessage({ bindings: import.meta.resolve("#wasm"), module });
+}
+
+function dropWorker() {
+  worker.onmessage = worker.onerror = null;
+  worker.terminate();
+  clearTimeout(watchdog);
+  running = null;
+}
+
+/**
+ * Runs a job, once the one before it is over.
+ * @template {keyof Jobs} Name
+ * @param {Name} name
+ * @param {Jobs[Name][0]} details
+ * @param {AbortSignal} signal
+ * @param {(news: Jobs[Name][1]) => void} [hear]
+ * @returns {Promise<Jobs[Name][2]>}
+ */
+export function run(name, details, signal, hear = () => {}) {
+  signal.throwIfAborted();
+  return new Promise((resolve, reject) => {
+    const milliseconds = "milliseconds" in details ? details.milliseconds : name === "bench" ? 20 * PATIENCE : 0;
+    const ends = name === "review" ? Infinity : performance.now() + milliseconds;
+    const job = JSON.stringify({ job: name, ...details });
+    waiting = { job, milliseconds, ends, isRetry: false, signal, hear, resolve, reject };
+    dispatch();
+  });
+}
+
+function dispatch() {
+  if (running?.signal.aborted && running.ends > performance.now() + GRACE) dropWorker();
+  if (running || !waiting || waiting.signal.aborted) return;
+  if (!worker.onmessage) startWorker();
+  [running, waiting] = [waiting, null];
+  worker.postMessage({ job: running.job });
+  watch(running);
+}
+
+/** @param {Order} order */
+function watch({ milliseconds }) {
+  clearTimeout(watchdog);
+  watchdog = setTimeout(() => recover(t("it gives no answer", "没有应答")), 3 * milliseconds + PATIENCE);
+}
+
+/** @param {{ news?: string, result?: string, error?: string }} message */
+function receive({ news, result, error }) {
+  const order = running;
+  if (error !== undefined) return recover(error);
+  if (!order) return;
+  if (result === undefined) watch(order);
+  else {
+    clearTimeout(watchdog);
+    running = null;
+    dispatch();
+  }
+  if (order.signal.aborted) return;
+  if (news !== undefined) order.hear(JSON.parse(news));
+  if (result !== undefined) order.resolve(JSON.parse(result));
+  showNews();
+}
+
+/** The first news is drawn at once, and what follows it closely is drawn together. */
+function showNews() {
+  hasNews = true;
+  if (rest) return;
+  redraw();
+  hasNews = false;
+  rest = setTimeout(() => {
+    rest = 0;
+    if (hasNews) showNews();
+  }, BETWEEN_DRAWINGS);
+}
+
+/**
+ * The worker holds nothing that the page lacks, so a new one simply starts the job again.
+ * @param {string} cause
+ */
+function recover(cause) {
+  const order = running;
+  dropWorker();
+  if (order?.isRetry) order.reject(new Error(cause));
+  else if (order && !order.signal.aborted) waiting = { ...order, isRetry: true };
+  dispatch();
+}
+
+/**
+ * Makes `task` the one that runs.
+ * @param {Task | null} task
+ */
+export function want(task) {
+  if (task?.key === wanted?.key) return;
+  wanted?.controller.abort();
+  clearTimeout(rest);
+  rest = 0;
+  wanted = task && { key: task.key, controller: new AbortController() };
+  dispatch();
+  if (!task || !wanted) return;
+  const { signal } = wanted.controller;
+  const report = (/** @type {Error} */ { message }) => {
+    const retry = () => (wanted = null);
+    const text = t(`The engine failed twice: ${message}`, `引擎连续两次出错：${message}`);
+    if (!signal.aborted) warn(text, [t("Try again", "重试"), retry]);
+  };
+  task.start(signal).catch(report).finally(redraw);
+}

@@ -1,0 +1,122 @@
+// The solver's three questions: is there a forced win, what is the threat, and which moves stop it.
+
+import { run } from "#app/engine.js";
+import { isOpen, playInTree, positionKey } from "#app/position.js";
+import { view } from "#app/work.js";
+import { button } from "#view/controls.js";
+import { h } from "#view/dom.js";
+import { solutionView } from "#view/lines.js";
+import { closeLine, showLine } from "#view/stage.js";
+import { other, t } from "#view/words.js";
+
+const MILLISECONDS = 10_000;
+
+/** @typedef {"win" | "threat" | "defences"} Kind */
+
+/** @type {{ key: string, kind: Kind, solution?: Solution, defences?: Defences, isDone?: boolean } | null} */
+let question = null;
+
+function current() {
+  if (question?.key !== positionKey()) question = null;
+  return question;
+}
+
+/**
+ * Asking again withdraws the question.
+ * @param {Kind} kind
+ */
+export function ask(kind) {
+  closeLine();
+  question = isOpen() && current()?.kind !== kind ? { key: positionKey(), kind } : null;
+}
+
+/** @returns {Task | null} */
+export function questionTask() {
+  const [mine, { position }] = [current(), view];
+  if (!mine || mine.isDone) return null;
+  const start = async (/** @type {AbortSignal} */ signal) => {
+    const attacker = mine.kind === "win" ? position.to_move : other(position.to_move);
+    const { result, line } = (mine.solution = await run(
+      "solve",
+      { position, attacker, milliseconds: MILLISECONDS },
+      signal,
+    ));
+    if (result === "win" && mine.kind === "defences") {
+      mine.defences = await run(
+        "defend",
+        { position, milliseconds: MILLISECONDS },
+        signal,
+        (news) => (mine.defences = news),
+      );
+    } else if (result === "win") {
+      showLine({ colour: attacker, cells: line }, line.length);
+    }
+    mine.isDone = true;
+  };
+  return { key: `${mine.kind} ${mine.key}`, start };
+}
+
+/** @returns {Marker[] | null} */
+export function defenceMarkers() {
+  const defences = current()?.defences;
+  if (!defences) return null;
+  /** @type {(cells: Cell[], look: Omit<Marker, "cell">) => Marker[]} */
+  const mark = (cells, look) => cells.map((cell) => ({ cell, ...look }));
+  return [
+    ...mark(defences.holding, { kind: "best", text: "✓", spoken: t("defends", "可以防住") }),
+    ...mark(defences.undecided, { kind: "poor", text: "?", spoken: t("not refuted", "尚未找到杀法") }),
+  ];
+}
+
+/**
+ * @param {Defences} defences
+ * @param {boolean | undefined} isDone
+ */
+function defencesView({ holding, undecided }, isDone) {
+  const colour = view.position.to_move;
+  const move = (/** @type {Cell} */ cell) =>
+    h("button", { type: "button", class: `step ${colour}`, onclick: () => playInTree(cell) }, cell);
+  const group = (/** @type {string} */ label, /** @type {Cell[]} */ cells) =>
+    cells.length > 0 &&
+    h(
+      "div",
+      { role: "group", "aria-label": label, class: "answer" },
+      h("p", {}, label),
+      h("div", { class: "steps" }, cells.map(move)),
+    );
+  const isLost = holding.length + undecided.length === 0;
+  return [
+    group(t("These moves stop every forced win:", "以下着法可以防住一切杀棋："), holding),
+    isDone && group(t("No win was found against these in the time:", "以下着法在时限内没有找到杀法："), undecided),
+    isDone &&
+      h(
+        "p",
+        { class: "note" },
+        isLost ? t("There is no defence.", "无法防守。") : t("Every other move loses by force.", "其余着法都会被杀。"),
+      ),
+  ];
+}
+
+export function questionsView() {
+  const asked = current();
+  const choice = (/** @type {Kind} */ kind, /** @type {string} */ label) =>
+    button(label, () => ask(kind), { pressed: asked?.kind === kind, disabled: !isOpen() });
+  const left = asked?.defences?.undecided.length;
+  const progress = left ? t(`${left} moves left to check…`, `还有 ${left} 个点待验证…`) : t("Solving…", "正在算杀…");
+  return [
+    h(
+      "div",
+      { class: "buttons" },
+      choice("win", t("Forced win", "算杀")),
+      choice("threat", t("Threat", "对方威胁")),
+      choice("defences", t("Defences", "全部防点")),
+    ),
+    h(
+      "div",
+      { class: "answer solver", role: "status", hidden: !asked },
+      asked?.solution && solutionView(asked.solution, asked.kind !== "win"),
+      asked?.defences && defencesView(asked.defences, asked.isDone),
+      asked && !asked.isDone && h("p", { class: "note busy", "aria-hidden": true }, progress),
+    ),
+  ];
+}

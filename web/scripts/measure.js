@@ -1,0 +1,124 @@
+// Measures the built page: `node web/scripts/measure.js [start] [candidates] [library] [speed] [memory]`.
+// `speed` needs `cargo build --release -p guzhi`, and `memory` needs Linux and ten minutes.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync, statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { PAGE, SCREENS, launch, library, program, visit } from "../tests/browser.js";
+
+const OPENING = "c3 d5 f4 g6 h8 j9 k11 m12 l4 e12 b9 n7".split(" ");
+
+function spread(numbers, unit, digits = 0) {
+  const sorted = numbers.toSorted((one, other) => one - other).map((number) => number.toFixed(digits));
+  return `median ${sorted[sorted.length >> 1]}${unit}, from ${sorted[0]} to ${sorted.at(-1)} in ${sorted.length}`;
+}
+
+/** Runs in the page: clicks an element, and times it until a frame with `wanted` has been drawn. */
+async function timeClick([target, wanted]) {
+  const frame = () => new Promise(requestAnimationFrame);
+  const start = performance.now();
+  document.querySelector(target).click();
+  do await frame();
+  while (!document.querySelector(wanted));
+  await new Promise((resolve) => setTimeout(resolve));
+  return performance.now() - start;
+}
+
+async function renderers(browser) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  return processInfo.filter(({ type }) => type === "renderer");
+}
+
+const MEASURES = {
+  async start(browser) {
+    const times = [];
+    for (let round = 0; round < 5; round++) {
+      const page = await browser.newPage(SCREENS.desktop);
+      await page.addInitScript(`window.clicked = new Promise(function poll(resolve) {
+        if (!document.querySelector("[data-cell]")) return setTimeout(poll, 5, resolve);
+        (${timeClick})(["[data-cell=h8]", ".stone"]).then(() => resolve(performance.now()));
+      })`);
+      await page.goto(pathToFileURL(PAGE).href);
+      times.push(await page.evaluate(() => window.clicked));
+      await page.close();
+    }
+    console.log(`from opening to the first stone drawn: ${spread(times, " ms")}`);
+  },
+
+  async candidates(browser) {
+    const me = await visit(browser, "desktop");
+    await me.tab("Study");
+    for (const [cells, pause] of [
+      [OPENING.slice(0, 6), 400],
+      [OPENING.slice(6), 3500],
+    ]) {
+      const times = [];
+      for (const cell of cells) {
+        await sleep(pause);
+        times.push(await me.page.evaluate(timeClick, [`[data-cell=${cell}]`, ".markers .best"]));
+      }
+      console.log(`first candidates, ${pause} ms after the last move: ${spread(times, " ms")}`);
+    }
+  },
+
+  async library(browser) {
+    const me = await visit(browser, "desktop");
+    await me.open("large.lib", library(180));
+    await me.stones(1);
+    const times = [];
+    for (let step = 0; step < 30; step++) {
+      for (const target of [".next-moves .row", ".next-moves li:last-child .row", ".moves li:nth-child(2) .move"]) {
+        times.push(await me.page.evaluate(timeClick, [target, ".stone"]));
+      }
+    }
+    console.log(`a step in a library of 40,545 nodes, with analysis on: ${spread(times, " ms")}`);
+  },
+
+  /** By CPU time, so that other load matters less. The page's includes its compiling and drawing. */
+  async speed(browser) {
+    const me = await visit(browser, "desktop");
+    const cpuTime = async () => (await renderers(browser)).reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+    const ratios = [];
+    await me.press("Settings");
+    for (let round = 0; round < 3; round++) {
+      const native = execFileSync("sh", ["-c", '"$0" bench; times', program("release/pbrain-guzhi")], {
+        encoding: "utf8",
+      });
+      const [, minutes, seconds] = /(\d+)m([\d.]+)s \S+\n$/.exec(native);
+      const before = await cpuTime();
+      await me.press("Measure the speed");
+      await me.page.getByText("signature").waitFor({ timeout: 600_000 });
+      ratios.push((60 * minutes + Number(seconds)) / ((await cpuTime()) - before));
+      console.log(
+        `native: ${native.split("\n").slice(1, 3).join(", ")}; page: ${await me.page.locator(".bench").textContent()}`,
+      );
+    }
+    console.log(`the page's speed over the native speed: ${spread(ratios, "", 2)}`);
+  },
+
+  /** A move every 25 s for five minutes, and then five minutes on one position. */
+  async memory(browser) {
+    const me = await visit(browser, "desktop");
+    await me.press("Settings");
+    await me.choose("Analysis of a position", { label: "No limit" });
+    await me.press("Close");
+    await me.tab("Study");
+    for (const cell of OPENING) {
+      await me.click(cell);
+      await sleep(25_000);
+    }
+    await sleep(300_000);
+    const peak = ({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1] * 1024;
+    const depth = await me.page.locator(".busy").textContent();
+    console.log(
+      `the page's process peaked at ${(Math.max(...(await renderers(browser)).map(peak)) / 1e6).toFixed()} MB resident, and is at ${depth}`,
+    );
+  },
+};
+
+console.log(`size: ${statSync(PAGE).size} bytes`);
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(MEASURES)) {
+  const browser = await launch();
+  await MEASURES[name](browser).finally(() => browser.close());
+}

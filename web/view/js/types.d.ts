@@ -1,0 +1,126 @@
+// The shapes that both pages use. Those with snake_case fields come from `web/view/src/json.rs`.
+
+type Colour = "black" | "white";
+/** A name such as `h8`. */
+type Cell = string;
+
+type Attributes = Record<string, string | number | boolean | null | undefined | ((event: any) => void)>;
+interface Tag {
+  name: string;
+  attributes: Attributes;
+  children: (Tag | string)[];
+}
+type Content = Tag | string | number | false | null | undefined | Content[];
+
+interface Stone {
+  cell: Cell;
+  /** None on a cell that is used up. */
+  colour: Colour | null;
+  number?: number | undefined;
+}
+
+interface Marker {
+  cell: Cell;
+  kind: "best" | "good" | "poor" | "ring" | "mistake" | "label" | "next" | "ghost";
+  text?: string;
+  unit?: string;
+  colour?: Colour | null;
+  /** Drawn small in a corner, as the cell holds something else. */
+  isAside?: boolean;
+  /** What a screen reader says of it. */
+  spoken: string;
+}
+
+/** All that is drawn on a board. */
+interface Scene {
+  width: number;
+  height: number;
+  stones: Stone[];
+  last?: Cell | undefined;
+  five?: Cell[];
+  fouls?: Cell[];
+  markers?: Marker[];
+  /** The cells that may be played. The others are shaded. */
+  zone?: Cell[] | undefined;
+  /** From 0 to 1. */
+  heat?: { cell: Cell; level: number; text: string }[];
+  /** The cell whose four lines are drawn. */
+  star?: Cell | undefined;
+  isNumbered?: boolean;
+}
+
+/** Moves in turn, the first by `colour`. */
+interface Line {
+  colour: Colour;
+  cells: Cell[];
+}
+
+interface Stage {
+  scene: Scene;
+  /** The colour of the stone under the pointer, if a click would set one. */
+  hand?: Colour | null;
+  onCell?: (cell: Cell) => void;
+  /** Where the board is in its line, and the way to another place. */
+  place: { at: number; first: number; last: number; go: (place: number) => void };
+  /** Adds a line that is being stepped through to the record. */
+  onKeep?: (line: Line) => void;
+}
+
+interface ScoredLine {
+  line: Cell[];
+  win_rate: number;
+  score: string;
+  mate: number | null;
+}
+
+interface Solution {
+  attacker: Colour;
+  kind: "vcf" | "vct";
+  result: "win" | "none" | "unknown";
+  line: Cell[];
+}
+
+interface Verdict {
+  number: number;
+  colour: Colour;
+  played: Cell | "pass";
+  dealt: boolean;
+  win_rate: number;
+  loss: number;
+  best: ScoredLine;
+  mark: "turning point" | "missed win" | null;
+  comment: string;
+  set_up?: Stone[];
+}
+
+interface ReviewView {
+  /** In order. While a review runs, the first ones are missing. */
+  moves: Verdict[];
+  /** The numbers of the moves before the first reviewed one, of the last, and of the one on the board. */
+  first: number;
+  last: number;
+  at: number;
+  go: (number: number) => void;
+  /** To the position that a move was played in. */
+  goBefore: (number: number) => void;
+  onRetry?: (move: Verdict) => void;
+}
+
+/** What `guzhi analyse --json` prints for a game or a position. */
+interface Printed {
+  rule: string;
+  width: number;
+  height: number;
+  black: string;
+  white: string;
+  notes: string[];
+  opening?: string;
+  stones: Stone[];
+  result?: string | null;
+  moves?: Verdict[];
+  to_move?: Colour;
+  depth?: number;
+  candidates?: ScoredLine[];
+  forced_win?: Solution;
+  threat?: Solution;
+}

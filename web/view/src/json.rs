@@ -1,0 +1,108 @@
+//! Lines, stones and verdicts in JSON. `guzhi analyse --json` prints them too, so fields may only be added.
+
+use guzhi::{
+    engine::{Line, Score},
+    game::{Cell, Position},
+};
+use guzhi_study::ReviewedMove;
+use serde::Serialize;
+
+/// A move that the engine weighed. All figures are from the mover's view.
+#[derive(Serialize)]
+pub struct ScoredLine {
+    pub score: String,
+    value: i32,
+    /// The plies of a proven win, or less than 0 those of a loss.
+    mate: Option<i64>,
+    pub win_rate: f64,
+    pub line: Vec<String>,
+}
+
+impl ScoredLine {
+    pub fn new(line: &Line) -> Self {
+        let score = line.score();
+        let mate = match score {
+            Score::Value(_) => None,
+            Score::Win(plies) => Some(plies.into()),
+            Score::Loss(plies) => Some(-i64::from(plies)),
+        };
+        let (win_rate, line) = (rounded(score.win_rate(), 3), line.moves().iter().map(|cell| cell.pos()).collect());
+        Self { score: score.to_string(), value: score.number(), mate, win_rate, line }
+    }
+}
+
+/// A cell with the colour of its stone, or with none if a stone has left it.
+#[derive(Serialize)]
+pub struct Stone {
+    cell: String,
+    colour: Option<String>,
+}
+
+impl Stone {
+    fn new(position: &Position, cell: Cell) -> Self {
+        Self { cell: cell.pos(), colour: position.at(cell).stone().map(|colour| colour.to_string()) }
+    }
+
+    pub fn all(position: &Position) -> Vec<Self> {
+        position.filled().iter().map(|&cell| Self::new(position, cell)).collect()
+    }
+
+    pub fn changes(before: &Position, after: &Position) -> Vec<Self> {
+        let changed = after.size().cells().filter(|&cell| before.at(cell) != after.at(cell));
+        changed.map(|cell| Self::new(after, cell)).collect()
+    }
+}
+
+#[derive(Serialize)]
+pub struct Prior {
+    pub cell: String,
+    pub probability: f64,
+}
+
+impl Prior {
+    pub fn all(policy: Vec<(Cell, f32)>) -> Vec<Self> {
+        policy.into_iter().map(|(cell, share)| Self { cell: cell.pos(), probability: rounded(share, 6) }).collect()
+    }
+}
+
+/// One move of a review. The win rates are the mover's.
+#[derive(Serialize)]
+pub struct Verdict {
+    pub number: usize,
+    colour: String,
+    played: String,
+    dealt: bool,
+    win_rate: f64,
+    loss: f64,
+    best: ScoredLine,
+    mark: Option<String>,
+    comment: String,
+    /// The cells that changed since the last move, by the record's hand.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub set_up: Vec<Stone>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub policy: Option<Vec<Prior>>,
+}
+
+impl Verdict {
+    pub fn new(ReviewedMove { number, ply, is_dealt, win_rate, loss, best, mark, .. }: &ReviewedMove) -> Self {
+        Self {
+            number: *number,
+            colour: ply.played.colour.to_string(),
+            played: ply.played.to_string(),
+            dealt: *is_dealt,
+            win_rate: *win_rate,
+            loss: *loss,
+            best: ScoredLine::new(best),
+            mark: mark.map(|mark| mark.to_string()),
+            comment: ply.comment.clone(),
+            set_up: Vec::new(),
+            policy: None,
+        }
+    }
+}
+
+fn rounded(share: f32, decimals: i32) -> f64 {
+    let scale = 10f64.powi(decimals);
+    (f64::from(share) * scale).round() / scale
+}

@@ -1,0 +1,9 @@
+//! What `guzhi analyse --html` and the page share: the scripts in `js/`, and the JSON that they show.
+//!
+//! It serves those two alone, and may change in any release.
+
+mod json;
+mod page;
+
+pub use json::{Prior, ScoredLine, Stone, Verdict};
+pub use page::{Page, data_url, report};

@@ -1,0 +1,175 @@
+//! What the scripts need to draw a desk. It covers one line, so its cost does not grow with the tree.
+
+use std::fmt::Write;
+
+use guzhi::game::{Act, Cell, Colour, Content, Opening, Outcome, Position, RenjuOpening, Rule, Step, Zone};
+use guzhi_study::{Branch, GameResult, NodeId};
+use serde_json::{Value, json};
+
+use super::{Desk, game::Game};
+use crate::words::{Diagram, names};
+
+/// The variations that are named beside each move of the line.
+const MOST_SIBLINGS: usize = 4;
+/// Every cell of the largest board, and a pass.
+const MOST_CHILDREN: usize = 26 * 26 + 1;
+const EXCERPT_LENGTH: usize = 80;
+
+impl Desk {
+    pub fn view(&self) -> Value {
+        let (record, details) = (&self.record, self.record.details(self.cursor()));
+        let (position, outcome, problem) = match self.position_at(self.cursor()) {
+            Ok((position, outcome)) => (position, outcome, None),
+            Err(error) => (self.unchecked_position(), None, Some(error.to_string())),
+        };
+        let is_on = outcome.is_none() && problem.is_none();
+        let fouls = position.empty_cells().filter(|&cell| is_on && position.is_foul(cell, position.to_move()));
+        let five = outcome.and_then(|_| position.filled().iter().rev().find_map(|&cell| position.winning_row(cell)));
+        let facts = record.details(NodeId::ROOT).properties.iter();
+        let facts = facts.filter(|(name, _)| ["GN", "EV", "RO", "DT", "PC"].contains(&name.as_str()));
+        let next = record.children(self.cursor()).take(MOST_CHILDREN).enumerate();
+        json!({
+            "position": Diagram::json(&position),
+            "outcome": outcome.map(outcome_json),
+            "problem": problem,
+            "line_problem": self.position_at(self.leaf()).err().map(|error| error.to_string()),
+            "fouls": names(fouls),
+            "five": names(five.unwrap_or_default()),
+            "labels": details.labels.iter().map(|(cell, text)| (cell.pos(), text)).collect::<Vec<_>>(),
+            "comment": details.comment,
+            "opening_name": self.opening_name(),
+            "line": self.line.iter().map(|&node| self.node_json(node)).collect::<Vec<_>>(),
+            "line_key": self.line_key(),
+            "depth": self.depth,
+            "next": next.map(|(index, child)| self.choice_json(index, child)).collect::<Vec<_>>(),
+            "names": record.names,
+            "facts": facts.map(|(_, value)| value).chain([&record.remark]).filter(|text| !text.is_empty()).collect::<Vec<_>>(),
+            "result": record.result.map(result_json),
+            "notes": record.notes,
+            "is_rule_assumed": self.is_rule_assumed,
+            "is_empty": self.is_empty(),
+            "revision": self.revision,
+            "game": self.game.as_ref().and_then(|game| self.game_json(game)),
+        })
+    }
+
+    /// Libraries have lines that go on after a five or a foul. Their stones are shown, but not judged.
+    fn unchecked_position(&self) -> Position {
+        let mut position = Position::new(self.record.size, self.rule);
+        for &node in &self.line[..=self.depth] {
+            let played = self.record.played(node).and_then(|played| Some((played.cell?, Some(played.colour))));
+            for &(cell, stone) in self.record.details(node).set_up.iter().chain(&played) {
+                position.take_back(cell).ok();
+                position.put(cell, stone.map_or(Content::Empty, Content::Stone)).ok();
+            }
+            self.record.played(node).into_iter().for_each(|played| position.set_to_move(!played.colour));
+        }
+        position
+    }
+
+    fn opening_name(&self) -> Option<String> {
+        let branch = Branch::new(&self.record, self.cursor());
+        let opening = RenjuOpening::of(&branch.cells(), self.record.size);
+        opening.filter(|_| self.rule == Rule::Renju && branch.is_plain()).map(|opening| opening.to_string())
+    }
+
+    fn node_json(&self, node: NodeId) -> Value {
+        let siblings = || self.record.parent(node).into_iter().flat_map(|parent| self.record.children(parent));
+        let others = siblings().enumerate().filter(|&(_, sibling)| sibling != node).take(MOST_SIBLINGS);
+        let mut json = self.choice_json(self.index_of(node), node);
+        json["others"] = others.map(|(index, sibling)| self.choice_json(index, sibling)).collect();
+        json["siblings"] = siblings().count().saturating_sub(1).into();
+        json
+    }
+
+    fn choice_json(&self, index: usize, node: NodeId) -> Value {
+        let played = self.record.played(node);
+        json!({
+            "index": index,
+            "played": played.map(|played| played.to_string()),
+            "colour": played.map(|played| played.colour.to_string()),
+            "comment": self.record.details(node).comment.chars().take(EXCERPT_LENGTH).collect::<String>(),
+        })
+    }
+
+    /// The same for two lines only if one review serves both.
+    fn line_key(&self) -> String {
+        let mut key = format!("{} {}", self.rule, self.record.size);
+        let sign = |stone: Option<Colour>| stone.map_or('-', |colour| ['b', 'w'][colour as usize]);
+        for &node in &self.line {
+            for &(cell, stone) in &self.record.details(node).set_up {
+                write!(key, " +{}{}", sign(stone), cell.pos()).expect("a string takes any text");
+            }
+            key.extend(self.record.played(node).map(|played| format!(" {}{played}", sign(Some(played.colour)))));
+        }
+        key
+    }
+
+    fn game_json(&self, game: &Game) -> Option<Value> {
+        let (position, outcome) = self.position_at(game.tip).ok()?;
+        Some(json!({
+            "position": Diagram::json(&position),
+            "human": game.human().to_string(),
+            "opponent": game.opponent,
+            "is_humans_turn": game.is_humans_turn(&position),
+            "is_at_tip": game.tip == self.cursor(),
+            "result": outcome.map(outcome_json).or(game.result(None).map(result_json)),
+            "can_undo": game.has_resigned || self.undone(game).is_some(),
+            "opening": game.opening.as_ref().map(|opening| opening_json(opening, game)),
+        }))
+    }
+}
+
+fn opening_json(opening: &Opening, game: &Game) -> Value {
+    let log = opening.acts().iter().enumerate().map(|(count, act)| {
+        let before = opening.rewound(count);
+        let colour = before.colour_of(before.actor()).to_string();
+        json!({ "act": act.to_string(), "is_humans": before.actor() == game.seat(), "colour": colour })
+    });
+    json!({
+        "rule": opening.rule().to_string(),
+        "text": opening.to_string(),
+        "step": opening.step().map(|step| step_json(step, opening)),
+        "offers": names(opening.offers().iter().copied()),
+        "log": log.collect::<Vec<_>>(),
+    })
+}
+
+fn step_json(step: Step, opening: &Opening) -> Value {
+    let size = opening.position().size();
+    match step {
+        Step::Place(Zone::Anywhere) => json!({ "kind": "place", "zone": null }),
+        Step::Place(zone @ (Zone::Within(ring) | Zone::Beyond(ring))) => {
+            let cells = names(size.cells().filter(|&cell: &Cell| zone.contains(cell, size)));
+            let zone = json!({ "side": 2 * ring + 1, "is_inside": zone == Zone::Within(ring), "cells": cells });
+            json!({ "kind": "place", "zone": zone })
+        }
+        Step::Choose(third_way) => {
+            let [black, white] = Colour::BOTH.map(|colour| opening.taking(colour).to_string());
+            json!({ "kind": "choose", "black": black, "white": white, "third_way": third_way.as_ref().map(Act::to_string) })
+        }
+        Step::Declare => json!({ "kind": "declare", "most": opening.most_offers() }),
+        Step::Offer => json!({ "kind": "offer", "declared": opening.declared() }),
+        Step::Keep => json!({ "kind": "keep" }),
+    }
+}
+
+fn outcome_json(outcome: Outcome) -> Value {
+    let way = match outcome {
+        Outcome::Five(_) => "five",
+        Outcome::Foul => "foul",
+        Outcome::Full => "full",
+    };
+    json!({ "winner": outcome.winner().map(|colour| colour.to_string()), "way": way })
+}
+
+pub fn result_json(result: GameResult) -> Value {
+    let (winner, way) = match result {
+        GameResult::Win(winner) => (Some(winner), None),
+        GameResult::WinByResignation(winner) => (Some(winner), Some("resignation")),
+        GameResult::WinOnTime(winner) => (Some(winner), Some("time")),
+        GameResult::WinByForfeit(winner) => (Some(winner), Some("forfeit")),
+        _ => (None, None),
+    };
+    json!({ "winner": winner.map(|colour| colour.to_string()), "way": way })
+}
