@@ -20,6 +20,8 @@ pub struct Place {
     file: u32,
     length: u32,
     offset: u64,
+    /// The moves after the opening.
+    pub steps: u16,
     pub is_held_out: bool,
 }
 
@@ -57,7 +59,8 @@ impl Archive {
             if !line.is_empty() && source.has_header {
                 let game: Game = line.parse().with_context(|| format!("game {}", source.games + 1))?;
                 let (length, is_held_out) = (bytes.len().try_into()?, game.number.is_multiple_of(HELD_OUT));
-                self.places.push(Place { file: file as u32, length, offset: source.scanned, is_held_out });
+                let steps = game.steps.len().try_into()?;
+                self.places.push(Place { file: file as u32, length, offset: source.scanned, steps, is_held_out });
                 source.games += 1;
             } else if !line.is_empty() {
                 let known = line.split_whitespace().take(2).eq(FORMAT.split(' '));

@@ -39,12 +39,19 @@ fn games_resume_only_with_the_settings_that_began_them() {
 }
 
 #[test]
-fn games_whose_header_names_no_weights_resume_and_are_fitted() {
+fn games_whose_header_names_no_weights_resume() {
     let (folder, old) = (tempfile::tempdir().unwrap(), include_str!("selfplay-1.games"));
     fs::write(folder.path().join("x.games"), old).unwrap();
     run(folder.path(), "selfplay x.games --games 3 --nodes 20").unwrap();
     assert!(fs::read_to_string(folder.path().join("x.games")).unwrap().starts_with(old));
-    assert!(run(folder.path(), "fit x.games --out x.bin --epochs 1").unwrap().starts_with("2 games; 1 held out"));
+}
+
+#[test]
+fn a_fit_starts_with_the_line_that_the_first_release_printed() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("x.games"), include_str!("selfplay-1.games")).unwrap();
+    let output = run(folder.path(), "fit x.games --out x.bin --epochs 1").unwrap();
+    assert!(output.starts_with("1 games, 34 moves; 25 positions held out\nstart: value loss "), "{output}");
 }
 
 #[test]

@@ -43,7 +43,7 @@ fn share(text: &str) -> Result<f32, &'static str> {
 pub struct Course<'a> {
     archive: &'a Archive,
     pub games: Vec<Place>,
-    pub held_out: Vec<Place>,
+    held_out: Vec<Place>,
     sampler: Sampler,
     rate: f32,
 }
@@ -82,6 +82,11 @@ impl<'a> Course<'a> {
         batches.iter().filter(|batch| !batch.is_empty()).for_each(|batch| trainer.step(batch, rate(visits - 1)));
         bar.finish_and_clear();
         Ok(())
+    }
+
+    pub fn held_out_positions(&self) -> Result<usize> {
+        let positions = |&place: &Place| Ok(self.sampler.samples(&self.archive.game(place)?, 0, |_| true).len());
+        self.held_out.iter().map(positions).sum()
     }
 
     /// Measures `weights` on the latest games that were held out.

@@ -57,7 +57,8 @@ pub fn run(args: &Args) -> Result<()> {
         }
     }
     let course = Course::new(&archive, archive.places(), &args.recipe)?;
-    terminal::print(&format!("{} games; {} held out", course.games.len(), course.held_out.len()))?;
+    let (games, moves) = (course.games.len(), course.games.iter().map(|place| u64::from(place.steps)).sum::<u64>());
+    terminal::print(&format!("{games} games, {moves} moves; {} positions held out", course.held_out_positions()?))?;
     terminal::print(&format!("start: {}", course.examine(Weights::new(&start)?)?))?;
 
     let mut learner = Learner::new(Weights::new(&start)?);
