@@ -21,7 +21,7 @@ Usage: pbrain-guzhi [OPTIONS] [bench]
   --ponder        think on the opponent's time; or put `ponder` in the file name
   --weights FILE  use these weights instead of the embedded ones
   --log FILE      append every line received and sent, and all warnings, to FILE
-  --portable      use no AVX2; the moves are the same, only slower
+  --portable      use no AVX2 or NEON; the moves are the same, only slower
   -h, --help      print this help
   -V, --version   print the version
 

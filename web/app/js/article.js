@@ -3,7 +3,7 @@
 import { run } from "#app/engine.js";
 import { isOpen, place, playInTree, positionKey, scene, stateText } from "#app/position.js";
 import { view } from "#app/work.js";
-import { button, card, dot, segments } from "#view/controls.js";
+import { button, card, column, dot, segments } from "#view/controls.js";
 import { h } from "#view/dom.js";
 import { cellAt, coordinates, layout } from "#view/drawing.js";
 import { t } from "#view/words.js";
@@ -142,7 +142,7 @@ function fate({ stone: { cell, score }, trial }, { choice }) {
       return cell === choice
         ? t("No cut: it is the best move, and the article plays it.", "没有剪枝：这是最佳着法，文章的算法会下在这里。")
         : t(
-            `No cut: it was the best so far, until a later move beat it.`,
+            "No cut: it was the best so far, until a later move beat it.",
             "没有剪枝：它一度是最佳着法，后来被别的着法超过。",
           );
     case "first cut":
@@ -184,12 +184,12 @@ function panel() {
         : stateText(),
     ),
   );
-  if (!lesson || !move) return intro;
+  if (!lesson || !move) return column(intro);
   const { stone, best_reply, value } = move;
   const stones = [...view.position.stones, stone];
   const cuts = (/** @type {Trial["end"]} */ end) => lesson.moves.filter(({ trial }) => trial?.end === end).length;
   const [first, second] = [cuts("first cut"), cuts("second cut")];
-  return [
+  return column(
     intro,
     card(
       t("The chosen cell", "选中的点"),
@@ -211,7 +211,7 @@ function panel() {
         ),
       ),
     ),
-  ];
+  );
 }
 
 /** @type {Tab} */

@@ -42,8 +42,17 @@ let waiting = null;
 let wanted = null;
 
 export async function loadEngine() {
-  const packed = await fetch(document.getElementById("engine")?.textContent ?? "");
-  const bytes = await new Response(packed.body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  // Fetching it as a data address takes several times as long.
+  const text = atob(document.getElementById("engine")?.textContent ?? "");
+  const packed = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
+  const whole = new ReadableStream({
+    start(stream) {
+      stream.enqueue(packed);
+      stream.close();
+    },
+  });
+  const bytes = await new Response(whole.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
   module = await WebAssembly.compile(bytes);
   script = URL.createObjectURL(await (await fetch(import.meta.resolve("#app/worker.js"))).blob());
   startWorker();

@@ -1,6 +1,6 @@
 // Records on their way in: from a file, a drop, the clipboard, a link or the shelf.
 
-import { showDialog } from "#app/dialog.js";
+import { isShowing, showDialog } from "#app/dialog.js";
 import { endingText } from "#app/position.js";
 import { deleteWork, listWorks, readWork, writeWork } from "#app/storage.js";
 import { SIDES } from "#app/terms.js";
@@ -14,8 +14,9 @@ import { Opened } from "#wasm";
 const MOST_MEGABYTES = 128;
 const GAMES_A_PAGE = 50;
 const ENCODINGS = ["utf-8", "gbk", "big5", "shift_jis", "euc-kr", "windows-1251", "windows-1252", "utf-16le"];
+const OPEN_DIALOG = { title: () => t("Open", "打开"), body: openSheet };
 
-/** @typedef {{ name: string, bytes: Uint8Array, isFile: boolean }} Input */
+/** @typedef {{ name: string, bytes: Uint8Array, isFile: boolean, size: string }} Input */
 
 /** @type {{ input: Input, games: Opened, index: number, work: string } | null} Where the open work came from. */
 let source = null;
@@ -39,7 +40,7 @@ export function plainWords(message) {
  */
 function refuse(name, cause) {
   form.error = t(`${name} cannot be opened: ${plainWords(cause)}`, `无法打开${name}：${plainWords(cause)}`);
-  if (!document.querySelector("dialog[open]")) warn(form.error);
+  if (!isShowing(OPEN_DIALOG)) warn(form.error);
   redraw();
 }
 
@@ -50,7 +51,7 @@ function refuse(name, cause) {
 function open(input, index = 0) {
   try {
     // Text that was typed or pasted is no longer bytes of unknown origin.
-    const games = new Opened(input.bytes, input.name, input.isFile ? form.encoding : "", form.size);
+    const games = new Opened(input.bytes, input.name, input.isFile ? form.encoding : "", input.size);
     const isSame = input === source?.input;
     const first = games.count() > 1 && !isSame ? null : games.desk(index);
     source?.games.free();
@@ -76,7 +77,7 @@ function show(desk, index) {
   const isSpare = source.work === work.id && view.revision === 0 && !view.game && work.reviews.length === 0;
   replaceWork(desk, { title, tab: work.tab === "play" ? "study" : work.tab, ...(isSpare && { id: work.id }) });
   Object.assign(source, { index, work: work.id });
-  form.text = "";
+  form.text = form.size = "";
   showDialog(null);
 }
 
@@ -85,7 +86,7 @@ export async function openFile(file) {
   try {
     if (file.size > MOST_MEGABYTES << 20)
       throw new Error(t(`it is over ${MOST_MEGABYTES} MB`, `文件超过 ${MOST_MEGABYTES} MB`));
-    open({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()), isFile: true });
+    open({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()), isFile: true, size: form.size });
   } catch (error) {
     refuse(file.name, causeOf(error));
   }
@@ -96,7 +97,7 @@ export async function openFile(file) {
  * @param {string} [name]
  */
 export function openText(text, name = t("The text", "这段文字")) {
-  open({ name, bytes: new TextEncoder().encode(text), isFile: false });
+  open({ name, bytes: new TextEncoder().encode(text), isFile: false, size: form.size });
 }
 
 /** @param {number} first */
@@ -219,7 +220,7 @@ function openSheet() {
   const oninput = (/** @type {Event} */ event) => (form.text = /** @type {HTMLTextAreaElement} */ (event.target).value);
   const [label, recent] = [t("Moves, a link or a record's text", "着法、链接或棋谱文本"), t("Recent", "最近的棋谱")];
   /** @type {[string | number, string][]} */
-  const sizes = [["", t("As in the record", "按棋谱")], ...SIDES];
+  const sizes = [["", t("Automatic", "自动")], ...SIDES];
   return [
     h(
       "label",
@@ -254,5 +255,5 @@ function openSheet() {
 export function showOpenDialog() {
   [form.error, undelete] = ["", null];
   readShelf();
-  showDialog({ title: () => t("Open", "打开"), body: openSheet });
+  showDialog(OPEN_DIALOG);
 }

@@ -109,6 +109,16 @@ export function deeds(acts) {
   return phrases.join("");
 }
 
+/**
+ * A swap shows nowhere on the board, so Guzhi's acts are told until the person has moved.
+ * @param {OpeningView} opening
+ * @param {Diagram} position
+ */
+export function guzhisLastActs({ log }, { stones }) {
+  const set = log.filter(({ act }) => cellOf(act) && !act.startsWith("offer")).length;
+  return stones.length <= set + 1 ? deeds(log.slice(log.findLastIndex(({ is_humans }) => is_humans) + 1)) : "";
+}
+
 /** @param {OpeningView} opening */
 export function openingLog({ log }) {
   /** @type {OpeningView["log"][]} */

@@ -1,13 +1,13 @@
 // The tab for a game against the engine.
 
 import { run } from "#app/engine.js";
-import { cellOf, choices, deeds, openingLog, openingRuleNames, prompt } from "#app/opening.js";
+import { cellOf, choices, deeds, guzhisLastActs, openingLog, openingRuleNames, prompt } from "#app/opening.js";
 import { endingText, isOpen, place, scene, stateText } from "#app/position.js";
 import { change, settings } from "#app/settings.js";
 import { newBoard, opponentField, opponentName, ruleField, setRule, sizeFields } from "#app/terms.js";
 import { moveList } from "#app/tree.js";
 import { apply, store, view, work } from "#app/work.js";
-import { button, card, dot, segments, select } from "#view/controls.js";
+import { button, card, column, dot, segments, select } from "#view/controls.js";
 import { h } from "#view/dom.js";
 import { colourName, moveName, openingName, ruleNames, t } from "#view/words.js";
 import { usual_rule } from "#wasm";
@@ -198,6 +198,8 @@ function detail({ result, human, position, is_at_tip, opening }) {
   const advice =
     asked?.acts && (opening?.step ? deeds(asked.acts.map((act) => ({ act, colour: human }))) : asked.acts[0]);
   if (advice) return t("Hint: ", "提示：") + advice;
+  const news = opening && canAct() && guzhisLastActs(opening, position);
+  if (news) return t("Guzhi: ", "Guzhi：") + news;
   return last?.colour && `${t("Last move: ", "上一手：")}${colourName(last.colour)} ${moveName(last.cell)}`;
 }
 
@@ -222,34 +224,37 @@ function gameCards(game) {
     opening && openingRuleNames()[opening.rule],
     view.opening_name && openingName(view.opening_name),
   ];
-  return [
-    card(
-      t("The game", "对局"),
-      h(
-        "div",
-        { role: "status" },
-        h("p", { class: "status" }, status(game)),
-        h("p", { class: "note detail" }, detail(game)),
-      ),
-      canAct() && opening?.step && choices(opening.step),
-      result && button(t("Review this game", "复盘"), review, { kind: "primary", disabled: view.is_empty }),
-      h(
-        "div",
-        { class: "buttons" },
-        button(t("Undo", "悔棋"), undo, { icon: "undo", disabled: !game.can_undo }),
-        button(t("Hint", "提示"), askForHint, { icon: "hint", disabled: !canAct() }),
-        button(t("Resign", "认输"), () => apply({ do: "resign" }), { icon: "flag", disabled: Boolean(result) }),
-      ),
-      h("div", { class: "pair" }, seat("black"), seat("white")),
+  const state = card(
+    t("The game", "对局"),
+    h(
+      "div",
+      { role: "status" },
+      h("p", { class: "status" }, status(game)),
+      h("p", { class: "note detail" }, detail(game)),
     ),
-    card(
-      t("Moves", "着法"),
-      h("p", { class: "note" }, terms.filter(Boolean).join(" · ")),
-      opening && openingLog(opening),
-      moveList(),
+    canAct() && opening?.step && choices(opening.step),
+    result && button(t("Review this game", "复盘"), review, { kind: "primary", disabled: view.is_empty }),
+    h(
+      "div",
+      { class: "buttons" },
+      button(t("Undo", "悔棋"), undo, { icon: "undo", disabled: !game.can_undo }),
+      button(t("Hint", "提示"), askForHint, { icon: "hint", disabled: !canAct() }),
+      button(t("Resign", "认输"), () => apply({ do: "resign" }), { icon: "flag", disabled: Boolean(result) }),
     ),
-    card(t("Next game", "下一局"), opponentField(), button(t("New game", "新对局"), newBoard, { icon: "plus" })),
-  ];
+    h("div", { class: "pair" }, seat("black"), seat("white")),
+  );
+  const moves = card(
+    t("Moves", "着法"),
+    h("p", { class: "note" }, terms.filter(Boolean).join(" · ")),
+    opening && openingLog(opening),
+    moveList(),
+  );
+  const next = card(
+    t("Next game", "下一局"),
+    opponentField(),
+    button(t("New game", "新对局"), newBoard, { icon: "plus" }),
+  );
+  return [column(state, next), column(moves)];
 }
 
 /** Starts a game at the position on the board, whatever game there was. */

@@ -13,7 +13,7 @@ const MILLISECONDS = 10_000;
 
 /** @typedef {"win" | "threat" | "defences"} Kind */
 
-/** @type {{ key: string, kind: Kind, solution?: Solution, defences?: Defences, isDone?: boolean } | null} */
+/** @type {{ key: string, kind: Kind, milliseconds: number, solution?: Solution, defences?: Defences, isDone?: boolean } | null} */
 let question = null;
 
 function current() {
@@ -27,7 +27,12 @@ function current() {
  */
 export function ask(kind) {
   closeLine();
-  question = isOpen() && current()?.kind !== kind ? { key: positionKey(), kind } : null;
+  question = isOpen() && current()?.kind !== kind ? { key: positionKey(), kind, milliseconds: MILLISECONDS } : null;
+}
+
+/** @param {NonNullable<typeof question>} asked */
+function lookLonger(asked) {
+  Object.assign(asked, { milliseconds: 4 * asked.milliseconds, isDone: false });
 }
 
 /** @returns {Task | null} */
@@ -44,7 +49,7 @@ export function questionTask() {
     if (result === "win" && mine.kind === "defences") {
       mine.defences = await run(
         "defend",
-        { position, milliseconds: MILLISECONDS },
+        { position, milliseconds: mine.milliseconds },
         signal,
         (news) => (mine.defences = news),
       );
@@ -53,7 +58,7 @@ export function questionTask() {
     }
     mine.isDone = true;
   };
-  return { key: `${mine.kind} ${mine.key}`, start };
+  return { key: `${mine.kind} ${mine.milliseconds} ${mine.key}`, start };
 }
 
 /** @returns {Marker[] | null} */
@@ -116,6 +121,7 @@ export function questionsView() {
       { class: "answer solver", role: "status", hidden: !asked },
       asked?.solution && solutionView(asked.solution, asked.kind !== "win"),
       asked?.defences && defencesView(asked.defences, asked.isDone),
+      asked?.isDone && Boolean(left) && button(t("Look longer", "继续验证"), () => lookLonger(asked)),
       asked && !asked.isDone && h("p", { class: "note busy", "aria-hidden": true }, progress),
     ),
   ];

@@ -57,7 +57,7 @@ function currentAttempt() {
 function retry({ number }) {
   go(number - 1, true);
   attempt = { key: positionKey() };
-  document.querySelector(".panel")?.scrollTo(0, 0);
+  document.querySelectorAll(".panel, .column").forEach((list) => list.scrollTo(0, 0));
   scrollTo(0, 0);
 }
 
@@ -155,29 +155,19 @@ function panel() {
     [1500, t("Deep", "深入")],
   ];
   const save = () => done && download("review.sgf", new Blob([done.annotated]));
-  return [
-    !done &&
-      card(
-        t("Progress", "进度"),
-        h("p", {}, progress),
-        h("progress", { "aria-label": progress, max: last, value: moves.length }),
-      ),
-    reviewCards(
-      { moves, first: 0, last, at, go, goBefore: (number) => go(number - 1, true), ...(done && { onRetry: retry }) },
-      mine && attemptView(mine),
-    ),
-    card(
-      t("Review settings", "复盘设置"),
-      h(
-        "div",
-        { class: "pair" },
-        select(t("Thoroughness", "复盘强度"), settings.reviewMilliseconds, efforts, (time) =>
-          change({ reviewMilliseconds: Number(time) }),
-        ),
-        button(t("Annotated SGF", "带注释的 SGF"), save, { icon: "save", disabled: !done }),
-      ),
-    ),
-  ];
+  const bar = h("progress", { "aria-label": progress, max: last, value: moves.length });
+  const effort = select(t("Thoroughness", "复盘强度"), settings.reviewMilliseconds, efforts, (time) =>
+    change({ reviewMilliseconds: Number(time) }),
+  );
+  const saving = button(t("Annotated SGF", "带注释的 SGF"), save, { icon: "save", disabled: !done });
+  return reviewCards(
+    { moves, first: 0, last, at, go, goBefore: (number) => go(number - 1, true), ...(done && { onRetry: retry }) },
+    {
+      above: !done && card(t("Progress", "进度"), h("p", {}, progress), bar),
+      instead: mine && attemptView(mine),
+      below: card(t("Review settings", "复盘设置"), h("div", { class: "pair" }, effort, saving)),
+    },
+  );
 }
 
 /** @type {Tab} */

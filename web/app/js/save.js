@@ -80,7 +80,8 @@ function saveSheet(link) {
         "div",
         { class: "pair link" },
         h("label", { class: "field" }, h("span", {}, t("A link to this position", "当前局面的链接")), field),
-        button(t("Copy the link", "复制链接"), copy, { icon: "link", kind: "primary" }),
+        // A page that is served without HTTPS gets no clipboard.
+        isSecureContext && button(t("Copy the link", "复制链接"), copy, { icon: "link", kind: "primary" }),
       ),
     h("p", { role: "status", class: message.isError ? "wrong" : "right" }, message.text),
   ];

@@ -9,7 +9,7 @@ import { newBoard, ruleField, sizeFields } from "#app/terms.js";
 import { tell } from "#app/toast.js";
 import { changeVariation, moveList, nextMoves, treeMarkers } from "#app/tree.js";
 import { apply, checkpoint, view } from "#app/work.js";
-import { button, card, dot, segments } from "#view/controls.js";
+import { button, card, column, dot, segments } from "#view/controls.js";
 import { h } from "#view/dom.js";
 import { colourName, openingName, t } from "#view/words.js";
 
@@ -133,11 +133,12 @@ export const study = {
   task: () => questionTask() ?? analysisTask(),
   stage,
   panel: () => [
-    h("div", { class: "tools" }, tools()),
-    card(t("The engine", "引擎"), analysisView(), questionsView()),
-    sourceCard(),
-    treeCard(),
-    aboutCard(),
+    column(
+      h("div", { class: "tools" }, tools()),
+      card(t("The engine", "引擎"), analysisView(), questionsView()),
+      sourceCard(),
+    ),
+    column(treeCard(), aboutCard()),
   ],
   keys: {
     a: switchAnalysis,

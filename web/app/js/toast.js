@@ -33,6 +33,11 @@ export function dismiss() {
   show(null);
 }
 
+/** A change to the record outdates what was told, and above all an offer to undo. */
+export function outdate() {
+  if (!shown?.isWarning) dismiss();
+}
+
 /** @param {typeof shown} message */
 function show(message) {
   clearTimeout(timer);

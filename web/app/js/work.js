@@ -3,7 +3,7 @@
 
 import { settings } from "#app/settings.js";
 import { VERSION, deleteWork, listWorks, openShelf, readWork, writeWork } from "#app/storage.js";
-import { causeOf, tell, warn } from "#app/toast.js";
+import { causeOf, outdate, tell, warn } from "#app/toast.js";
 import { redraw } from "#view/dom.js";
 import { closeLine } from "#view/stage.js";
 import { t } from "#view/words.js";
@@ -91,8 +91,9 @@ function refresh() {
  * @param {Command} command
  */
 export function apply(command) {
-  const refusal = desk.apply(JSON.stringify(command));
+  const [{ revision }, refusal] = [view, desk.apply(JSON.stringify(command))];
   refresh();
+  if (view.revision !== revision && command.do !== "reply") outdate();
   if (refusal) tell(reason(JSON.parse(refusal)));
   else store();
   return !refusal;

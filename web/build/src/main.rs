@@ -5,8 +5,9 @@
 use std::{env, fs, io::Write, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
+use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::{Compression, write::GzEncoder};
-use guzhi_view::{Page, data_url};
+use guzhi_view::Page;
 use wasm_bindgen_cli_support::Bindgen;
 
 /// The bindings stay here, where the type checker finds them.
@@ -36,7 +37,7 @@ fn main() -> Result<()> {
         modules: &modules.iter().map(|(name, source)| (name.as_str(), source.as_str())).collect::<Vec<_>>(),
         entry: "#app/main.js",
         style: &read("web/app/style.css")?,
-        data: &[("engine", &data_url("application/gzip", &engine.finish()?))],
+        data: &[("engine", &STANDARD.encode(engine.finish()?))],
     }
     .html();
     ensure!(html.len() < MOST_BYTES, "the page has {} bytes, and must stay under {MOST_BYTES}", html.len());

@@ -99,6 +99,14 @@ export function card(label, ...content) {
   return h("section", { class: "card", "aria-label": label }, content);
 }
 
+/**
+ * Cards that stay together where the screen is wide enough for two columns.
+ * @param {...Content} content
+ */
+export function column(...content) {
+  return h("div", { class: "column" }, content);
+}
+
 darkSystem.addEventListener("change", redraw);
 
 /**

@@ -177,10 +177,10 @@ function lines({ width, height }, { columns, rows, isSideways, grid, locate }) {
  * @param {Cell[]} zone
  * @param {ReturnType<typeof layout>} shape
  */
-function shade(zone, { grid, locate }) {
-  const outside = grid.flat().filter((cell) => !zone.includes(cell));
-  const d = outside.map((cell) => `M${locate(cell)}m-.5 -.5h1v1h-1z`).join("");
-  return h("path", { class: "shade", d, fill: "#2a1800", opacity: 0.22 });
+function shade(zone, { locate, across, down }) {
+  const holes = zone.map((cell) => `M${locate(cell)}m-.5 -.5h1v1h-1z`).join("");
+  const d = `M${-MARGIN.wide} ${-MARGIN.narrow}h${across}v${down}h${-across}z${holes}`;
+  return h("path", { d, fill: "#6b3c00", "fill-rule": "evenodd", opacity: 0.28 });
 }
 
 /**

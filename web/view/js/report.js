@@ -1,6 +1,6 @@
 // The page that `guzhi analyse --html` writes: a finished review, or the best moves of one position.
 
-import { card, dot, header } from "#view/controls.js";
+import { card, column, dot, header } from "#view/controls.js";
 import { h, mount } from "#view/dom.js";
 import { balance, candidateMarkers, candidateRows, solutionView } from "#view/lines.js";
 import { reviewCards, verdictMarkers } from "#view/review.js";
@@ -62,15 +62,10 @@ mount(() => {
     [facts.join(" · "), ...notes].map((text) => h("p", { class: "note" }, text)),
   );
   const cards = printed.moves
-    ? reviewCards({ moves, first, last, at, go, goBefore: (number) => go(number - 1) })
-    : analysis();
+    ? reviewCards({ moves, first, last, at, go, goBefore: (number) => go(number - 1) }, { above: about })
+    : column(about, analysis());
   return [
     header(null),
-    h(
-      "main",
-      {},
-      stage({ scene: scene(), place: { at, first, last, go } }),
-      h("div", { class: "panel" }, about, cards),
-    ),
+    h("main", {}, stage({ scene: scene(), place: { at, first, last, go } }), h("div", { class: "panel" }, cards)),
   ];
 });

@@ -1,6 +1,6 @@
 // A reviewed game: the graph, the verdict on the move on the board, the mistakes, and every move.
 
-import { button, card, dot } from "#view/controls.js";
+import { button, card, column, dot } from "#view/controls.js";
 import { follow, h } from "#view/dom.js";
 import { blacksRate, graph } from "#view/graph.js";
 import { balance, outlook, steps } from "#view/lines.js";
@@ -35,19 +35,14 @@ export function verdictMarkers(move) {
 
 /**
  * @param {ReviewView} review
- * @param {Content} [instead] Takes the place of the verdict.
+ * @param {{ above?: Content, instead?: Content, below?: Content }} extras `instead` takes the place of the verdict.
  */
-export function reviewCards(review, instead) {
+export function reviewCards(review, { above, instead, below }) {
   const move = review.moves.find(({ number }) => number === review.at);
+  const rate = balance(move ? blacksRate(move) : null);
   return [
-    card(
-      t("Win rate", "胜率"),
-      balance(move ? blacksRate(move) : null),
-      graph(review),
-      instead || verdict(move, review),
-    ),
-    mistakes(review),
-    table(review),
+    column(above, card(t("Win rate", "胜率"), rate, graph(review), instead || verdict(move, review)), mistakes(review)),
+    column(table(review), below),
   ];
 }
 

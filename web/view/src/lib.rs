@@ -6,4 +6,4 @@ mod json;
 mod page;
 
 pub use json::{Prior, ScoredLine, Stone, Verdict};
-pub use page::{Page, data_url, report};
+pub use page::{Page, report};

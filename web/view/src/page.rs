@@ -61,7 +61,7 @@ impl Page<'_> {
     }
 }
 
-pub fn data_url(media_type: &str, bytes: &[u8]) -> String {
+fn data_url(media_type: &str, bytes: &[u8]) -> String {
     format!("data:{media_type};base64,{}", STANDARD.encode(bytes))
 }
 
