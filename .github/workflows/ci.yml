@@ -29,7 +29,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64 zip
-      - run: rustup target add x86_64-pc-windows-gnu
+      - run: rustup target add x86_64-pc-windows-gnu wasm32-unknown-unknown
       - run: scripts/package
       - run: gh release create "$GITHUB_REF_NAME" dist/* --generate-notes
         env:
