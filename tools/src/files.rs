@@ -2,13 +2,13 @@
 
 use std::{
     fs::{self, File},
-    io::{Read, Write},
+    io::Read,
     path::Path,
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use atomic_write_file::AtomicWriteFile;
 use guzhi_study::{Branch, Collection, Hints, write_psq, write_sgf};
+pub use guzhi_tools::disk::replace;
 
 /// A wrong path should not fill the memory.
 pub const MOST_BYTES: u64 = 128 << 20;
@@ -59,16 +59,6 @@ impl Target {
     pub fn text(self, branch: &Branch) -> Result<String> {
         Ok(if self == Self::Sgf { write_sgf(branch.record()) } else { write_psq(branch)? })
     }
-}
-
-/// The file is replaced whole or not at all.
-pub fn replace(path: &Path, text: &str) -> Result<()> {
-    let replace = || -> Result<()> {
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(text.as_bytes())?;
-        Ok(file.commit()?)
-    };
-    replace().with_context(|| path.display().to_string())
 }
 
 /// Whether both exist and are one file.

@@ -1,12 +1,14 @@
 //! An append-only text file that survives a kill: a header line, then one line for each result.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{Read, Write},
     path::Path,
 };
 
 use anyhow::{Context, Result, bail, ensure};
+
+use crate::disk;
 
 const FOREIGN: &str = "it was started with other settings, or by another program; name a new file";
 
@@ -25,10 +27,7 @@ impl Journal {
 
     fn open(path: &Path, header: &str, check: impl FnOnce(&str) -> Result<()>) -> Result<(Self, Vec<String>)> {
         let mut file = File::options().read(true).append(true).create(true).open(path)?;
-        // Some network file systems have no locks, which is no reason to stop.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another process is writing to it");
-        }
+        ensure!(disk::claim(&file), "another process is writing to it");
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes)?;
         let mut lines = whole_lines(&bytes)?;

@@ -1,6 +1,7 @@
 //! What the `guzhi` program shares with the trainer. It is no public interface.
 #![doc(hidden)]
 
+pub mod disk;
 pub mod elo;
 pub mod journal;
 pub mod progress;

@@ -2,13 +2,14 @@
 
 use std::{
     fs::{self, File},
-    io::{ErrorKind, Read, Write},
+    io::{ErrorKind, Read},
     path::Path,
 };
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use guzhi::eval::Weights;
+pub use guzhi_tools::disk::replace;
 
 /// The bytes of a weights file, checked, or of the embedded weights.
 pub fn weights(path: Option<&Path>) -> Result<Vec<u8>> {
@@ -39,14 +40,4 @@ pub fn ensure_room_for_weights(path: &Path) -> Result<()> {
         Ok(AtomicWriteFile::open(path)?.discard()?)
     };
     check().with_context(|| path.display().to_string())
-}
-
-/// A kill or a power cut leaves either the old file or the new one.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().with_context(|| path.display().to_string())
 }

@@ -1,12 +1,12 @@
 //! The files of a learning loop.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail};
-use guzhi_tools::shard::Shard;
+use anyhow::{Context, Result, ensure};
+use guzhi_tools::{disk, shard::Shard};
 
 pub struct Folder(PathBuf);
 
@@ -20,10 +20,11 @@ impl Folder {
     pub fn lock(&self) -> Result<File> {
         let path = self.0.join("lock");
         let file = File::create(&path).with_context(|| path.display().to_string())?;
-        // Some network file systems have no locks, which is no reason to stop.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("{}: another process leads this folder; give this one a later --shard", self.0.display());
-        }
+        ensure!(
+            disk::claim(&file),
+            "{}: another process leads this folder; give this one a later --shard",
+            self.0.display()
+        );
         Ok(file)
     }
 

@@ -50,7 +50,9 @@ impl<'a> Leader<'a> {
     pub fn advance(&mut self) -> Result<bool> {
         let generation = self.checkpoint.generation;
         let was_cut_short = generation > 0 && !self.folder.verdict(generation).exists();
-        if !was_cut_short {
+        let new = if was_cut_short {
+            self.checkpoint.learner.export()
+        } else {
             for (_, path) in self.folder.games()? {
                 self.archive.scan(&path)?;
             }
@@ -60,13 +62,14 @@ impl<'a> Leader<'a> {
             if games - self.checkpoint.games < self.args.games {
                 return Ok(false);
             }
-            self.fit()?;
-        }
-        self.gate()?;
+            self.fit()?
+        };
+        self.gate(&new)?;
         Ok(true)
     }
 
-    fn fit(&mut self) -> Result<()> {
+    /// Returns the new weights.
+    fn fit(&mut self) -> Result<Vec<u8>> {
         let Checkpoint { generation, games, learner } = &mut self.checkpoint;
         let (all, args) = (self.archive.places(), self.args);
         let window = &all[all.len().saturating_sub(args.window as usize)..];
@@ -76,17 +79,19 @@ impl<'a> Leader<'a> {
         (*generation, *games) = (*generation + 1, all.len() as u64);
         let mut random = Random::new(mix(args.recipe.seed) ^ *generation);
         course.teach(learner, fresh * args.reuse, 0.0..1.0, &mut random)?;
-        let report = course.examine(Weights::new(&learner.export())?)?;
+        let new = learner.export();
+        let report = course.examine(Weights::new(&new)?)?;
         terminal::print(&format!("generation {generation}: {games} games; {report}"))?;
-        self.checkpoint.write(&self.folder.checkpoint())
+        self.checkpoint.write(&self.folder.checkpoint())?;
+        Ok(new)
     }
 
     /// Weights that fail stay in the checkpoint and go on learning, but play no games.
-    fn gate(&self) -> Result<()> {
+    fn gate(&self, new: &[u8]) -> Result<()> {
         let (generation, args) = (self.checkpoint.generation, self.args);
-        let (new, old) = (self.checkpoint.learner.export(), files::weights(Some(&self.folder.best()))?);
+        let old = files::weights(Some(&self.folder.best()))?;
         let gate = Gate {
-            new: (&Networks::new(Weights::new(&new)?), &Params::TUNED),
+            new: (&Networks::new(Weights::new(new)?), &Params::TUNED),
             old: (&Networks::new(Weights::new(&old)?), &Params::TUNED),
             effort: Effort::Nodes(args.nodes),
             rule: None,
@@ -95,7 +100,7 @@ impl<'a> Leader<'a> {
         let pairs = gate.play(GATE, args.pairs);
         let has_passed = pairs.elo().is_some_and(|[elo, ..]| elo >= 0.0);
         if has_passed {
-            files::replace(&self.folder.best(), &new)?;
+            files::replace(&self.folder.best(), new)?;
         }
         let outcome = if has_passed { "promoted" } else { "not promoted" };
         let verdict = format!("generation {generation}: {pairs} at {}; {outcome}\n", gate.effort);
