@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 use env_logger::{Builder, Target};
 use guzhi::{
     bench,
-    engine::{self, Engine},
+    engine::{self, DrawRule, Engine},
     protocol,
 };
 use log::LevelFilter;
@@ -41,6 +41,7 @@ fn run() -> Result<()> {
     start_logging(log.as_deref())?;
     engine::tune_allocator();
     let mut engine = Engine::with_options(options);
+    engine.set_draw_rule(DrawRule::Gomocup);
     if let Some(path) = weights {
         load_weights(&mut engine, &path).with_context(|| format!("cannot use the weights in {}", path.display()))?;
     }

@@ -71,7 +71,7 @@ impl Engine {
     ) -> Result<(), Fallback> {
         const ROUNDS: u32 = 10;
         let options = self.options;
-        let (network, table) = self.memory.prepare(position, budget, &options)?;
+        let (network, table) = self.memory.prepare(position, None, budget, &options)?;
         let budget = Budget { deadline: budget.deadline.min(budget.target), ..budget.clone() };
         let mut board = Board::new(position);
         let mut evaluator = Evaluator::new(network, &board, options.simd());

@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use crate::search::Params;
+
+/// What a manager has said of the time.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Clock {
     /// The most for this move.
@@ -15,8 +18,6 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// Most games are decided early, so a move gets this share of what is left, however long they last.
-    const MOVES_AHEAD: u32 = 18;
     /// What pipes, polling and the scheduler may add to a move, on average.
     const OVERHEAD: Duration = Duration::from_millis(4);
     /// Kept back from each turn: this much, and a fiftieth of the turn up to a limit.
@@ -26,14 +27,12 @@ impl Clock {
     const MOST_START_UP: Duration = Duration::from_millis(300);
     /// Kept back from the game's clock, for one stall of the machine.
     const GAME_MARGIN: Duration = Duration::from_millis(60);
-    /// A doubtful move may take this many shares.
-    const MOST_SHARES: u32 = 3;
     /// When the margins have eaten the clock, a move still gets one part in this many for each move left, and some more.
     const SCRAPS_A_MOVE: u32 = 8;
     const SPARE_SCRAPS: u32 = 40;
 
     /// The time that an ordinary move should take, and the time that none may pass.
-    pub(super) fn allot(self, empty_cells: usize) -> (Duration, Duration) {
+    pub fn allot(self, empty_cells: usize, params: &Params) -> (Duration, Duration) {
         let turn = self.turn.map_or(Duration::MAX, |turn| {
             let start_up = if self.is_first_move { (turn / 8).min(Self::MOST_START_UP) } else { Duration::ZERO };
             turn - (Self::TURN_MARGIN + (turn / 50).min(Self::MOST_EXTRA_MARGIN) + start_up).min(turn / 3)
@@ -43,10 +42,14 @@ impl Clock {
         let Some(left) = self.left else { return (whole_turn, turn) };
         let moves = empty_cells.div_ceil(2).max(1) as u32;
         let spare = left.saturating_sub(Self::GAME_MARGIN + Self::OVERHEAD.saturating_sub(self.increment) * moves);
-        let share = (spare / Self::MOVES_AHEAD.min(moves)).saturating_add(self.increment / 4 * 3).min(spare / 2);
+        let tenths_ahead = params.clock_moves_ahead.max(20) as u32;
+        let share = (spare / tenths_ahead.min(10 * moves))
+            .saturating_mul(10)
+            .saturating_add(self.increment / 4 * 3)
+            .min(spare / 2);
         // Even a thin search is far better than none.
         let scrap = left / (Self::SCRAPS_A_MOVE * moves + Self::SPARE_SCRAPS);
-        let deadline = share.saturating_mul(Self::MOST_SHARES).min(spare / 2).max(scrap);
+        let deadline = (share / 100).saturating_mul(params.clock_most.max(100) as u32).min(spare / 2).max(scrap);
         (share.max(scrap).min(whole_turn), deadline.min(turn))
     }
 }
@@ -64,7 +67,8 @@ mod tests {
         {
             let (mut left, increment) = (start * MS, increment * MS);
             for empty in (1..=cells).rev().step_by(2) {
-                let (_, deadline) = Clock { left: Some(left), increment, ..Clock::default() }.allot(empty);
+                let (_, deadline) =
+                    Clock { left: Some(left), increment, ..Clock::default() }.allot(empty, &Params::TUNED);
                 left = left.checked_sub(deadline + 2 * MS).expect("lost on time") + increment;
             }
         }
@@ -74,7 +78,8 @@ mod tests {
     fn a_turn_is_mostly_used_and_never_passed() {
         for turn in [0, 1, 20, 200, 5000, 300_000].map(|ms| ms * MS).into_iter().chain([Duration::MAX]) {
             for (left, is_first_move) in [(None, false), (Some(Duration::MAX), true)] {
-                let (_, deadline) = Clock { turn: Some(turn), left, is_first_move, ..Clock::default() }.allot(200);
+                let (_, deadline) =
+                    Clock { turn: Some(turn), left, is_first_move, ..Clock::default() }.allot(200, &Params::TUNED);
                 assert!(deadline < turn || turn.is_zero());
                 assert!(deadline >= turn / 2 || turn == Duration::MAX);
             }
@@ -84,7 +89,7 @@ mod tests {
     #[test]
     fn a_large_increment_is_not_spent_before_it_comes() {
         let clock = Clock { left: Some(100 * MS), increment: 5000 * MS, ..Clock::default() };
-        assert!(clock.allot(200).1 <= 50 * MS);
-        assert_eq!(Clock { left: Some(Duration::ZERO), ..clock }.allot(200).1, Duration::ZERO);
+        assert!(clock.allot(200, &Params::TUNED).1 <= 50 * MS);
+        assert_eq!(Clock { left: Some(Duration::ZERO), ..clock }.allot(200, &Params::TUNED).1, Duration::ZERO);
     }
 }

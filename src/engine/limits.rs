@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{Clock, Level, Stop};
 use crate::{
     game::Position,
-    search::{Budget, Instant, MAX_DEPTH},
+    search::{Budget, Instant, MAX_DEPTH, Params},
 };
 
 /// How long a search may go on. It ends at the first limit that it reaches. With no limit it takes a second.
@@ -87,10 +87,11 @@ impl Limits {
         if clock.turn.is_none() && clock.left.is_none() && self.depth.is_none() && self.nodes.is_none() {
             clock.turn = Some(Duration::from_secs(1));
         }
-        let (target, deadline) = clock.allot(position.size().area() - position.filled().len());
+        let (target, deadline) = clock.allot(position.size().area() - position.filled().len(), &Params::TUNED);
         Budget {
             depth: self.depth.map_or(MAX_DEPTH, |depth| depth.min(MAX_DEPTH)),
             nodes: self.nodes.unwrap_or(u64::MAX).min(level.nodes),
+            target_nodes: u64::MAX,
             start: Instant::now(),
             target,
             deadline,

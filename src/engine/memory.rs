@@ -27,7 +27,7 @@ struct Stored {
     table: Table,
     bytes: u64,
     /// All that decides a score and is not in a position's key.
-    game: (Rule, Size, Vec<Cell>),
+    game: (Rule, Size, Vec<Cell>, Option<usize>),
 }
 
 pub fn threads(options: &Options) -> usize {
@@ -74,12 +74,13 @@ impl Memory {
     pub fn prepare(
         &mut self,
         position: &Position,
+        last_stone: Option<usize>,
         budget: &Budget,
         options: &Options,
     ) -> Result<(&Network, &Table), Fallback> {
         let rule = position.rule();
         let dead = position.filled().iter().copied().filter(|&cell| position.at(cell) == Content::Dead);
-        let game = (rule, position.size(), dead.collect());
+        let game = (rule, position.size(), dead.collect(), last_stone);
         let bytes =
             useful_table_bytes(budget, threads(options)).min(most_table_bytes(options, self.weights.as_deref()));
         // The old goes before the new comes, because managers measure the peak.

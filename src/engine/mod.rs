@@ -25,6 +25,7 @@
 
 mod balance;
 mod clock;
+mod draw;
 mod fallback;
 mod limits;
 mod memory;
@@ -38,7 +39,12 @@ mod tests;
 
 use std::fmt;
 
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub use clock::Clock;
+#[cfg(not(feature = "internals"))]
 pub(crate) use clock::Clock;
+pub use draw::DrawRule;
 pub use limits::Limits;
 pub use opening::{Decision, Swap2};
 pub use options::{Level, Method, Options};
@@ -59,6 +65,7 @@ use crate::{
 #[derive(Default)]
 pub struct Engine {
     options: Options,
+    draw_rule: DrawRule,
     memory: Memory,
     promise: Option<Promise>,
 }
@@ -123,6 +130,12 @@ impl Engine {
     pub fn set_options(&mut self, options: Options) {
         self.options = options;
         self.memory.obey(&options);
+    }
+
+    /// Tells the engine when games are drawn. At first that is on a full board.
+    pub fn set_draw_rule(&mut self, rule: DrawRule) {
+        self.promise.take_if(|_| rule != self.draw_rule);
+        self.draw_rule = rule;
     }
 
     /// Plays with a weights file instead of the embedded one. A bad file changes nothing.
@@ -196,7 +209,8 @@ impl Engine {
             let choice = article::choose(position).ok_or(Fallback::GameOver)?;
             return Ok(Report::of_one_move(choice.cell, choice.value, 2, choice.nodes, budget));
         }
-        let (network, table) = self.memory.prepare(position, budget, &options)?;
+        let last_stone = self.draw_rule.last_stone(position);
+        let (network, table) = self.memory.prepare(position, last_stone, budget, &options)?;
         let board = Board::new(position);
         let banned = request.banned.iter().filter(|&&cell| position.at(cell) == Content::Empty);
         let mut banned: PointSet = banned.map(|&cell| Point::from(cell)).collect();
@@ -212,6 +226,7 @@ impl Engine {
             // Likings would put the lines out of order.
             noise: if request.lines > 1 { Noise::default() } else { options.noise(position) },
             promised_plies: promise.and_then(|promise| promise.plies_in(position)),
+            last_ply: last_stone.map_or(i32::MAX, |last| (last - position.filled().len()) as i32),
             goal: if request.lines == 0 && !position.filled().is_empty() { Goal::Move } else { Goal::Score },
             ..Task::new(&board, network, table, budget.clone())
         };

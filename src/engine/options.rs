@@ -58,7 +58,7 @@ impl Options {
 
     pub(super) fn noise(&self, position: &Position) -> Noise {
         const EARLY_STONES: usize = 12;
-        /// A little over one point of win rate.
+        /// Under two points of win rate.
         const NEAR_EQUAL: i32 = 16;
         let variety = if self.seed != 0 && position.filled().len() < EARLY_STONES { NEAR_EQUAL } else { 0 };
         Noise { seed: self.seed, amplitude: self.level.noise.max(variety) }

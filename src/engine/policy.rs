@@ -27,7 +27,8 @@ impl Engine {
         if moves.is_empty() {
             return Vec::new();
         }
-        let Ok((network, _)) = self.memory.prepare(position, &Budget::nodes(0), &self.options) else {
+        let last_stone = self.draw_rule.last_stone(position);
+        let Ok((network, _)) = self.memory.prepare(position, last_stone, &Budget::nodes(0), &self.options) else {
             return Vec::new();
         };
         let (board, mut ranked) = (Board::new(position), Vec::new());

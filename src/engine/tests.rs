@@ -266,3 +266,26 @@ fn balancing_reports_the_moves_that_it_ends_on() {
     let earlier = |moves: usize| report.seen_from_before(&[Cell::new(0, 4); 2][..moves]).best().score();
     assert_eq!([0, 1, 2].map(earlier), [Score::Win(3), Score::Loss(4), Score::Win(5)]);
 }
+
+#[test]
+fn a_five_after_the_draw_is_neither_a_win_nor_a_loss() {
+    // Black has an open three, and then white is to move against an open four.
+    for (moves, plies, verdict) in [("h8a1i8a3j8a5", 3, Score::Win(3)), ("h8a1i8a3j8a5k8", 2, Score::Loss(2))] {
+        let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, moves).unwrap();
+        let (mut engine, stones) = (Engine::new(), position.filled().len());
+        // A game that is past its limit goes on as if it had none.
+        for (last_stone, is_drawn) in [(stones + plies, false), (stones + plies - 1, true), (stones, false)] {
+            engine.set_draw_rule(DrawRule::Stones(last_stone));
+            let report = engine.analyse(&position, &Limits::depth(6), &Request::lines(1), &mut |_| ()).unwrap();
+            let expected = if is_drawn { Score::Value(0) } else { verdict };
+            assert_eq!(report.best().score(), expected, "{moves} to {last_stone} stones");
+        }
+    }
+}
+
+#[test]
+fn gomocup_ends_only_renju_on_15x15_early() {
+    for (rule, side, last_stone) in [(Rule::Renju, 15, Some(200)), (Rule::Renju, 20, None), (Rule::Caro9, 15, None)] {
+        assert_eq!(DrawRule::Gomocup.last_stone(&Position::new(Size::square(side).unwrap(), rule)), last_stone);
+    }
+}

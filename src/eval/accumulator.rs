@@ -9,7 +9,7 @@ use super::{
     layout::{self, BLOCK_SIDE},
     window::{NO_ROW, REACH, RowIndex},
 };
-use crate::threats::{Board, CENTRE_SHIFT, POINTS, Placement, Point, stone_code};
+use crate::threats::{Board, CENTRE_SHIFT, Placement, Point, stone_code};
 
 /// Room for the band around any line that a byte can number.
 const LINES: usize = 256 + BAND;
@@ -17,14 +17,17 @@ const LINES: usize = 256 + BAND;
 const CHANGED: usize = 4 * ARM + 1;
 
 #[derive(Clone, Copy)]
+#[repr(align(16))]
 struct Cell {
     rows: [u16; 4],
     /// Where the sum of those rows is.
     sum: u32,
+    /// The numbers of its four lines.
+    lines: [u8; 4],
 }
 
 impl Cell {
-    const WALL: Self = Self { rows: [NO_ROW as u16; 4], sum: 0 };
+    const WALL: Self = Self { rows: [NO_ROW as u16; 4], sum: 0, lines: [0; 4] };
 }
 
 /// All that one stone overwrote.
@@ -50,7 +53,6 @@ pub struct Accumulator {
     /// The sums of the cells' signals, after a margin.
     lines: Box<[Signals; LINES]>,
     line_count: usize,
-    lines_through: Box<[[u8; 4]; POINTS]>,
     /// The stones that were there from the start, and cannot be taken back.
     base: usize,
     /// Only the first `applied` are in use. The rest are kept to be written over.
@@ -77,7 +79,6 @@ impl Accumulator {
             regions: vec![Vector::ZERO; (across - 1) * (down - 1)],
             lines: filled(Signals::ZERO),
             line_count: layout::line_count(size),
-            lines_through: filled([0; 4]),
             base: board.history().len(),
             frames: Vec::with_capacity(USUAL_PLIES),
             applied: 0,
@@ -89,11 +90,11 @@ impl Accumulator {
             let sum =
                 rows.iter().fold(Vector::ZERO, |sum, &row| sum.zip(&network.row(row).channels(), i16::wrapping_add));
             let (place, lines) = (Place::of(point), layout::lines_through(point, size));
-            accumulator.cells[place.cell()] = Cell { rows, sum: accumulator.sums.len() as u32 };
+            accumulator.cells[place.cell()] =
+                Cell { rows, sum: accumulator.sums.len() as u32, lines: lines.map(|line| line as u8) };
             accumulator.sums.push(sum);
             let signals = pass_on(&Vector::ZERO, &sum, &mut accumulator.blocks[place.block()]);
             lines.iter().for_each(|line| send(&mut accumulator.lines[LINE_MARGIN + line], &signals));
-            accumulator.lines_through[point.index()] = lines.map(|line| line as u8);
         }
         accumulator
     }
@@ -136,7 +137,7 @@ impl Accumulator {
         let (place, first_sum) = (Place::of(placement.point), self.base_sums + self.applied * CHANGED);
         let (frame, cells) = (&mut self.frames[self.applied], place.star(&mut self.cells));
         let (blocks, lines, rows) = (place.square(&mut self.blocks), &mut *self.lines, &*network.rows);
-        let bands = self.lines_through[placement.point.index()];
+        let bands = cells[STAR / 2].lines;
         (frame.stones_key, frame.point) = (placement.stones_key, placement.point);
         for row in 0..3 {
             copy(kernels, &mut frame.blocks[row], &blocks[row * BLOCK_STRIDE..]);
@@ -161,7 +162,7 @@ impl Accumulator {
         for row in centre_rows {
             new = new.zip(&network.row(row).channels(), i16::wrapping_add);
         }
-        let centre = Cell { rows: centre_rows, sum: (first_sum + CHANGED - 1) as u32 };
+        let centre = Cell { rows: centre_rows, sum: (first_sum + CHANGED - 1) as u32, lines: bands };
         (frame.centre, new_sums[CHANGED - 1]) = (std::mem::replace(&mut cells[STAR / 2], centre), new);
         let centre = pass_on(&old_sums[frame.centre.sum as usize], &new, &mut blocks[SQUARE / 2]);
         spread::<0>(kernels, &signals, &centre, band(lines, bands[0]), &mut frame.bands[0]);
@@ -198,7 +199,7 @@ impl Accumulator {
             copy(kernels, &mut blocks[row * BLOCK_STRIDE..][..3], &frame.blocks[row]);
         }
         // Backwards, because the bands of two directions overlap at the edge of the board.
-        let (lines, bands) = (&mut *self.lines, self.lines_through[frame.point.index()]);
+        let (lines, bands) = (&mut *self.lines, frame.centre.lines);
         restore::<3>(kernels, band(lines, bands[3]), &frame.bands[3]);
         restore::<2>(kernels, band(lines, bands[2]), &frame.bands[2]);
         restore::<1>(kernels, band(lines, bands[1]), &frame.bands[1]);
@@ -208,9 +209,9 @@ impl Accumulator {
     /// What a move on a cell is ranked by.
     #[inline(always)]
     pub fn listener<'a>(&'a self, network: &'a Network, point: Point) -> Listener<'a> {
-        let (cell, lines) = (&self.cells[Place::of(point).cell()], &self.lines_through[point.index()]);
+        let cell = &self.cells[Place::of(point).cell()];
         let gates = |direction: usize| network.row(cell.rows[direction]).gates();
-        let line = |direction: usize| &self.lines[LINE_MARGIN + usize::from(lines[direction])];
+        let line = |direction: usize| &self.lines[LINE_MARGIN + usize::from(cell.lines[direction])];
         Listener {
             cell: &self.sums[cell.sum as usize],
             gates: [gates(0), gates(1), gates(2), gates(3)],

@@ -1,7 +1,7 @@
 //! The network applied to a board as a search moves around on it.
 
 use super::{
-    Network, POLICY_SCALE, Simd,
+    Estimate, Network, POLICY_SCALE, Simd,
     accumulator::Accumulator,
     kernels::{Kernels, with_kernels},
     layout::{CELL_ONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset, threat_state},
@@ -38,18 +38,32 @@ pub struct Evaluator<'a> {
     simd: Simd,
     /// The trunk's last output and the key of its position: the policy often follows the value.
     trunk: ([i16; TRUNK], Option<u64>),
+    /// The moves being ranked. It is kept to spare clearing it.
+    points: [Point; POINTS],
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(network: &'a Network, board: &Board, simd: Simd) -> Self {
-        Self { network, accumulator: Accumulator::new(network, board), simd, trunk: ([0; TRUNK], None) }
+        Self {
+            network,
+            accumulator: Accumulator::new(network, board),
+            simd,
+            trunk: ([0; TRUNK], None),
+            points: [Point::NONE; POINTS],
+        }
     }
 
     /// The value of the position to the side to move.
     pub fn value(&mut self, board: &Board) -> i32 {
+        self.estimate(board).value
+    }
+
+    /// The value, and how sure it is.
+    pub fn estimate(&mut self, board: &Board) -> Estimate {
         with_kernels!(self.simd, |kernels| {
             self.refresh(kernels, board);
-            self.network.heads[board.to_move() as usize].value(&self.trunk.0)
+            let head = &self.network.heads[board.to_move() as usize];
+            Estimate { value: head.value(&self.trunk.0), swing: head.swing(&self.trunk.0) }
         })
     }
 
@@ -73,8 +87,8 @@ impl<'a> Evaluator<'a> {
         let (us, recent) = (board.to_move(), [board.recent(0), board.recent(1)]);
         let head = &self.network.heads[us as usize];
         let weights = head.policy_weights(kernels, &self.trunk.0);
-        let mut points = [Point::NONE; POINTS];
-        let count = moves.list(&mut points);
+        let points = &mut self.points;
+        let count = moves.list(points);
         ranked.resize(count.next_multiple_of(4), Ranked(0));
         // The last four are filled up with any cell of the board.
         let filler = points[0];

@@ -7,7 +7,7 @@
 //!    all cells, and pass the trunk layer.
 //! 4. A cell hears the signals on its four lines, each through the gates of its window on that line. So a move that
 //!    makes a three learns what the other cells of that three could start.
-//! 5. The trunk gives the value, and the weights whose product with a cell and what it hears is that move's policy.
+//! 5. The trunk gives the value, its swing, and the weights whose product with a cell and what it hears is that move's policy.
 
 use std::ops::Range;
 
@@ -62,7 +62,10 @@ pub const POLICY_BIASES: Range<usize> = after(POLICY_WEIGHTS, ROW);
 pub const THREAT_BONUSES: Range<usize> = after(POLICY_BIASES, 2 * 256);
 /// Added to a move's policy: by its [`OFFSET_CLASS`] from the last move, then from the one before.
 pub const OFFSET_BONUSES: Range<usize> = after(THREAT_BONUSES, 2 * OFFSET_CLASSES);
-pub const HEAD_LENGTH: usize = OFFSET_BONUSES.end;
+/// All weights of the [`super::Swing`]'s fall, then those of its rise.
+pub const SWING_WEIGHTS: Range<usize> = after(OFFSET_BONUSES, 2 * TRUNK);
+pub const SWING_BIASES: Range<usize> = after(SWING_WEIGHTS, 2);
+pub const HEAD_LENGTH: usize = SWING_BIASES.end;
 
 /// Biases that are never positive, so that empty space adds nothing and the board's size does not matter.
 pub const THRESHOLDS: Range<usize> = REGION_BIASES.start..LINE_BIASES.end;

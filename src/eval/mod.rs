@@ -26,6 +26,34 @@ pub const MAX_VALUE: i32 = 3000;
 /// A move's policy is this many times its log-probability, up to a constant.
 pub const POLICY_SCALE: i32 = 256;
 
+/// What the network says of a position, for the side to move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Estimate {
+    pub value: i32,
+    pub swing: Swing,
+}
+
+/// How far a short search may move a value. Each way, it goes further one time in [`Swing::ODDS`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Swing {
+    pub fall: i32,
+    pub rise: i32,
+}
+
+impl Swing {
+    pub const ODDS: i32 = 8;
+    /// No fall or rise is larger.
+    pub const MOST: i32 = 1020;
+    /// About the median of either.
+    pub const USUAL: i32 = 100;
+
+    /// `amount` in a position of usual swing, and in proportion in others, up to three times as much.
+    #[inline]
+    pub fn scale(self, amount: i32) -> i32 {
+        amount * (self.fall + self.rise).min(6 * Self::USUAL) / (2 * Self::USUAL)
+    }
+}
+
 /// The expected result, from 0 to 1, of a position with this value.
 pub fn win_rate(value: i32) -> f32 {
     scaled_win_rate(value, VALUE_SCALE)

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    MAX_VALUE, Side, VALUE_SCALE, Weights,
+    MAX_VALUE, Side, Swing, VALUE_SCALE, Weights,
     accumulator::Accumulator,
     kernels::{Gates, Kernels, Lanes, Matrix, Signals},
     layout::{
@@ -92,6 +92,27 @@ impl<const PAIRS: usize, const OUTPUTS: usize> Layer<PAIRS, OUTPUTS> {
     }
 }
 
+/// One number in value units, read from the trunk.
+struct Output {
+    weights: [i16; TRUNK],
+    bias: i32,
+}
+
+impl Output {
+    fn new(weights: &[i16], bias: i16) -> Self {
+        Self { weights: std::array::from_fn(|input| weights[input]), bias: i32::from(bias) * LAYER_ONE }
+    }
+
+    #[inline(always)]
+    fn read(&self, trunk: &[i16; TRUNK]) -> i32 {
+        let mut sum = self.bias;
+        for (&input, weight) in trunk.iter().zip(self.weights) {
+            sum = sum.wrapping_add(i32::from(input) * i32::from(weight));
+        }
+        sum / WEIGHT_ONE * VALUE_SCALE / LAYER_ONE
+    }
+}
+
 /// The layers used on one colour's turn.
 pub(super) struct Head {
     region: Layer<{ CHANNELS / 2 }, REGION_OUTPUTS>,
@@ -99,8 +120,9 @@ pub(super) struct Head {
     line_thresholds: Signals,
     trunk: Layer<{ TRUNK_INPUTS / 2 }, TRUNK>,
     state_biases: [Vec<[i16; TRUNK]>; 2],
-    value_weights: [i16; TRUNK],
-    value_bias: i32,
+    value: Output,
+    fall: Output,
+    rise: Output,
     policy: Layer<{ TRUNK / 2 }, ROW>,
     pub threat_bonuses: [[i16; 256]; 2],
     /// By [`layout::offset`] from the last move, then from the one before.
@@ -130,8 +152,9 @@ impl Head {
                 |output| at(layout::TRUNK_BIASES, output),
             ),
             state_biases: [own_states.to_vec(), enemy_states.to_vec()],
-            value_weights: std::array::from_fn(|input| at(layout::VALUE_WEIGHTS, input)),
-            value_bias: i32::from(at(layout::VALUE_BIAS, 0)) * LAYER_ONE,
+            value: Output::new(&head[layout::VALUE_WEIGHTS], at(layout::VALUE_BIAS, 0)),
+            fall: Output::new(&head[layout::SWING_WEIGHTS], at(layout::SWING_BIASES, 0)),
+            rise: Output::new(&head[layout::SWING_WEIGHTS][TRUNK..], at(layout::SWING_BIASES, 1)),
             policy: Layer::new(
                 |input, output| at(layout::POLICY_WEIGHTS, input * ROW + channel(output)),
                 |output| at(layout::POLICY_BIASES, channel(output)),
@@ -147,7 +170,9 @@ impl Head {
         let (mut sums, mut maxima) = ([0i16; REGION_OUTPUTS], [0i16; REGION_OUTPUTS]);
         let (total, regions) = accumulator.pool();
         for region in regions {
-            let outputs = self.region.apply(kernels, &region.0, self.region.biases, 0);
+            // Or the compiler copies the whole matrix to the stack before the loop.
+            let layer = std::hint::black_box(&self.region);
+            let outputs = layer.apply(kernels, &region.0, layer.biases, 0);
             for (index, output) in outputs.into_iter().enumerate() {
                 sums[index] = sums[index].saturating_add(output);
                 maxima[index] = maxima[index].max(output);
@@ -175,11 +200,12 @@ impl Head {
 
     #[inline(always)]
     pub fn value(&self, trunk: &[i16; TRUNK]) -> i32 {
-        let mut sum = self.value_bias;
-        for (&input, weight) in trunk.iter().zip(self.value_weights) {
-            sum = sum.wrapping_add(i32::from(input) * i32::from(weight));
-        }
-        (sum / WEIGHT_ONE * VALUE_SCALE / LAYER_ONE).clamp(-MAX_VALUE, MAX_VALUE)
+        self.value.read(trunk).clamp(-MAX_VALUE, MAX_VALUE)
+    }
+
+    #[inline(always)]
+    pub fn swing(&self, trunk: &[i16; TRUNK]) -> Swing {
+        Swing { fall: self.fall.read(trunk).clamp(0, Swing::MOST), rise: self.rise.read(trunk).clamp(0, Swing::MOST) }
     }
 
     /// What each channel of a cell, and each signal that it hears, is worth to a move there.

@@ -1,5 +1,5 @@
 use super::{
-    Evaluator, Network, Ranked, Side, SideWeights, Simd, Weights,
+    Estimate, Evaluator, Network, Ranked, Side, SideWeights, Simd, Swing, Weights,
     layout::HEAD_LENGTH,
     window::{self, ROWS},
 };
@@ -17,10 +17,10 @@ fn random_file(seed: u64) -> Vec<u8> {
     })
 }
 
-fn verdict(evaluator: &mut Evaluator, board: &Board) -> (i32, Vec<Ranked>) {
+fn verdict(evaluator: &mut Evaluator, board: &Board) -> (Estimate, Vec<Ranked>) {
     let mut ranked = Vec::new();
     evaluator.rank(board, board.empty(), &[0; POINTS], &mut ranked);
-    (evaluator.value(board), ranked)
+    (evaluator.estimate(board), ranked)
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn incremental_and_simd_equal_recomputed_and_portable() {
             if random.below(4) == 0 {
                 let plain = verdict(&mut Evaluator::new(network, &board, Simd::Portable), &board);
                 assert_eq!(verdict(&mut evaluator, &board), plain, "{position:?}");
-                values.insert(plain.0);
+                values.insert(plain.0.value);
             }
         }
     }
@@ -81,7 +81,7 @@ fn signature(file: &[u8]) -> u64 {
     for (rule, moves) in Rule::ALL.into_iter().flat_map(|rule| [(rule, "h8i9g10i7i8j8"), (rule, "a1c2o14d4n13")]) {
         let network = Network::new(Weights::new(file).unwrap(), rule);
         let board = Board::new(&Position::from_pos(Size::square(15).unwrap(), rule, moves).unwrap());
-        let (value, ranked) = verdict(&mut Evaluator::new(&network, &board, Simd::fastest()), &board);
+        let (Estimate { value, .. }, ranked) = verdict(&mut Evaluator::new(&network, &board, Simd::fastest()), &board);
         let numbers = ranked.iter().map(|ranked| ranked.policy()).chain([value]);
         hash = numbers.fold(hash, |hash, number| mix(hash ^ number as u64));
     }
@@ -94,6 +94,26 @@ fn version_1_gives_the_numbers_that_its_own_evaluator_gave() {
     let file = version_1_file();
     assert_eq!(signature(&file), SIGNATURE);
     assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
+}
+
+#[test]
+fn version_2_keeps_its_numbers_and_gets_one_swing_for_all_positions() {
+    const SIGNATURE: u64 = 0xe54e5c9eb387e933;
+    let (mut file, mut random) = (b"guzhi-weights 2\n".to_vec(), Random::new(1));
+    for _ in 0..5 {
+        file.extend((0..22_143 * 32).map(|_| random.between(-40, 40) as u8));
+        file.extend((0..29_195).flat_map(|_| (random.between(-300, 300) as i16).to_le_bytes()));
+    }
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    assert_eq!(signature(&file), SIGNATURE);
+    assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
+
+    let network = Network::new(Weights::new(&file).unwrap(), Rule::Renju);
+    let board = Board::new(&Position::from_pos(Size::square(15).unwrap(), Rule::Renju, "h8i9").unwrap());
+    assert_eq!(
+        Evaluator::new(&network, &board, Simd::fastest()).estimate(&board).swing,
+        Swing { fall: 150, rise: 150 }
+    );
 }
 
 #[test]
@@ -111,7 +131,7 @@ fn a_damaged_weights_file_is_refused() {
     let error = |file: &[u8]| Weights::new(file).err().unwrap().to_string();
     let mut file = random_file(4);
     assert!(error(&file[..1000]).contains("984 bytes"));
-    assert!(error(b"guzhi-weights 3\n").contains("version 1 or 2"));
+    assert!(error(b"guzhi-weights 4\n").contains("version 1 to 3"));
     file[5000] ^= 1;
     assert!(error(&file).contains("damaged"));
 

@@ -3,7 +3,7 @@
 use std::{num::IntErrorKind, time::Duration};
 
 use super::words::split;
-use crate::engine::{Level, Method, Options};
+use crate::engine::{DrawRule, Level, Method, Options};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Info {
@@ -14,6 +14,7 @@ pub enum Info {
     MaxMemory(Option<u64>),
     MaxTable(Option<u64>),
     Rule(u64),
+    DrawRule(DrawRule),
     Method(Method),
     Depth(Option<u32>),
     Nodes(Option<u64>),
@@ -43,6 +44,10 @@ impl Info {
             "MAX_MEMORY" => limit.map(Self::MaxMemory),
             "HASH_SIZE" => limit.map(|limit| Self::MaxTable(limit.map(|kilobytes| kilobytes.saturating_mul(1024)))),
             "RULE" => value.parse().ok().map(Self::Rule),
+            "DRAW_AFTER" => amount.map(|stones| match stones.try_into() {
+                Ok(0) | Err(_) => Self::DrawRule(DrawRule::FullBoard),
+                Ok(stones) => Self::DrawRule(DrawRule::Stones(stones)),
+            }),
             "ENGINE" => value.parse().ok().map(Self::Method),
             "MAX_DEPTH" => limit.map(|limit| Self::Depth(limit.map(|depth| depth.try_into().unwrap_or(u32::MAX)))),
             "MAX_NODE" => limit.map(Self::Nodes),

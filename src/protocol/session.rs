@@ -186,6 +186,7 @@ impl<W: Write> Session<W> {
             Info::SkipMirrorImages(skips) => self.gui.skips_mirror_images = skips,
             Info::MaxMemory(bytes) => options.max_memory = bytes,
             Info::MaxTable(bytes) => options.max_table = bytes,
+            Info::DrawRule(rule) => self.engine.set_draw_rule(rule),
             Info::Method(method) => options.method = method,
             Info::Seed(seed) => (options.seed, self.is_seeded) = (seed, true),
             Info::Level(level) => options.level = level,

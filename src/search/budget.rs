@@ -31,6 +31,8 @@ pub struct Budget {
     pub depth: u32,
     /// For all threads together.
     pub nodes: u64,
+    /// The target in nodes, for games on a clock that counts those.
+    pub target_nodes: u64,
     pub start: Instant,
     /// The time that an ordinary move should take. A doubtful one takes more.
     pub target: Duration,
@@ -42,7 +44,26 @@ pub struct Budget {
 impl Budget {
     pub fn nodes(nodes: u64) -> Self {
         let (target, deadline) = (Duration::MAX, Duration::MAX);
-        Self { depth: MAX_DEPTH, nodes, start: Instant::now(), target, deadline, stop: Stop::default() }
+        Self {
+            depth: MAX_DEPTH,
+            nodes,
+            target_nodes: u64::MAX,
+            start: Instant::now(),
+            target,
+            deadline,
+            stop: Stop::default(),
+        }
+    }
+
+    /// Whether what this move leaves unused is of any use to a later one.
+    pub(super) fn can_save(&self) -> bool {
+        self.target < self.deadline || self.target_nodes < self.nodes
+    }
+
+    /// Whether this many percent of the target are gone, after `nodes`.
+    pub(super) fn has_used(&self, percent: u32, nodes: u64) -> bool {
+        self.start.elapsed() >= (self.target / 100).saturating_mul(percent)
+            || nodes >= self.target_nodes.saturating_mul(percent.into()) / 100
     }
 
     pub fn is_over(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Iterative-deepening principal-variation search, guided by the network's policy.
 
 mod budget;
+mod history;
 mod node;
 mod params;
 mod picker;
@@ -57,6 +58,8 @@ pub struct Task<'a> {
     pub goal: Goal,
     /// An earlier search proved a win within this many plies from here, so a slower one is not good enough.
     pub promised_plies: Option<i32>,
+    /// The game is drawn after this many plies from here.
+    pub last_ply: i32,
 }
 
 impl<'a> Task<'a> {
@@ -75,6 +78,7 @@ impl<'a> Task<'a> {
             noise: Noise::default(),
             goal: Goal::Move,
             promised_plies: None,
+            last_ply: i32::MAX,
         }
     }
 }

@@ -8,14 +8,15 @@ use std::ops::ControlFlow;
 use super::{
     MAX_PLY, Meter, PLY, Params, Table, Task,
     budget::NodePool,
+    history::History,
     picker::{Pick, Picker},
     score::{INFINITE, NEARLY_WON, is_decisive, loss_at, win_at},
     selectivity::{Kind, Outlook},
     table::{Bound, Entry},
 };
 use crate::{
-    eval::{Evaluator, MAX_VALUE, Ranked},
-    threats::{Board, Defences, POINTS, Point, PointSet},
+    eval::{Estimate, Evaluator, MAX_VALUE, Ranked, Swing},
+    threats::{Board, Defences, Point, PointSet},
 };
 
 /// Even an extended move uses up some depth, so that every line ends.
@@ -29,9 +30,9 @@ pub struct Searcher<'a> {
     pub params: &'a Params,
     pub meter: Meter,
     pub longest_line: i32,
+    pub last_ply: i32,
     plies: Vec<PlyState>,
-    /// A policy bonus for each colour's moves that have refuted others.
-    history: [[i16; POINTS]; 2],
+    history: History,
 }
 
 #[derive(Clone, Default)]
@@ -68,8 +69,9 @@ impl<'a> Searcher<'a> {
             params: task.params,
             meter: Meter::sharing(task.budget.clone(), pool),
             longest_line: 0,
+            last_ply: task.last_ply,
             plies: vec![PlyState::default(); MAX_PLY as usize + 2],
-            history: [[0; POINTS]; 2],
+            history: History::new(),
         }
     }
 
@@ -109,9 +111,9 @@ impl<'a> Searcher<'a> {
             if query.kind == Kind::Principal {
                 self.plies[ply as usize].line.push(win.first);
             }
-            return win_at(ply + win.plies);
+            return -self.loss_by(ply + win.plies);
         }
-        if self.meter.spent || ply >= MAX_PLY || self.board.empty().is_empty() {
+        if self.meter.spent || ply >= MAX_PLY.min(self.last_ply) || self.board.empty().is_empty() {
             return 0;
         }
         if self.board.faces_five() {
@@ -126,7 +128,7 @@ impl<'a> Searcher<'a> {
         if let Some(entry) = entry
             && (query.kind != Kind::Principal || query.depth <= 0)
             && entry.settles(query.alpha, query.beta)
-            && (entry.depth >= query.depth || entry.settles_for_good(query.alpha, query.beta))
+            && (self.is_deep_enough(&entry, query) || entry.settles_for_good(query.alpha, query.beta))
         {
             return entry.score;
         }
@@ -139,58 +141,80 @@ impl<'a> Searcher<'a> {
         }
     }
 
+    /// Depths come in fractions, so a small shortfall is common, and not worth a second search.
+    #[inline(always)]
+    fn is_deep_enough(&self, entry: &Entry, query: Query) -> bool {
+        query.depth <= 0 || (entry.depth > 0 && entry.depth + self.params.table_slack >= query.depth)
+    }
+
     /// The score of a node that neither tactics nor the table's `entry` settle.
     #[inline(always)]
     fn search_unsettled(&mut self, mut query: Query, entry: Option<Entry>) -> i32 {
         let ply = query.ply;
-        let value = entry.map_or_else(|| self.estimate(ply), |entry| entry.value);
-        self.plies[ply as usize].value = value;
+        let estimate = entry.map_or_else(|| self.estimate(ply), |entry| entry.estimate);
+        self.plies[ply as usize].value = estimate.value;
         if query.depth <= 0 {
-            return self.leaf(query, value, entry);
+            return self.leaf(query, estimate, entry);
         }
 
-        let mut outlook = self.outlook(query, entry.map_or(value, |entry| entry.improve(value)));
-        if let Some(score) = self.prune(query, outlook, value, entry) {
-            return score;
+        let mut outlook = self.outlook(query, estimate);
+        if let Some(entry) = entry.filter(Entry::improves_value) {
+            (outlook.value, outlook.known_depth) = (entry.score, entry.depth);
         }
+        let trim = match self.prune(query, outlook, estimate, entry) {
+            ControlFlow::Continue(trim) => trim,
+            ControlFlow::Break(score) => return score,
+        };
         let table_move = entry.map(|entry| entry.best).filter(|&best| self.board.empty().contains(best));
         // Internal iterative reduction.
         if table_move.is_none() && query.depth > self.params.unknown_node_depth {
             query.depth -= self.params.unknown_node_reduction;
-            outlook.depth = query.depth;
         }
+        // A later visit would be trimmed too, so the table keeps the depth that was asked for.
+        let asked = query;
+        query.depth -= trim;
+        outlook.depth = query.depth;
         let extension = match entry.filter(|entry| table_move.is_some() && self.may_be_singular(entry, query)) {
-            Some(entry) => match self.singular_extension(query, value, entry) {
+            Some(entry) => match self.singular_extension(query, estimate, entry) {
                 ControlFlow::Continue(extension) => extension,
                 ControlFlow::Break(score) => return score,
             },
             None => 0,
         };
         let (score, best) = self.try_moves(query, outlook, Plan::First(table_move.unwrap_or(Point::NONE), extension));
-        self.store(query, score, best, value);
+        self.store(asked, score, best, estimate);
         score
     }
 
-    /// The score of a node so far outside its window that it is not worth a search.
+    /// The score of a node so far outside its window that it is not worth a search, or else the depth that it can spare.
     #[inline(always)]
-    fn prune(&mut self, query: Query, outlook: Outlook, value: i32, entry: Option<Entry>) -> Option<i32> {
+    fn prune(
+        &mut self,
+        query: Query,
+        outlook: Outlook,
+        estimate: Estimate,
+        entry: Option<Entry>,
+    ) -> ControlFlow<i32, i32> {
         if query.kind == Kind::Principal || is_decisive(query.beta) {
-            None
-        } else if outlook.allows_reverse_futility(query.beta) {
-            self.remember_value(query.ply, value, entry);
-            Some((outlook.value + query.beta) / 2)
-        } else {
-            outlook.allows_razoring(query.alpha).then(|| self.leaf(query, value, entry))
+            return ControlFlow::Continue(0);
+        }
+        if outlook.allows_reverse_futility(query.beta) {
+            self.remember(query.ply, estimate, entry);
+            return ControlFlow::Break((outlook.value + query.beta) / 2);
+        }
+        match outlook.trim(query.beta) {
+            trim if trim < query.depth && !outlook.allows_razoring(query.alpha) => ControlFlow::Continue(trim),
+            _ => ControlFlow::Break(self.leaf(query, estimate, entry)),
         }
     }
 
     /// The extension of the table's move if no other comes near it. If another reaches beta too, the node ends with
     /// that score: a multi-cut.
     #[inline(always)]
-    fn singular_extension(&mut self, query: Query, value: i32, entry: Entry) -> ControlFlow<i32, i32> {
-        let bar = entry.score - self.params.singular_margin_per_ply * query.depth / PLY;
+    fn singular_extension(&mut self, query: Query, estimate: Estimate, entry: Entry) -> ControlFlow<i32, i32> {
+        let bar = entry.score - self.outlook(query, estimate).singular_margin();
         let others = Query { alpha: bar - 1, beta: bar, depth: query.depth / 2, ply: query.ply, kind: Kind::All };
-        let (score, _) = self.try_moves(others, self.outlook(others, value), Plan::Without(entry.best));
+        let (score, _) = self.try_moves(others, self.outlook(others, estimate), Plan::Without(entry.best));
         if score < bar {
             ControlFlow::Continue(self.params.singular_extension)
         } else if bar >= query.beta && query.kind != Kind::Principal {
@@ -201,35 +225,48 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline(always)]
-    fn store(&mut self, query: Query, score: i32, best: Point, value: i32) {
+    fn store(&mut self, query: Query, score: i32, best: Point, estimate: Estimate) {
         if !self.meter.spent {
             let bound = match (score >= query.beta, score > query.alpha) {
                 (true, _) => Bound::AtLeast,
                 (false, true) => Bound::Exact,
                 (false, false) => Bound::AtMost,
             };
-            self.table.put(self.board.key(), query.ply, Entry { score, bound, depth: query.depth, best, value });
+            let entry = Entry { score, bound, depth: query.depth, best, estimate };
+            self.table.put(self.board.key(), query.ply, entry);
+            if entry.improves_value() {
+                self.history.correct(&self.board, query.depth, score - estimate.value, self.params);
+            }
         }
     }
 
-    /// The network's value, drawn a little towards the parent's.
+    /// The network's estimate, with the value drawn towards the parent's and mended by what the search has learned.
     #[inline]
-    fn estimate(&mut self, ply: i32) -> i32 {
-        let (own, inherited) = (self.evaluator.value(&self.board), -self.plies[ply as usize - 1].value);
-        (own + (inherited - own) * self.params.parent_percent / 100).clamp(-MAX_VALUE, MAX_VALUE)
+    fn estimate(&mut self, ply: i32) -> Estimate {
+        const MOST_SKEW: i32 = 3 * Swing::USUAL;
+        let (Estimate { value, swing }, params) = (self.evaluator.estimate(&self.board), self.params);
+        let surprise = value + self.plies[ply as usize - 1].value;
+        let percent = if surprise > 0 { params.parent_percent } else { params.parent_percent_worse };
+        let skew = swing.rise.min(MOST_SKEW) - swing.fall.min(MOST_SKEW);
+        let value =
+            value + (skew * params.skew - surprise * percent) / 100 + self.history.correction(&self.board, params);
+        Estimate { value: value.clamp(-MAX_VALUE, MAX_VALUE), swing }
     }
 
-    pub fn value_root(&mut self) -> i32 {
-        self.plies[0].value = self.evaluator.value(&self.board);
-        self.plies[0].value
+    pub fn estimate_root(&mut self) -> Estimate {
+        let estimate = self.evaluator.estimate(&self.board);
+        self.plies[0].value = estimate.value;
+        estimate
     }
 
-    pub fn outlook(&self, query: Query, value: i32) -> Outlook<'a> {
+    pub fn outlook(&self, query: Query, Estimate { value, swing }: Estimate) -> Outlook<'a> {
         Outlook {
             params: self.params,
             kind: query.kind,
             depth: query.depth,
             value,
+            known_depth: 0,
+            swing,
             threatened: self.board.is_threatened(),
         }
     }
@@ -241,9 +278,14 @@ impl<'a> Searcher<'a> {
             && !is_decisive(entry.score)
     }
 
+    /// The score of the side that a five at `ply` beats, unless the game is drawn before that.
+    fn loss_by(&self, ply: i32) -> i32 {
+        if ply <= self.last_ply { loss_at(ply) } else { 0 }
+    }
+
     /// Answers a four, at no cost in depth.
     fn block(&mut self, mut query: Query) -> i32 {
-        let mut best = loss_at(query.ply + 2);
+        let mut best = self.loss_by(query.ply + 2);
         self.plies[query.ply as usize].value = -self.plies[query.ply as usize - 1].value;
         for block in self.board.blocks() {
             if best < query.beta && self.board.is_legal(block) {
@@ -263,13 +305,13 @@ impl<'a> Searcher<'a> {
         let (ply, us) = (query.ply, self.board.to_move());
         let defences = self.board.defences();
         // What the moves left out would score, or a foul if there is nothing else.
-        let mut best_score = loss_at(ply + defences.as_ref().map_or(2, |defences| defences.plies));
+        let mut best_score = self.loss_by(ply + defences.as_ref().map_or(2, |defences| defences.plies));
         let mut has_far_moves = defences.is_none();
         let (Plan::First(first, _) | Plan::Without(first)) = plan;
         let buffer = std::mem::take(&mut self.plies[ply as usize].moves);
         let mut picker = Picker::new(first, defences.map(|Defences { moves, .. }| moves), buffer);
         let (mut best_move, mut searched) = (Point::NONE, 0);
-        let mut failures = [Point::NONE; 4];
+        let (mut failures, mut promoted) = ([Point::NONE; 4], Point::NONE);
         self.plies[ply as usize + 1].killer = Point::NONE;
 
         loop {
@@ -314,11 +356,17 @@ impl<'a> Searcher<'a> {
                 (query.alpha, best_move) = (score, point);
                 self.extend_line(query, point);
                 if score >= query.beta {
-                    self.reward(query, point, failures);
+                    self.plies[ply as usize].killer = point;
+                    self.history.reward(&self.board, query.depth, point, failures, self.params);
                     break;
                 }
             } else if let Some(slot) = failures.get_mut(searched as usize) {
                 *slot = point;
+            }
+            // The cell that refuted one move is often the place for the next.
+            let refutation = self.plies[ply as usize + 1].killer;
+            if std::mem::replace(&mut promoted, refutation) != refutation {
+                picker.promote(refutation, self.params.key_point_bonus);
             }
             searched += 1;
         }
@@ -328,24 +376,10 @@ impl<'a> Searcher<'a> {
 
     /// Ranks `moves` by policy, history and the killer.
     pub fn rank(&mut self, moves: &PointSet, ply: i32, ranked: &mut Vec<Ranked>) {
-        let history = &mut self.history[self.board.to_move() as usize];
-        let (killer, bonus) = (self.plies[ply as usize].killer.index(), self.params.killer_bonus as i16);
-        history[killer] += bonus;
-        self.evaluator.rank(&self.board, moves, history, ranked);
-        history[killer] -= bonus;
-    }
-
-    fn reward(&mut self, query: Query, refutation: Point, failures: [Point; 4]) {
-        self.plies[query.ply as usize].killer = refutation;
-        let limit = self.params.history_limit.max(1);
-        let step = (self.params.history_per_ply * (query.depth + PLY) / PLY).clamp(0, limit / 2);
-        let history = &mut self.history[self.board.to_move() as usize];
-        let mut pull = |point: Point, towards: i32| {
-            let bonus = &mut history[point.index()];
-            *bonus += ((towards - i32::from(*bonus)) * step / limit) as i16;
-        };
-        pull(refutation, limit);
-        failures.into_iter().for_each(|failure| pull(failure, -limit));
+        let Self { history, evaluator, board, params, plies, .. } = self;
+        history.with_bonuses(board, plies[ply as usize].killer, params, |bonuses| {
+            evaluator.rank(board, moves, bonuses, ranked);
+        });
     }
 
     fn extend_line(&mut self, query: Query, point: Point) {

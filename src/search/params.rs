@@ -1,6 +1,7 @@
-//! The tuned numbers that shape the search's tree. `guzhi-train selfplay --tune` finds new values for this list.
+//! The tuned numbers that shape the search's tree and its use of the clock. `guzhi-train selfplay --tune` finds new values for this list.
 //!
-//! Depths are in hundredths of a ply, gaps in policy units and margins in value units.
+//! Depths are in hundredths of a ply, gaps in policy units and margins in value units. A usual fall or rise is
+//! `Swing::USUAL` of those.
 
 macro_rules! params {
     ($($(#[$doc:meta])* $name:ident: $value:expr, $step:expr;)*) => {
@@ -21,71 +22,132 @@ macro_rules! params {
 }
 
 params! {
-    /// Half the first window around the last iteration's score.
-    aspiration: 46, 12;
+    /// Half the first window around the last iteration's score, and what a usual swing adds to it.
+    aspiration: 38, 12;
+    aspiration_swing: 3, 8;
     /// Shallower iterations have no window.
-    aspiration_depth: 400, 100;
+    aspiration_depth: 175, 100;
 
     /// The percentage of a node's value that is taken from its parent's, to damp the network's noise.
-    parent_percent: 17, 12;
+    parent_percent: 8, 12;
+    /// The same where the last move seems to have gained on the parent's value, which is more often an error.
+    parent_percent_worse: 39, 14;
+    /// The percentage of the swing's rise less its fall that is added to a value.
+    skew: 14, 10;
 
-    /// The depth that a reply to a threat costs. Other moves cost a ply, and a forced block nothing.
-    defence_cost: 35, 20;
-    /// The depth that a four costs.
-    four_cost: 45, 25;
+    /// The percentage of each running correction that is added to a value, in the order of the history's contexts.
+    correction_last: 53, 25;
+    correction_before: 29, 25;
+    correction_both: 51, 35;
+    correction_local: 59, 35;
+    /// The most of one error that counts.
+    correction_limit: 215, 100;
+    /// An error's part in a correction, in thousandths for each ply behind it.
+    correction_rate: 29, 14;
+
+    /// The depth that a reply to a threat costs. A quiet move costs a ply, and a forced block nothing.
+    defence_cost: 33, 20;
+    three_cost: 53, 22;
+    four_cost: 42, 25;
     /// Taken off a node that the table has no move for.
-    unknown_node_reduction: 25, 25;
+    unknown_node_reduction: 53, 25;
     /// But only off one that is deeper than this.
-    unknown_node_depth: 300, 100;
+    unknown_node_depth: 416, 100;
+    /// An entry of the table settles a node that is this much deeper.
+    table_slack: 22, 30;
 
     /// Reverse futility: a node whose value is this far above beta is not searched.
-    futility_base: 49, 25;
-    futility_per_ply: 70, 15;
-    /// Added to that margin under a threat, where values are less sure.
-    futility_threatened: 37, 30;
+    futility_base: 5, 25;
+    futility_per_ply: 14, 15;
+    /// That margin also takes this percentage of the swing's fall.
+    futility_fall: 45, 30;
+    futility_fall_per_ply: 28, 12;
     /// Razoring: a node whose value is this far below alpha tries only a win by fours.
-    razor_base: 97, 50;
-    razor_per_ply: 165, 30;
+    razor_base: 19, 50;
+    razor_per_ply: 68, 30;
+    /// That margin also takes this percentage of the swing's rise.
+    razor_rise: 92, 40;
+    razor_rise_per_ply: 72, 25;
+    /// Where the value is a score from the table, both margins leave out this percentage of its depth.
+    known_depth_percent: 59, 25;
+
+    /// Added to a fall or a rise before a distance is measured by it.
+    swing_floor: 32, 18;
+    /// The depth that a node loses for each fall by which its value is above beta.
+    trim_surplus: 35, 25;
+    /// The same for each rise below beta, near the horizon.
+    trim_deficit: 37, 18;
+    /// The depth that a node loses when its swing is an eighth of a sharp one, near the horizon and far from it.
+    trim_calm: 100, 35;
+    trim_calm_deep: 12, 40;
 
     /// Moves whose policy is this far below the best are dropped.
-    gap_base: 463, 100;
-    gap_per_ply: 134, 30;
-    gap_threatened: 52, 100;
+    gap_base: 556, 100;
+    gap_per_ply: 176, 30;
+    gap_threatened: 168, 100;
+    gap_at_cut_node: 47, 100;
     /// The gap narrows by this percentage of the value's distance below alpha.
-    gap_deficit_percent: 62, 35;
+    gap_deficit_percent: 72, 35;
     /// The most of that distance that counts, below alpha and above it.
-    gap_most_deficit: 500, 100;
-    gap_most_surplus: 100, 50;
+    gap_most_deficit: 546, 100;
+    gap_most_surplus: 194, 50;
+    /// It also narrows by this much for each rise in that distance.
+    gap_per_deficit: 114, 40;
     /// The root's gap as a percentage of another node's.
-    gap_root_percent: 200, 40;
+    gap_root_percent: 82, 40;
     /// Moves after this many, in tenths, are dropped.
-    count_base: 27, 10;
-    count_per_ply: 20, 5;
+    count_base: 22, 10;
+    count_per_ply: 23, 5;
 
-    /// The reduction of a late move for each unit of log-probability below the best.
-    reduce_per_gap: 59, 12;
+    /// The reduction of a late move for each unit of log-probability below the best, near the horizon and far from it.
+    reduce_per_gap: 62, 12;
+    reduce_per_gap_deep: 37, 14;
     /// The reduction for the product of the binary logarithms of depth and move number.
-    reduce_late: 21, 6;
-    reduce_base: 50, 25;
-    reduce_at_cut_node: 64, 30;
+    reduce_late: 22, 6;
+    reduce_base: 78, 25;
+    reduce_at_cut_node: 60, 30;
     /// Given back on the principal variation.
-    reduce_less_on_pv: 107, 30;
+    reduce_less_on_pv: 164, 30;
     /// Given back to a real defence against a threat.
-    reduce_less_defending: 44, 30;
+    reduce_less_defending: 46, 30;
+    /// Given back for each usual rise beyond the first.
+    reduce_less_per_rise: 49, 25;
 
     /// From this depth on, a table move that is the only good one is extended.
-    singular_depth: 634, 100;
+    singular_depth: 638, 100;
     /// How much shallower than the node the table's entry may be.
-    singular_table_slack: 300, 80;
-    singular_margin_per_ply: 9, 4;
-    singular_extension: 89, 25;
+    singular_table_slack: 206, 80;
+    /// How far the other moves must stay behind for each ply, and what a usual swing adds to that.
+    singular_margin_per_ply: 3, 4;
+    singular_margin_swing: 8, 3;
+    singular_extension: 67, 25;
 
     /// The policy bonus of a move that refuted a sibling position.
-    killer_bonus: 174, 80;
+    killer_bonus: 171, 80;
+    /// That of the latest refutation after the same last move, and after the same move before that.
+    counter_bonus: 152, 90;
+    follow_up_bonus: 158, 70;
+    /// That of the cell where the enemy has just refuted another move.
+    key_point_bonus: 198, 150;
     /// The largest policy bonus that a record of refutations earns.
-    history_limit: 429, 100;
-    history_per_ply: 21, 5;
+    history_limit: 219, 100;
+    history_per_ply: 22, 5;
 
     /// A leaf looks for a win by fours only if its value is above minus this.
-    vcf_floor: 1064, 200;
+    vcf_floor: 828, 200;
+
+    /// A move's target is what is left of the match clock divided by this many tenths.
+    clock_moves_ahead: 192, 25;
+    /// No move takes more than this percentage of its target.
+    clock_most: 453, 70;
+    /// No iteration starts after this percentage of the target.
+    time_base: 30, 15;
+    /// Added for each change of the best move, and halved after each iteration.
+    time_per_change: 152, 25;
+    /// Added for a hundred value units that the score fell.
+    time_per_fall: 134, 60;
+    /// Added in full if all nodes went to other moves than the best.
+    time_per_rivalry: 39, 50;
+    /// The percentage by which all that grows if the root's swing is twice the usual.
+    time_per_swing: 19, 25;
 }

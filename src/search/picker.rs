@@ -22,6 +22,8 @@ pub struct Picker {
     sorted: usize,
     next: usize,
     top_policy: i32,
+    /// A move whose policy is yet to be raised, and by how much.
+    promotion: Option<(Point, i32)>,
 }
 
 #[derive(PartialEq)]
@@ -36,7 +38,7 @@ impl Picker {
     pub fn new(first: Point, moves: Option<PointSet>, buffer: Vec<Ranked>) -> Self {
         let usable = first != Point::NONE && moves.as_ref().is_none_or(|moves| moves.contains(first));
         let stage = if usable { Stage::First } else { Stage::Rank };
-        Self { first, moves, stage, ranked: buffer, sorted: 0, next: 0, top_policy: 0 }
+        Self { first, moves, stage, ranked: buffer, sorted: 0, next: 0, top_policy: 0, promotion: None }
     }
 
     pub fn into_buffer(self) -> Vec<Ranked> {
@@ -55,6 +57,12 @@ impl Picker {
             rank(self.moves.as_ref(), &mut self.ranked);
             self.top_policy = self.ranked.iter().max()?.policy();
         }
+        if let Some((point, bonus)) = self.promotion.take()
+            && let Some(ranked) = self.ranked[self.next..].iter_mut().find(|ranked| ranked.point() == point)
+        {
+            *ranked = Ranked::new(point, (ranked.policy() + bonus).min(self.top_policy));
+            self.sorted = self.next;
+        }
         loop {
             if self.next == self.sorted {
                 self.sort_more(widest_gap)?;
@@ -69,6 +77,11 @@ impl Picker {
                 return Some(Pick { point: ranked.point(), gap });
             }
         }
+    }
+
+    /// Raises the policy of a move that is still to come.
+    pub fn promote(&mut self, point: Point, bonus: i32) {
+        self.promotion = Some((point, bonus));
     }
 
     /// Most moves are never played, so they are sorted a batch at a time.
@@ -119,6 +132,20 @@ mod tests {
             let picks = std::iter::from_fn(|| picker.next(widest_gap, |_, ranked| ranked.clone_from(&all)));
             assert_eq!(Vec::from_iter(picks.map(|pick| (pick.point, pick.gap))), expected);
         }
+    }
+
+    #[test]
+    fn a_promoted_move_comes_earlier_and_only_once() {
+        let points = [300, 301, 302, 303].map(Point::from_index);
+        let all =
+            Vec::from_iter(points.into_iter().zip([0, -100, -200, -900]).map(|(at, policy)| Ranked::new(at, policy)));
+        let mut picker = Picker::new(Point::NONE, None, Vec::new());
+        let picks = [points[3], points[3], points[0], points[0], points[0]].map(|promoted| {
+            let pick = picker.next(500, |_, ranked| ranked.clone_from(&all));
+            picker.promote(promoted, 850);
+            pick.map(|pick| (pick.point.index(), pick.gap))
+        });
+        assert_eq!(picks, [Some((300, 0)), Some((303, 50)), Some((301, 100)), Some((302, 200)), None]);
     }
 
     #[test]

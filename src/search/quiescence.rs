@@ -6,41 +6,45 @@ use super::{
     score::win_at,
     table::{Bound, Entry},
 };
-use crate::threats::{Point, Threats};
+use crate::{
+    eval::Estimate,
+    threats::{Point, Threats},
+};
 
 /// Longer runs are left to the main search, which has a table to catch transpositions.
 const MOST_FOURS: i32 = 8;
 
 impl Searcher<'_> {
-    pub fn leaf(&mut self, query: Query, value: i32, entry: Option<Entry>) -> i32 {
+    pub fn leaf(&mut self, query: Query, estimate: Estimate, entry: Option<Entry>) -> i32 {
+        let value = estimate.value;
         // Only a leaf that was cut short at beta is stored as a lower bound with no depth.
         let fours_failed =
             entry.is_some_and(|entry| entry.depth == 0 && entry.bound == Bound::Exact && entry.score == value);
         if value >= query.beta || value < -self.params.vcf_floor || fours_failed {
-            self.remember_value(query.ply, value, entry);
+            self.remember(query.ply, estimate, entry);
             return value;
         }
-        let (score, bound, best) = match self.run_of_fours(query.ply, Point::NONE, MOST_FOURS, i32::MAX) {
+        let (score, bound, best) = match self.run_of_fours(query.ply, Point::NONE, MOST_FOURS, self.last_ply) {
             Some((first, five_ply)) => (win_at(five_ply), Bound::AtLeast, first),
             None => (value, Bound::Exact, Point::NONE),
         };
         if !self.meter.spent && (best != Point::NONE || entry.is_none_or(|entry| entry.depth == 0)) {
-            self.table.put(self.board.key(), query.ply, Entry { score, bound, depth: 0, best, value });
+            self.table.put(self.board.key(), query.ply, Entry { score, bound, depth: 0, best, estimate });
         }
         score
     }
 
     /// Spares the network the next visit to this position.
-    pub fn remember_value(&mut self, ply: i32, value: i32, entry: Option<Entry>) {
+    pub fn remember(&mut self, ply: i32, estimate: Estimate, entry: Option<Entry>) {
         if entry.is_none() {
-            let entry = Entry { score: value, bound: Bound::AtLeast, depth: 0, best: Point::NONE, value };
+            let entry = Entry { score: estimate.value, bound: Bound::AtLeast, depth: 0, best: Point::NONE, estimate };
             self.table.put(self.board.key(), ply, entry);
         }
     }
 
     /// A run of fours from the root that makes five by `last_ply`: its first move, and the ply of the five.
     pub fn root_run_of_fours(&mut self, last_ply: i32) -> Option<(Point, i32)> {
-        self.run_of_fours(0, Point::NONE, MOST_FOURS, last_ply)
+        self.run_of_fours(0, Point::NONE, MOST_FOURS, last_ply.min(self.last_ply))
     }
 
     /// A winning four in line with the `previous` one, and the ply of its five, which is `last_ply` at the latest.

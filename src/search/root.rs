@@ -7,13 +7,13 @@ use super::{
     budget::NodePool,
     node::{Query, Searcher},
     picker::Pick,
-    score::{INFINITE, NEARLY_WON, PROVEN, WIN, is_decisive, is_proven, loss_at, win_at},
+    score::{INFINITE, NEARLY_WON, PROVEN, WIN, biased, is_decisive, is_proven, loss_at, win_at},
     selectivity::Kind,
     short_win,
-    timekeeper::Timekeeper,
+    timekeeper::{Iteration, PROVEN_SHARE, Timekeeper},
 };
 use crate::{
-    eval::MAX_VALUE,
+    eval::{Estimate, MAX_VALUE},
     random::mix,
     threats::{Point, PointSet, Threats},
 };
@@ -30,6 +30,8 @@ struct RootMove {
     /// The best that the move can do, once it is known to lose.
     ceiling: i32,
     line: Vec<Point>,
+    /// The nodes spent on it so far.
+    nodes: u64,
 }
 
 impl RootMove {
@@ -38,16 +40,12 @@ impl RootMove {
     }
 }
 
-fn biased(score: i32, bias: i32) -> i32 {
-    if is_decisive(score) { score } else { score + bias }
-}
-
 pub struct Root<'a> {
     task: &'a Task<'a>,
     searcher: Searcher<'a>,
     /// Best first. Never empty.
     moves: Vec<RootMove>,
-    value: i32,
+    estimate: Estimate,
     depth: u32,
     timekeeper: Timekeeper,
 }
@@ -56,8 +54,9 @@ impl<'a> Root<'a> {
     /// Orders the moves so that the first is sound even if no search follows.
     pub fn new(task: &'a Task<'a>, pool: NodePool) -> Self {
         let mut searcher = Searcher::new(task, pool);
-        let value = searcher.value_root();
-        let mut root = Self { task, searcher, moves: Vec::new(), value, depth: 0, timekeeper: Timekeeper::default() };
+        let estimate = searcher.estimate_root();
+        let mut root =
+            Self { task, searcher, moves: Vec::new(), estimate, depth: 0, timekeeper: Timekeeper::default() };
         root.list_moves();
         root.mark_losers();
         // Trying every move would take a quarter of a search as short as self-play's.
@@ -84,9 +83,10 @@ impl<'a> Root<'a> {
                 pick: Pick { point, gap: top_policy - ranked.policy() },
                 bias: draw as i32 - noise.amplitude,
                 far: !nearby.contains(point),
-                score: self.value,
+                score: self.estimate.value,
                 ceiling: if legal.contains(point) { INFINITE } else { loss_at(2) },
                 line: vec![point],
+                nodes: 0,
             }
         }));
         self.moves.sort_by_key(|&RootMove { pick, bias, far, .. }| (far, pick.gap - bias));
@@ -107,6 +107,7 @@ impl<'a> Root<'a> {
                     board.undo();
                     root_move.far = false;
                 }
+                plies.take_if(|&mut plies| plies > self.task.last_ply);
                 root_move.ceiling = plies.map_or(INFINITE, loss_at).min(root_move.ceiling);
             }
             if root_move.loses() {
@@ -123,7 +124,7 @@ impl<'a> Root<'a> {
 
     /// Finds the quickest wins within five plies, as many as there are lines to fill.
     fn take_short_wins(&mut self) {
-        for plies in short_win::PLIES {
+        for plies in short_win::PLIES.into_iter().filter(|&plies| plies <= self.task.last_ply) {
             for index in 0..self.moves.len() {
                 if self.moves.get(self.task.lines - 1).is_some_and(|last| last.score >= PROVEN) {
                     return;
@@ -193,12 +194,24 @@ impl<'a> Root<'a> {
             }
             settled = if is_proven(before) && before == self.moves[0].score { settled + 1 } else { 0 };
             report(&self.findings());
-            let score = self.moves[0].score;
-            if self.timekeeper.is_time_up(budget, before - score, is_proven(score) && self.keeps_promise()) {
+            if self.is_time_up(before) {
                 break;
             }
         }
         self.findings()
+    }
+
+    /// `before` is the score that the last iteration started from.
+    fn is_time_up(&mut self, before: i32) -> bool {
+        let (RootMove { score, nodes, .. }, all_nodes) = (&self.moves[0], self.searcher.meter.nodes);
+        let rivalry = (100 - 100 * nodes / all_nodes.max(1)) as i32;
+        let iteration = Iteration { fall: before - score, rivalry, swing: self.estimate.swing };
+        let share = self.timekeeper.share(&iteration, self.task.params);
+        if is_proven(*score) && self.keeps_promise() {
+            self.task.budget.has_used(PROVEN_SHARE, all_nodes)
+        } else {
+            self.task.budget.can_save() && self.task.budget.has_used(share, all_nodes)
+        }
     }
 
     fn sort_lines(&mut self, lines: usize) {
@@ -247,7 +260,8 @@ impl<'a> Root<'a> {
             return;
         }
         let params = self.task.params;
-        let mut margin = if depth < params.aspiration_depth { INFINITE } else { params.aspiration.max(4) };
+        let narrow = (params.aspiration + self.estimate.swing.scale(params.aspiration_swing)).max(4);
+        let mut margin = if depth < params.aspiration_depth { INFINITE } else { narrow };
         // The window takes in proofs only once the game is as good as decided.
         let lower = |score: i32, margin: i32| match score {
             _ if score <= -NEARLY_WON => -INFINITE,
@@ -275,8 +289,8 @@ impl<'a> Root<'a> {
 
     /// One pass over the moves from index `line` on. A move that passes alpha goes to that index.
     fn search(&mut self, line: usize, mut query: Query) -> i32 {
-        let outlook = self.searcher.outlook(query, self.value);
-        let widest_gap = outlook.widest_gap(self.value) * self.task.params.gap_root_percent / 100;
+        let outlook = self.searcher.outlook(query, self.estimate);
+        let widest_gap = outlook.widest_gap(self.estimate.value) * self.task.params.gap_root_percent / 100;
         let (mut best_score, mut searched) = (-INFINITE, 0);
         for index in line..self.moves.len() {
             let RootMove { pick, bias, far, ceiling, .. } = self.moves[index];
@@ -292,6 +306,7 @@ impl<'a> Root<'a> {
             let threats = self.searcher.board.threats(self.searcher.board.to_move(), pick.point);
             let (alpha, beta) = (biased(query.alpha, -bias), biased(query.beta, -bias));
             let child = Query { alpha, beta, depth: query.depth - outlook.cost(threats), ..query };
+            let nodes_before = self.searcher.meter.nodes;
             let (score, rest) = if threats.any(Threats::FIVE) {
                 (win_at(1), &[][..])
             } else if ceiling > loss_at(4) {
@@ -305,6 +320,7 @@ impl<'a> Root<'a> {
             }
             searched += 1;
             let root_move = &mut self.moves[index];
+            root_move.nodes += self.searcher.meter.nodes - nodes_before;
             let score = score.min(ceiling);
             if score <= -NEARLY_WON && score < beta {
                 (root_move.ceiling, root_move.score) = (score, score);

@@ -23,6 +23,11 @@ pub const fn is_decisive(score: i32) -> bool {
     score.abs() >= NEARLY_WON
 }
 
+/// A decisive score takes no bias.
+pub const fn biased(score: i32, bias: i32) -> i32 {
+    if is_decisive(score) { score } else { score + bias }
+}
+
 /// Counts a proven score from `plies` further down the tree, or further up if negative.
 pub const fn shifted(score: i32, plies: i32) -> i32 {
     if is_proven(score) { score + score.signum() * plies } else { score }

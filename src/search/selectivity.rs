@@ -1,7 +1,10 @@
 //! What a node may skip, and how much depth each move gets. All of this is a gamble on the network.
 
 use super::{PLY, Params, picker::Pick};
-use crate::{eval::POLICY_SCALE, threats::Threats};
+use crate::{
+    eval::{POLICY_SCALE, Swing},
+    threats::Threats,
+};
 
 /// What the search expects of a node.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +35,9 @@ pub struct Outlook<'a> {
     pub kind: Kind,
     pub depth: i32,
     pub value: i32,
+    /// The depth of the search that the value comes from, if the table had a better one than the network's.
+    pub known_depth: i32,
+    pub swing: Swing,
     /// Whether the moves are restricted to defences and fours.
     pub threatened: bool,
 }
@@ -41,26 +47,63 @@ impl Outlook<'_> {
         amount * self.depth / PLY
     }
 
+    fn per_unknown_ply(&self, amount: i32) -> i32 {
+        amount * (self.depth - self.known_depth.min(self.depth) * self.params.known_depth_percent / 100) / PLY
+    }
+
+    /// Goes from `shallow` at the horizon to `deep`, where it stays, so that what short games tune holds in long ones.
+    fn by_depth(&self, shallow: i32, deep: i32) -> i32 {
+        const DEEP: i32 = 6 * PLY;
+        shallow + (deep - shallow) * self.depth.min(DEEP) / DEEP
+    }
+
     /// Whether the value is so far above beta that no reply is likely to bring it down.
     pub fn allows_reverse_futility(&self, beta: i32) -> bool {
         let params = self.params;
-        let danger = if self.threatened { params.futility_threatened } else { 0 };
-        self.value - params.futility_base - self.per_ply(params.futility_per_ply) - danger >= beta
+        let percent = params.futility_fall + self.per_unknown_ply(params.futility_fall_per_ply);
+        let margin = params.futility_base + self.per_unknown_ply(params.futility_per_ply);
+        self.value - (margin + self.swing.fall * percent / 100).max(0) >= beta
     }
 
     /// Whether it is so far below alpha that only a run of fours could help.
     pub fn allows_razoring(&self, alpha: i32) -> bool {
-        self.value + self.params.razor_base + self.per_ply(self.params.razor_per_ply) <= alpha
+        let params = self.params;
+        let percent = params.razor_rise + self.per_unknown_ply(params.razor_rise_per_ply);
+        let margin = params.razor_base + self.per_unknown_ply(params.razor_per_ply);
+        self.value + (margin + self.swing.rise * percent / 100).max(0) <= alpha
+    }
+
+    /// How far the value is below `bound`, in hundredths of the swing that would take it there.
+    fn deficit(&self, bound: i32) -> i32 {
+        let swing = if bound > self.value { self.swing.rise } else { self.swing.fall };
+        ((bound - self.value) * 100 / (swing + self.params.swing_floor).max(1)).clamp(-400, 400)
+    }
+
+    /// The depth that a node can spare, because its outcome is hardly in doubt or little is at stake.
+    pub fn trim(&self, beta: i32) -> i32 {
+        /// A swing this wide loses nothing, and none counts as narrower than the least.
+        const SHARP: i32 = 512;
+        const LEAST: i32 = 16;
+        let (params, deficit) = (self.params, self.deficit(beta));
+        let halvings = (log2(SHARP) - log2(LEAST + self.swing.fall + self.swing.rise)).max(0);
+        let calm = halvings * self.by_depth(params.trim_calm, params.trim_calm_deep) / (3 * LOG_ONE);
+        let rate = if deficit > 0 { self.by_depth(params.trim_deficit, 0) } else { params.trim_surplus };
+        (calm + deficit.abs() * rate / 100).max(0)
+    }
+
+    /// How far all other moves must stay behind the table's for it to be the only good one.
+    pub fn singular_margin(&self) -> i32 {
+        self.per_ply(self.params.singular_margin_per_ply + self.swing.scale(self.params.singular_margin_swing)).max(0)
     }
 
     /// The largest policy gap still worth a search.
     pub fn widest_gap(&self, alpha: i32) -> i32 {
         let params = self.params;
-        let deficit = (alpha - self.value).max(-params.gap_most_surplus).min(params.gap_most_deficit)
-            * params.gap_deficit_percent
-            / 100;
-        let danger = if self.threatened { params.gap_threatened } else { 0 };
-        (params.gap_base + self.per_ply(params.gap_per_ply) + danger - deficit).max(0)
+        let distance = (alpha - self.value).max(-params.gap_most_surplus).min(params.gap_most_deficit);
+        let narrowing = distance * params.gap_deficit_percent + self.deficit(alpha).max(-100) * params.gap_per_deficit;
+        let widening = if self.threatened { params.gap_threatened } else { 0 }
+            + if self.kind == Kind::Cut { params.gap_at_cut_node } else { 0 };
+        (params.gap_base + self.per_ply(params.gap_per_ply) + widening - narrowing / 100).max(0)
     }
 
     /// Late move pruning.
@@ -70,12 +113,14 @@ impl Outlook<'_> {
 
     /// The depth that a move uses up. `threats` are those that it makes.
     pub fn cost(&self, threats: Threats) -> i32 {
-        const LEAST: i32 = PLY / 4;
-        match (threats.any(Threats::FOUR), self.threatened) {
-            (true, _) => self.params.four_cost.max(LEAST),
-            (false, true) => self.params.defence_cost.max(LEAST),
+        const LEAST: i32 = PLY / 8;
+        let cost = match (threats.any(Threats::FOUR), self.threatened) {
+            (true, _) => self.params.four_cost,
+            (false, true) => self.params.defence_cost,
+            (false, false) if threats.any(Threats::THREE) => self.params.three_cost,
             (false, false) => PLY,
-        }
+        };
+        cost.max(LEAST)
     }
 
     /// Late move reduction: how much shallower the first look at a move is, after `searched` others.
@@ -83,8 +128,9 @@ impl Outlook<'_> {
         let params = self.params;
         let lateness = log2(self.depth + PLY) - log2(PLY);
         let reduction = params.reduce_base
-            + params.reduce_per_gap * pick.gap / POLICY_SCALE
+            + self.by_depth(params.reduce_per_gap, params.reduce_per_gap_deep) * pick.gap / POLICY_SCALE
             + params.reduce_late * lateness * log2(searched + 1) / (LOG_ONE * LOG_ONE)
+            - (self.swing.rise.min(4 * Swing::USUAL) - Swing::USUAL) * params.reduce_less_per_rise / Swing::USUAL
             + match self.kind {
                 Kind::Principal => -params.reduce_less_on_pv,
                 Kind::Cut => params.reduce_at_cut_node,

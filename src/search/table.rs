@@ -1,12 +1,15 @@
 //! The transposition table, shared by all threads without locks.
 //!
 //! An entry is two words: its data, and its key exclusive-ored with the data. A torn write then
-//! reads as a miss.
+//! reads as a miss. The key's top bits choose the bucket, so the swing takes their place.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{score, system};
-use crate::threats::Point;
+use crate::{
+    eval::{Estimate, Swing},
+    threats::Point,
+};
 
 const WORDS_IN_BUCKET: usize = 8;
 const BUCKET_BYTES: usize = 8 * WORDS_IN_BUCKET;
@@ -15,6 +18,10 @@ const AGES: u8 = 64;
 const KEEP_IF_DEEPER_BY: i32 = 300;
 /// How an old entry loses its claim to a place.
 const DEPTH_LOST_EACH_SEARCH: i32 = 400;
+
+const SWING_BITS: u32 = 16;
+/// A fall and a rise get a byte each.
+const SWING_UNIT: i32 = Swing::MOST / 255;
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,8 +37,8 @@ pub struct Entry {
     pub bound: Bound,
     pub depth: i32,
     pub best: Point,
-    /// The node's value before any search.
-    pub value: i32,
+    /// The node's value and swing before any search.
+    pub estimate: Estimate,
 }
 
 impl Entry {
@@ -59,17 +66,17 @@ impl Entry {
         score::is_proven(self.score) && self.is_final()
     }
 
-    /// The stored score where it is a better guess than the network's `value`.
+    /// Whether the score is a better guess than the value.
     #[inline]
-    pub fn improve(&self, value: i32) -> i32 {
-        let usable = if self.score > value { self.bound != Bound::AtMost } else { self.bound != Bound::AtLeast };
-        if usable && !score::is_decisive(self.score) { self.score } else { value }
+    pub fn improves_value(&self) -> bool {
+        let wrong_way = if self.score > self.estimate.value { Bound::AtMost } else { Bound::AtLeast };
+        self.bound != wrong_way && !score::is_decisive(self.score)
     }
 
     #[inline]
     fn pack(self, age: u8) -> u64 {
         u64::from(self.score as u16)
-            | u64::from(self.value as u16) << 16
+            | u64::from(self.estimate.value as u16) << 16
             | (self.best.index() as u64) << 32
             | (self.bound as u64) << 42
             | (self.depth.clamp(0, 0x3fff) as u64) << 44
@@ -77,15 +84,28 @@ impl Entry {
     }
 
     #[inline]
-    fn unpack(data: u64) -> Self {
+    fn check(self, key: u64, data: u64) -> u64 {
+        let Swing { fall, rise } = self.estimate.swing;
+        (key ^ data) << SWING_BITS | ((fall / SWING_UNIT) << 8 | (rise / SWING_UNIT)) as u64
+    }
+
+    #[inline]
+    fn unpack(check: u64, data: u64) -> Self {
+        let swing =
+            Swing { fall: i32::from((check >> 8) as u8) * SWING_UNIT, rise: i32::from(check as u8) * SWING_UNIT };
         Self {
             score: (data as i16).into(),
-            value: ((data >> 16) as i16).into(),
+            estimate: Estimate { value: ((data >> 16) as i16).into(), swing },
             best: Point::from_index((data >> 32) as usize),
             bound: [Bound::AtMost, Bound::AtMost, Bound::AtLeast, Bound::Exact][(data >> 42) as usize & 3],
             depth: (data >> 44) as i32 & 0x3fff,
         }
     }
+}
+
+#[inline]
+fn holds(check: u64, data: u64, key: u64) -> bool {
+    (check ^ (key ^ data) << SWING_BITS) >> SWING_BITS == 0 && data != 0
 }
 
 pub struct Table {
@@ -136,9 +156,9 @@ impl Table {
     #[inline]
     pub fn get(&self, key: u64, ply: i32) -> Option<Entry> {
         self.bucket(key).iter().find_map(|[check, data]| {
-            let data = data.load(Relaxed);
-            (check.load(Relaxed) ^ data == key && data != 0).then(|| {
-                let entry = Entry::unpack(data);
+            let (check, data) = (check.load(Relaxed), data.load(Relaxed));
+            holds(check, data, key).then(|| {
+                let entry = Entry::unpack(check, data);
                 Entry { score: score::shifted(entry.score, -ply), ..entry }
             })
         })
@@ -150,10 +170,10 @@ impl Table {
         let bucket = self.bucket(key);
         let (mut victim, mut lowest) = (&bucket[0], i32::MAX);
         for slot in bucket {
-            let data = slot[1].load(Relaxed);
-            let old = Entry::unpack(data);
+            let (check, data) = (slot[0].load(Relaxed), slot[1].load(Relaxed));
+            let old = Entry::unpack(check, data);
             let staleness = i32::from(self.age.wrapping_sub((data >> 58) as u8) % AGES);
-            if slot[0].load(Relaxed) ^ data == key && data != 0 {
+            if holds(check, data, key) {
                 let tells_more = entry.bound == Bound::Exact || score::is_decisive(entry.score);
                 let proves_less = old.is_proof() && (!entry.is_proof() || entry.score.abs() < old.score.abs());
                 if proves_less || (staleness == 0 && old.depth > entry.depth + KEEP_IF_DEEPER_BY && !tells_more) {
@@ -171,7 +191,7 @@ impl Table {
             }
         }
         let data = entry.pack(self.age);
-        victim[0].store(key ^ data, Relaxed);
+        victim[0].store(entry.check(key, data), Relaxed);
         victim[1].store(data, Relaxed);
     }
 }
@@ -184,7 +204,8 @@ mod tests {
     fn a_win_keeps_its_distance_from_the_position() {
         let table = Table::new(0);
         let best = Point::from_index(300);
-        let entry = Entry { score: score::win_at(9), bound: Bound::AtLeast, depth: 250, best, value: -70 };
+        let estimate = Estimate { value: -70, swing: Swing { fall: 24, rise: Swing::MOST } };
+        let entry = Entry { score: score::win_at(9), bound: Bound::AtLeast, depth: 250, best, estimate };
         table.put(77, 4, entry);
         assert_eq!(table.get(77, 2), Some(Entry { score: score::win_at(7), ..entry }));
         assert_eq!((table.get(78, 2), table.get(0, 2)), (None, None));
@@ -193,7 +214,13 @@ mod tests {
     #[test]
     fn a_win_does_not_rule_out_a_quicker_one() {
         let win = score::win_at(9);
-        let entry = Entry { score: win, bound: Bound::Exact, depth: 100, best: Point::from_index(300), value: 0 };
+        let entry = Entry {
+            score: win,
+            bound: Bound::Exact,
+            depth: 100,
+            best: Point::from_index(300),
+            estimate: Estimate::default(),
+        };
         assert!(entry.settles_for_good(win - 1, win) && !entry.settles_for_good(win, win + 1));
         let entry = Entry { score: -win, ..entry };
         assert!(entry.settles_for_good(-win, 1 - win) && !entry.settles_for_good(-win - 1, -win));
@@ -202,7 +229,13 @@ mod tests {
     #[test]
     fn only_a_quicker_proof_replaces_a_proof() {
         let table = Table::new(0);
-        let entry = |score| Entry { score, bound: Bound::Exact, depth: 100, best: Point::from_index(300), value: 0 };
+        let entry = |score| Entry {
+            score,
+            bound: Bound::Exact,
+            depth: 100,
+            best: Point::from_index(300),
+            estimate: Estimate::default(),
+        };
         let [quick, middling, slow] = [5, 7, 9].map(score::win_at);
         for (score, kept) in [(middling, middling), (40, middling), (slow, middling), (quick, quick)] {
             table.put(77, 2, entry(score));

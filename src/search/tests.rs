@@ -16,6 +16,15 @@ fn without_gambles() -> Params {
     const NEVER: i32 = 1_000_000;
     Params {
         parent_percent: 0,
+        parent_percent_worse: 0,
+        skew: 0,
+        correction_rate: 0,
+        table_slack: 0,
+        trim_surplus: 0,
+        trim_deficit: 0,
+        trim_calm: 0,
+        trim_calm_deep: 0,
+        three_cost: PLY,
         defence_cost: PLY,
         four_cost: PLY,
         unknown_node_depth: NEVER,

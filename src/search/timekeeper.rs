@@ -1,30 +1,44 @@
 //! Whether another iteration is worth its time. The shares are percentages of the budget's target.
 
-use super::Budget;
+use super::Params;
+use crate::eval::Swing;
 
-/// An iteration that starts later than this would mostly end past the target.
-const STABLE_SHARE: u32 = 70;
 /// A proof needs only a short look for a quicker one.
-const PROVEN_SHARE: u32 = 10;
-/// Earned by each change of the best move, and halved after each iteration.
-const CHANGE_SHARE: u32 = 60;
-/// A falling score earns a point for each unit, up to this.
-const MOST_FALLING_SHARE: i32 = 80;
+pub const PROVEN_SHARE: u32 = 10;
+const LEAST_SHARE: i32 = 15;
+/// The most of a score's fall that earns time.
+const MOST_FALL: i32 = 80;
+
+/// How an iteration went.
+pub struct Iteration {
+    /// How far the score fell.
+    pub fall: i32,
+    /// The percentage of all nodes so far that went to other moves than the best.
+    pub rivalry: i32,
+    /// The root's own.
+    pub swing: Swing,
+}
 
 #[derive(Default)]
 pub struct Timekeeper {
-    best_move_instability: u32,
+    /// A hundred for each change of the best move, halved after each iteration.
+    instability: i32,
 }
 
 impl Timekeeper {
     pub fn note_new_best_move(&mut self) {
-        self.best_move_instability += CHANGE_SHARE;
+        self.instability += 100;
     }
 
-    /// Asked once after each iteration, with how far the score fell in it.
-    pub fn is_time_up(&mut self, budget: &Budget, fall: i32, is_proven: bool) -> bool {
-        let unsettled = STABLE_SHARE + self.best_move_instability + fall.clamp(0, MOST_FALLING_SHARE) as u32;
-        self.best_move_instability /= 2;
-        budget.start.elapsed() >= (budget.target / 100).saturating_mul(if is_proven { PROVEN_SHARE } else { unsettled })
+    /// The share after which no iteration should start. Asked once after each.
+    pub fn share(&mut self, iteration: &Iteration, params: &Params) -> u32 {
+        let share = params.time_base
+            + params.time_per_change * self.instability / 100
+            + params.time_per_fall * iteration.fall.clamp(0, MOST_FALL) / 100
+            + params.time_per_rivalry * iteration.rivalry / 100;
+        self.instability /= 2;
+        let stake =
+            100 + iteration.swing.scale(params.time_per_swing).min(2 * params.time_per_swing) - params.time_per_swing;
+        (share * stake / 100).max(LEAST_SHARE) as u32
     }
 }

@@ -82,7 +82,12 @@ impl Tally {
     /// The classes that some cell holds.
     #[inline]
     pub fn classes(self) -> Threats {
-        Threats((0..8).fold(0, |bits, class| bits | u8::from((self.0 >> (16 * class)) as u16 != 0) << class))
+        // A count carries into its top bit unless it is zero, and the product gathers four such bits.
+        let of_four = |counts: u64| {
+            let flags = (counts + 0x7fff_7fff_7fff_7fff) >> 15 & 0x0001_0001_0001_0001;
+            (flags.wrapping_mul(0x0001_0002_0004_0008) >> 48) as u8
+        };
+        Threats(of_four(self.0 as u64) | of_four((self.0 >> 64) as u64) << 4)
     }
 
     #[inline]

@@ -32,12 +32,18 @@ pub struct Args {
     /// The new search parameters [default: built in]
     #[arg(long)]
     params: Option<PathBuf>,
+    /// The old search parameters [default: built in]
+    #[arg(long)]
+    old_params: Option<PathBuf>,
     /// The nodes of each move
     #[arg(long, default_value_t = 4000)]
     nodes: u64,
     /// The milliseconds of each move instead, for changes that cost speed
     #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = clap::value_parser!(u64).range(1..))]
     time: Option<u64>,
+    /// The nodes of a whole game instead, for each side to share out as it would a match clock
+    #[arg(long, value_name = "NODES", conflicts_with_all = ["nodes", "time"])]
+    clock: Option<u64>,
     /// Play one rule only
     #[arg(long)]
     rule: Option<Rule>,
@@ -54,10 +60,11 @@ pub fn run(args: &Args) -> Result<()> {
     let load = |path: &Option<PathBuf>| {
         Ok::<_, anyhow::Error>(Networks::new(Weights::new(&files::weights(path.as_deref())?)?))
     };
+    let time = args.time.map(|time| Effort::Time(Duration::from_millis(time)));
     let gate = Gate {
         new: (&load(&args.weights)?, &tune::read(args.params.as_deref())?),
-        old: (&load(&args.old_weights)?, &Params::TUNED),
-        effort: args.time.map_or(Effort::Nodes(args.nodes), |time| Effort::Time(Duration::from_millis(time))),
+        old: (&load(&args.old_weights)?, &tune::read(args.old_params.as_deref())?),
+        effort: time.or(args.clock.map(Effort::Clock)).unwrap_or(Effort::Nodes(args.nodes)),
         rule: args.rule,
         seed: args.seed,
     };

@@ -3,6 +3,7 @@
 use std::{fmt, sync::Arc, time::Duration};
 
 use guzhi::{
+    engine::Clock,
     eval::{Evaluator, Network, POLICY_SCALE, Simd, Weights},
     game::{Colour, Position, Rule},
     random::Random,
@@ -33,6 +34,19 @@ impl Networks {
 pub enum Effort {
     Nodes(u64),
     Time(Duration),
+    /// The nodes of a whole game, shared out as the engine shares out a match clock.
+    Clock(u64),
+}
+
+impl Effort {
+    /// Roughly.
+    pub fn nodes_a_move(self) -> u64 {
+        match self {
+            Self::Nodes(nodes) => nodes,
+            Self::Time(time) => time.as_micros() as u64,
+            Self::Clock(nodes) => nodes / 16,
+        }
+    }
 }
 
 impl fmt::Display for Effort {
@@ -40,6 +54,7 @@ impl fmt::Display for Effort {
         match self {
             Self::Nodes(nodes) => write!(f, "{nodes} nodes"),
             Self::Time(time) => write!(f, "{} ms a move", time.as_millis()),
+            Self::Clock(nodes) => write!(f, "{nodes} nodes a game"),
         }
     }
 }
@@ -49,16 +64,20 @@ pub struct Player<'a> {
     params: &'a Params,
     effort: Effort,
     table: Table,
+    nodes_used: u64,
 }
 
 impl<'a> Player<'a> {
     pub fn new(network: &'a Network, params: &'a Params, effort: Effort) -> Self {
         const MOST_TABLE_BYTES: u64 = 1 << 30;
-        let nodes = match effort {
-            Effort::Nodes(nodes) => nodes,
-            Effort::Time(time) => time.as_micros() as u64,
-        };
-        Self { network, params, effort, table: Table::new(nodes.saturating_mul(64).min(MOST_TABLE_BYTES) as usize) }
+        let nodes = effort.nodes_a_move();
+        Self {
+            network,
+            params,
+            effort,
+            table: Table::new(nodes.saturating_mul(64).min(MOST_TABLE_BYTES) as usize),
+            nodes_used: 0,
+        }
     }
 
     pub fn think(&mut self, board: &Board) -> Variation {
@@ -66,10 +85,24 @@ impl<'a> Player<'a> {
         let budget = match self.effort {
             Effort::Nodes(nodes) => Budget::nodes(nodes),
             Effort::Time(deadline) => Budget { deadline, ..Budget::nodes(u64::MAX) },
+            Effort::Clock(nodes) => self.allot(nodes, board),
         };
         let plain = Task::new(board, self.network, &self.table, budget);
         let task = Task { params: self.params, goal: Goal::Estimate, ..plain };
-        search::search(&task, &mut |_| ()).variations.swap_remove(0)
+        let mut findings = search::search(&task, &mut |_| ());
+        self.nodes_used += findings.nodes;
+        findings.variations.swap_remove(0)
+    }
+
+    /// A node counts as a second, beside which the clock's margins are nothing.
+    fn allot(&self, nodes: u64, board: &Board) -> Budget {
+        /// As in Gomocup's main leagues.
+        const TURNS_IN_A_GAME: u64 = 6;
+        const LEAST_NODES: u64 = 100;
+        let [turn, left] = [nodes / TURNS_IN_A_GAME, nodes.saturating_sub(self.nodes_used)].map(Duration::from_secs);
+        let clock = Clock { turn: Some(turn), left: Some(left), ..Clock::default() };
+        let (target, deadline) = clock.allot(board.size().area() - board.history().len(), self.params);
+        Budget { target_nodes: target.as_secs(), ..Budget::nodes(deadline.as_secs().max(LEAST_NODES)) }
     }
 
     /// A legal move drawn from a flattened policy, such as a search meets off its main line.

@@ -9,6 +9,8 @@ use std::{fmt, str::FromStr};
 use anyhow::{Context, Error, Result, bail};
 use guzhi::game::{Cell, Colour, Position, parse_pos, write_pos};
 
+use crate::player::Effort;
+
 pub const FORMAT: &str = "guzhi-selfplay 1";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,8 +30,13 @@ pub struct Game {
 }
 
 /// The first line of a file. `weights` is their fingerprint.
-pub fn header(seed: u64, nodes: u64, weights: u32) -> String {
-    format!("{FORMAT} seed={seed} nodes={nodes} weights={weights:08x}")
+pub fn header(seed: u64, effort: Effort, weights: u32) -> String {
+    let effort = match effort {
+        Effort::Nodes(nodes) => format!("nodes={nodes}"),
+        Effort::Time(time) => format!("ms={}", time.as_millis()),
+        Effort::Clock(nodes) => format!("clock={nodes}"),
+    };
+    format!("{FORMAT} seed={seed} {effort} weights={weights:08x}")
 }
 
 impl fmt::Display for Game {

@@ -81,6 +81,7 @@ fn head() -> Vec<i16> {
         let spread = if part == layout::POLICY_WEIGHTS { WEIGHT_ONE / 64 } else { WEIGHT_ONE / 5 };
         head[part].fill_with(|| random.between(-spread, spread) as i16);
     }
+    head[layout::SWING_BIASES].fill(one);
     // Trunk outputs 0 and 1 pass on the totals of the mover's and the enemy's scores.
     for (output, channel, value, policy) in [(0, 0, 4, 8), (1, SHAPES, -3, 6)] {
         for (input, weights) in head[layout::TRUNK_WEIGHTS].chunks_mut(TRUNK).enumerate() {

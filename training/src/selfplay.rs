@@ -19,8 +19,21 @@ use crate::{
     tune::Tuner,
 };
 
-/// The share of moves that are improvised.
-const EXPLORING: f32 = 0.04;
+/// How much is left to chance in a game.
+#[derive(Clone, Copy)]
+pub struct Variety {
+    /// The share of moves that are improvised.
+    exploring: f32,
+    /// An opening's score is within one of these of even.
+    tolerances: &'static [i32],
+}
+
+impl Variety {
+    /// Some uneven openings teach what a lead looks like.
+    pub const TEACHING: Self = Self { exploring: 0.04, tolerances: &[60, 60, 120, 250] };
+    /// The result should tell which player is the better.
+    const TUNING: Self = Self { exploring: 0.0, tolerances: &[50] };
+}
 
 #[derive(Parser)]
 pub struct Args {
@@ -32,6 +45,9 @@ pub struct Args {
     /// The nodes of each move
     #[arg(long, default_value_t = 4000)]
     nodes: u64,
+    /// The nodes of a whole game instead, for each side to share out as it would a match clock
+    #[arg(long, value_name = "NODES", conflicts_with = "nodes")]
+    clock: Option<u64>,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Play only share I of N
@@ -43,29 +59,34 @@ pub struct Args {
     /// Tune the search parameters on these games too, and keep them in this file
     #[arg(long, value_name = "FILE")]
     tune: Option<PathBuf>,
+    /// The share of its nudge that a parameter moves after each decided game. Lower it as the values settle
+    #[arg(long, default_value_t = 0.005, requires = "tune", value_parser = crate::fit::share)]
+    tune_rate: f32,
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let file = files::weights(args.weights.as_deref())?;
     let weights = Weights::new(&file)?;
-    let header = record::header(args.seed, args.nodes, files::fingerprint(weights));
+    let effort = args.clock.map_or(Effort::Nodes(args.nodes), Effort::Clock);
+    let header = record::header(args.seed, effort, files::fingerprint(weights));
     let (mut journal, lines) = Journal::resume_if(&args.out, &header, |stored| check_header(stored, &header))?;
     let done: HashSet<u64> = lines.iter().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
-    let mut tuner = args.tune.as_deref().map(Tuner::resume).transpose()?;
+    let mut tuner = args.tune.as_deref().map(|path| Tuner::resume(path, args.tune_rate)).transpose()?;
+    let variety = if tuner.is_some() { Variety::TUNING } else { Variety::TEACHING };
     let networks = Networks::new(weights);
     let numbers = || (0..args.games).filter(|&number| args.shard.holds(number) && !done.contains(&number));
     let bar = progress::bar((done.len() + numbers().count()) as u64, done.len() as u64);
     for number in numbers() {
         let mut random = Random::new(mix(args.seed) ^ number);
         let params = tuner.as_mut().map_or([Params::TUNED, Params::TUNED], |tuner| tuner.propose(&mut random));
-        let game = game(number, &networks, &params, args.nodes, &mut random);
+        let game = game(number, &networks, &params, effort, variety, &mut random);
         journal.append(&game.to_string())?;
         if let Some((tuner, winner)) = tuner.as_mut().zip(game.winner) {
             tuner.learn(winner == Colour::Black)?;
         }
         bar.inc(1);
     }
-    tuner.map_or(Ok(()), |tuner| tuner.save())
+    tuner.map_or(Ok(()), |mut tuner| tuner.save())
 }
 
 /// A file goes on only with the settings that it was started with, as far as it names them.
@@ -80,13 +101,21 @@ fn check_header(stored: &str, wanted: &str) -> Result<()> {
 }
 
 /// One game in a random league, with black's parameters first in the list.
-pub fn game(number: u64, networks: &Networks, params: &[Params; 2], nodes: u64, random: &mut Random) -> Game {
+pub fn game(
+    number: u64,
+    networks: &Networks,
+    params: &[Params; 2],
+    effort: Effort,
+    variety: Variety,
+    random: &mut Random,
+) -> Game {
+    const MOST_JUDGING_NODES: u64 = 1000;
     let empty = openings::league(random.bits());
     let network = networks.of(empty.rule());
-    // Some uneven openings teach what a lead looks like.
-    let tolerance = random.pick(&[60, 60, 120, 250]);
-    let opening = openings::balanced(&empty, network, nodes / 2, tolerance, random);
-    let players = params.each_ref().map(|params| Player::new(network, params, Effort::Nodes(nodes)));
-    let (steps, winner) = player::play(&opening, players, EXPLORING, random);
+    let tolerance = random.pick(variety.tolerances);
+    let judging_nodes = (effort.nodes_a_move() / 2).min(MOST_JUDGING_NODES);
+    let opening = openings::balanced(&empty, network, judging_nodes, tolerance, random);
+    let players = params.each_ref().map(|params| Player::new(network, params, effort));
+    let (steps, winner) = player::play(&opening, players, variety.exploring, random);
     Game { number, opening, steps, winner }
 }

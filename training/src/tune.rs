@@ -1,5 +1,7 @@
 //! SPSA: two players get opposite random nudges to the search parameters, and the winner's are kept
 //! a little. The file has the line `guzhi-params 1`, then a name and a value on each line.
+//!
+//! A save adds to what the file holds then, so several processes can tune one file.
 
 use std::{
     fs,
@@ -12,13 +14,15 @@ use guzhi::{random::Random, search::Params};
 use crate::files;
 
 const FORMAT: &str = "guzhi-params 1";
-/// The share of its nudge that a parameter moves after each decided game.
-const RATE: f32 = 0.005;
 const GAMES_BETWEEN_SAVES: u32 = 100;
 
 pub struct Tuner {
     path: PathBuf,
+    /// The share of its nudge that a parameter moves after each decided game.
+    rate: f32,
     values: Vec<f32>,
+    /// The values as they were last read from the file.
+    saved: Vec<f32>,
     nudges: Vec<f32>,
     unsaved: u32,
 }
@@ -58,11 +62,12 @@ fn rounded(values: impl IntoIterator<Item = f32>) -> Params {
 }
 
 impl Tuner {
-    pub fn resume(path: &Path) -> Result<Self> {
+    pub fn resume(path: &Path, rate: f32) -> Result<Self> {
         if !path.exists() {
             files::replace(path, format!("{FORMAT}\n").as_bytes())?;
         }
-        Ok(Self { path: path.into(), values: values(path)?, nudges: Vec::new(), unsaved: 0 })
+        let values = values(path)?;
+        Ok(Self { path: path.into(), rate, saved: values.clone(), values, nudges: Vec::new(), unsaved: 0 })
     }
 
     /// The parameters for black and for white.
@@ -72,13 +77,17 @@ impl Tuner {
     }
 
     pub fn learn(&mut self, black_won: bool) -> Result<()> {
-        let rate = if black_won { RATE } else { -RATE };
+        let rate = if black_won { self.rate } else { -self.rate };
         self.values.iter_mut().zip(&self.nudges).for_each(|(value, nudge)| *value += rate * nudge);
         self.unsaved = (self.unsaved + 1) % GAMES_BETWEEN_SAVES;
         if self.unsaved == 0 { self.save() } else { Ok(()) }
     }
 
-    pub fn save(&self) -> Result<()> {
+    pub fn save(&mut self) -> Result<()> {
+        for ((value, saved), stored) in self.values.iter_mut().zip(&mut self.saved).zip(values(&self.path)?) {
+            *value += stored - *saved;
+            *saved = *value;
+        }
         let mut params = Params::TUNED;
         let lines =
             params.fields().into_iter().zip(&self.values).map(|(field, value)| format!("{} {value:.2}\n", field.0));
@@ -94,12 +103,26 @@ mod tests {
     fn a_parameter_that_wins_games_grows_and_is_saved() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("params");
-        let (mut tuner, mut random) = (Tuner::resume(&path).unwrap(), Random::new(1));
+        let (mut tuner, mut random) = (Tuner::resume(&path, 0.005).unwrap(), Random::new(1));
         for _ in 0..1000 {
             let [black, white] = tuner.propose(&mut random);
             tuner.learn(black.gap_base > white.gap_base).unwrap();
         }
         let (tuned, start) = (read(Some(&path)).unwrap(), Params::TUNED);
         assert!(tuned.gap_base > start.gap_base + 200 && (tuned.vcf_floor - start.vcf_floor).abs() < 100, "{tuned:?}");
+    }
+
+    #[test]
+    fn two_tuners_of_one_file_add_their_lessons() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, mut random) = (folder.path().join("params"), Random::new(1));
+        let mut gained = 0;
+        for mut tuner in [(); 2].map(|()| Tuner::resume(&path, 1.0).unwrap()) {
+            let [black, white] = tuner.propose(&mut random);
+            tuner.learn(black.gap_base > white.gap_base).unwrap();
+            tuner.save().unwrap();
+            gained += (black.gap_base - white.gap_base).abs() / 2;
+        }
+        assert_eq!(read(Some(&path)).unwrap().gap_base, Params::TUNED.gap_base + gained);
     }
 }

@@ -132,7 +132,7 @@ impl<'a> Scout<'a> {
         let (whole, nodes) = (&self.budget, nodes.min(self.nodes_left));
         let findings = self.engine.guarded(|engine| {
             let (options, board) = (engine.options, Board::new(position));
-            let (network, table) = engine.memory.prepare(position, whole, &options)?;
+            let (network, table) = engine.memory.prepare(position, None, whole, &options)?;
             let task = Task {
                 simd: options.simd(),
                 threads: if nodes < SHARED_NODES { 1 } else { memory::threads(&options) },

@@ -67,19 +67,23 @@ impl Kernels for Native {
         // SAFETY: `self` proves the features, and no pointer is involved.
         unsafe {
             let zero = _mm256_setzero_si256();
-            let mut sums = [zero; 4];
-            for (index, sum) in sums.iter_mut().enumerate() {
-                let (Listener { cell, gates, lines }, mut heard) = (listener(index), zero);
-                for direction in 0..4 {
-                    let gates = _mm256_slli_epi16::<GATE_SHIFT>(_mm256_cvtepi8_epi16(cast(*gates[direction])));
-                    heard = _mm256_add_epi16(heard, _mm256_mulhrs_epi16(gates, cast(lines[direction].0)));
+            let dot = {
+                #[inline(always)]
+                |index| {
+                    let (Listener { cell, gates, lines }, mut heard) = (listener(index), zero);
+                    for direction in 0..4 {
+                        let gates = _mm256_slli_epi16::<GATE_SHIFT>(_mm256_cvtepi8_epi16(cast(*gates[direction])));
+                        heard = _mm256_add_epi16(heard, _mm256_mulhrs_epi16(gates, cast(lines[direction].0)));
+                    }
+                    let mut sum = _mm256_madd_epi16(cast(*heard_weights), heard);
+                    for (&weights, &inputs) in cell_weights.iter().zip(cell.0.as_chunks::<16>().0) {
+                        let products = _mm256_madd_epi16(cast(weights), _mm256_max_epi16(cast(inputs), zero));
+                        sum = _mm256_add_epi32(sum, products);
+                    }
+                    sum
                 }
-                *sum = _mm256_madd_epi16(cast(*heard_weights), heard);
-                for (&weights, &inputs) in cell_weights.iter().zip(cell.0.as_chunks::<16>().0) {
-                    let products = _mm256_madd_epi16(cast(weights), _mm256_max_epi16(cast(inputs), zero));
-                    *sum = _mm256_add_epi32(*sum, products);
-                }
-            }
+            };
+            let sums = [dot(0), dot(1), dot(2), dot(3)];
             let halves = _mm256_hadd_epi32(_mm256_hadd_epi32(sums[0], sums[1]), _mm256_hadd_epi32(sums[2], sums[3]));
             cast(_mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256::<1>(halves)))
         }

@@ -1,21 +1,29 @@
 //! The weights file.
 //!
-//! After the line `guzhi-weights 2`, each [`Side`] in turn has its rows as signed bytes and then its head as
+//! After the line `guzhi-weights 3`, each [`Side`] in turn has its rows as signed bytes and then its head as
 //! little-endian 16-bit numbers. The last four bytes are the little-endian CRC-32 of all before them.
+//!
+//! The heads of version 2 end before the swing.
 
 mod version_1;
 
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    layout::{self, HEAD_LENGTH, SHAPES, SIGNALS, VIEW},
+    layout::{self, HEAD_LENGTH, SHAPES, SIGNALS, VIEW, WEIGHT_ONE},
     window::{self, ROWS},
 };
 use crate::game::{Colour, Rule};
 
-const HEADER: &[u8] = b"guzhi-weights 2\n";
-const SIDE_BYTES: usize = ROWS * VIEW + 2 * HEAD_LENGTH;
-const CHECKSUM_BYTES: usize = 4;
+const HEADER: &[u8] = b"guzhi-weights 3\n";
+/// Each version's first line, and the bytes of a side and of the checksum.
+const VERSIONS: [(&[u8], usize, usize); 3] = [
+    (HEADER, ROWS * VIEW + 2 * HEAD_LENGTH, 4),
+    (b"guzhi-weights 2\n", ROWS * VIEW + 2 * layout::SWING_WEIGHTS.start, 4),
+    (version_1::HEADER, version_1::SIDE_BYTES, 0),
+];
+/// What weights that have no swing say of every position: about the mean of those that have one.
+const USUAL_SWING: i16 = (WEIGHT_ONE * 3 / 4) as i16;
 static EMBEDDED: &[u8] = include_bytes!("../weights.bin");
 
 /// A player that has weights of its own. Only renju treats its colours differently.
@@ -71,6 +79,10 @@ fn words(bytes: &[u8]) -> impl Iterator<Item = i16> {
     bytes.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes))
 }
 
+fn version(file: &[u8]) -> Option<(&'static [u8], usize, usize)> {
+    VERSIONS.into_iter().find(|(header, ..)| file.starts_with(header))
+}
+
 /// The bytes of a weights file of any version, known to be whole.
 #[derive(Clone, Copy)]
 pub struct Weights<'a>(&'a [u8]);
@@ -82,9 +94,8 @@ impl<'a> Weights<'a> {
     }
 
     pub fn new(file: &'a [u8]) -> Result<Self> {
-        let versions = [(HEADER, SIDE_BYTES, CHECKSUM_BYTES), (version_1::HEADER, version_1::SIDE_BYTES, 0)];
-        let version = versions.into_iter().find(|(header, ..)| file.starts_with(header));
-        let (header, side_bytes, checksum_bytes) = version.context("not a Guzhi weights file of version 1 or 2")?;
+        let (header, side_bytes, checksum_bytes) =
+            version(file).context("not a Guzhi weights file of version 1 to 3")?;
         let (length, expected) = (file.len() - header.len(), Side::ALL.len() * side_bytes + checksum_bytes);
         ensure!(length == expected, "the weights take {length} bytes instead of {expected}");
         let is_intact = match file.split_at(file.len() - checksum_bytes) {
@@ -96,11 +107,19 @@ impl<'a> Weights<'a> {
     }
 
     pub fn side(self, side: Side) -> SideWeights {
-        if let Some(body) = self.0.strip_prefix(version_1::HEADER) {
-            return version_1::widen(&body[side as usize * version_1::SIDE_BYTES..][..version_1::SIDE_BYTES]);
+        let (header, side_bytes, _) = version(self.0).expect("the file was checked");
+        let body = &self.0[header.len() + side as usize * side_bytes..][..side_bytes];
+        let mut weights = if header == version_1::HEADER {
+            version_1::widen(body)
+        } else {
+            let (rows, head) = body.split_at(ROWS * VIEW);
+            SideWeights { rows: bytemuck::cast_slice(rows).to_vec(), head: words(head).collect() }
+        };
+        if header != HEADER {
+            weights.head.resize(HEAD_LENGTH, 0);
+            weights.head[layout::SWING_BIASES].fill(USUAL_SWING);
         }
-        let (rows, head) = self.0[HEADER.len() + side as usize * SIDE_BYTES..][..SIDE_BYTES].split_at(ROWS * VIEW);
-        SideWeights { rows: bytemuck::cast_slice(rows).to_vec(), head: words(head).collect() }
+        weights
     }
 
     /// The bytes of a file with these weights.

@@ -1,18 +1,23 @@
 //! What a learning loop keeps between fits.
 //!
-//! After the line `guzhi-checkpoint 1` come the generation, its games, the optimiser's steps and the length of the
+//! After the line `guzhi-checkpoint 2` come the generation, its games, the optimiser's steps and the length of the
 //! starting weights, as 64-bit numbers. Then come those weights, the learner's 32-bit floats, and the CRC-32 of all
-//! before it. Everything is little-endian.
+//! before it. Everything is little-endian. The heads of version 1 end before the swing.
 
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use guzhi::eval::Weights;
+use guzhi::eval::{
+    Weights,
+    layout::{self, HEAD_LENGTH},
+};
 
 use super::Learner;
 use crate::files;
 
-const HEADER: &[u8] = b"guzhi-checkpoint 1\n";
+const HEADER: &[u8] = b"guzhi-checkpoint 2\n";
+/// Each version's first line, and the length of its heads.
+const VERSIONS: [(&[u8], usize); 2] = [(HEADER, HEAD_LENGTH), (b"guzhi-checkpoint 1\n", layout::SWING_WEIGHTS.start)];
 
 pub struct Checkpoint {
     /// The fits so far.
@@ -29,7 +34,7 @@ impl Checkpoint {
             [self.generation, self.games, self.learner.steps, start.len() as u64].map(u64::to_le_bytes).as_flattened(),
         );
         file.extend(start);
-        self.learner.numbers().for_each(|number| file.extend(number.to_le_bytes()));
+        self.learner.numbers(HEAD_LENGTH).for_each(|number| file.extend(number.to_le_bytes()));
         file.extend(crc32fast::hash(&file).to_le_bytes());
         files::replace(path, &file)
     }
@@ -43,16 +48,20 @@ impl Checkpoint {
 
     fn parse(file: &[u8]) -> Result<Self> {
         const DAMAGED: &str = "it is damaged; delete it to go on from the best weights";
-        ensure!(file.starts_with(HEADER), "not a Guzhi checkpoint of version 1");
+        let version = VERSIONS.into_iter().find(|(header, _)| file.starts_with(header));
+        let (header, head_length) = version.context("not a Guzhi checkpoint of version 1 or 2")?;
         let (content, checksum) = file.split_last_chunk().context(DAMAGED)?;
         ensure!(crc32fast::hash(content).to_le_bytes() == *checksum, DAMAGED);
-        let (counts, rest) = content.get(HEADER.len()..).and_then(<[u8]>::split_first_chunk::<32>).context(DAMAGED)?;
+        let (counts, rest) = content.get(header.len()..).and_then(<[u8]>::split_first_chunk::<32>).context(DAMAGED)?;
         let [generation, games, steps, length] =
             std::array::from_fn(|index| u64::from_le_bytes(counts.as_chunks().0[index]));
         let (start, floats) = rest.split_at_checked(length as usize).context(DAMAGED)?;
         let mut learner = Learner::new(Weights::new(start)?);
-        ensure!(floats.len() == 4 * learner.numbers().count(), DAMAGED);
-        learner.numbers().zip(floats.as_chunks().0).for_each(|(number, &bytes)| *number = f32::from_le_bytes(bytes));
+        ensure!(floats.len() == 4 * learner.numbers(head_length).count(), DAMAGED);
+        learner
+            .numbers(head_length)
+            .zip(floats.as_chunks().0)
+            .for_each(|(number, &bytes)| *number = f32::from_le_bytes(bytes));
         learner.steps = steps;
         Ok(Self { generation, games, learner })
     }

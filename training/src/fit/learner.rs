@@ -143,9 +143,10 @@ impl Learner {
         Weights::file(|side| self.start[side as usize].clone())
     }
 
-    /// All that training has changed, in a fixed order.
-    pub fn numbers(&mut self) -> impl Iterator<Item = &mut f32> {
-        let trained = self.rows.iter_mut().chain(&mut self.heads).flatten();
+    /// All that training has changed in the rows and in the first `head_length` weights of a head, in a fixed order.
+    pub fn numbers(&mut self, head_length: usize) -> impl Iterator<Item = &mut f32> {
+        let heads = self.heads.iter_mut().flat_map(move |head| &mut head[..head_length.div_ceil(VIEW)]);
+        let trained = self.rows.iter_mut().flatten().chain(heads);
         trained.flat_map(|trained| [&mut trained.values, &mut trained.momentum, &mut trained.second_moment]).flatten()
     }
 

@@ -20,7 +20,7 @@ use guzhi_tools::terminal;
 
 pub use self::{
     checkpoint::Checkpoint,
-    course::{Course, Recipe},
+    course::{Course, Recipe, share},
     learner::Learner,
 };
 use crate::{archive::Archive, files};

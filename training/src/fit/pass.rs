@@ -1,5 +1,6 @@
 //! One sample's way through the network, forwards and backwards.
 
+use guzhi::eval::Swing;
 use guzhi::eval::layout::{
     self, CELL_ONE, CHANNELS, GATE_DIVISOR, LAYER_ONE, OFFSET_CLASSES, REGION_OUTPUTS, ROW, SIGNALS, THREAT_STATES,
     TRUNK, TRUNK_INPUTS,
@@ -20,16 +21,21 @@ const POOLING: f32 = CELL_ONE as f32 / LAYER_ONE as f32;
 const HEARING: f32 = LAYER_ONE as f32 / GATE_DIVISOR as f32;
 /// The weight of the policy's loss beside the value's.
 pub const POLICY_SHARE: f32 = 0.3;
+/// The same for the swing's.
+pub const SWING_SHARE: f32 = 0.15;
+/// A search that moves the log-odds further than this has decided the game, and by how much does not matter.
+const LARGEST_SWING: f32 = 4.0;
 const FIRST_SIGNAL: usize = CHANNELS - SIGNALS;
 /// Where the regions and the lines enter the trunk.
 const OF_REGIONS: usize = CHANNELS;
 const OF_LINES: usize = CHANNELS + 2 * REGION_OUTPUTS;
 
-/// Cross-entropies, in nats.
+/// Cross-entropies in nats, and for the swing a quantile loss.
 #[derive(Clone, Copy, Default)]
 pub struct Loss {
     pub value: f32,
     pub policy: f32,
+    pub swing: f32,
 }
 
 pub struct Pass {
@@ -46,6 +52,8 @@ pub struct Pass {
     line_errors: Vec<Signals>,
     /// The log-odds of winning.
     pub value: f32,
+    /// How far they may fall and rise.
+    pub swing: [f32; 2],
     /// The candidates' log-probabilities, up to a constant.
     pub policy: Vec<f32>,
 }
@@ -73,6 +81,17 @@ fn bonuses(&Candidate { threats: [own, enemy], offsets: [last, before], .. }: &C
 #[inline(always)]
 fn state_biases(sample: &Sample) -> [usize; 2] {
     [sample.states[0], THREAT_STATES + sample.states[1]].map(|state| layout::STATE_BIASES.start + state * TRUNK)
+}
+
+#[inline(always)]
+fn swing_weights(way: usize) -> usize {
+    layout::SWING_WEIGHTS.start + way * TRUNK
+}
+
+/// The slope of the loss whose minimum is the swing's quantile.
+#[inline(always)]
+fn quantile_slope(overshoot: f32) -> f32 {
+    (Swing::ODDS as f32).recip() - f32::from(overshoot < 0.0)
 }
 
 /// Takes `outputs` into the sums at the start of `pooled`, and the maxima after them.
@@ -115,6 +134,7 @@ impl Pass {
             move_errors: Vec::new(),
             line_errors: Vec::new(),
             value: 0.0,
+            swing: [0.0; 2],
             policy: Vec::new(),
         }
     }
@@ -130,6 +150,10 @@ impl Pass {
         self.trunk = rectified(&trunk);
         self.value =
             model.head[layout::VALUE_BIAS.start] + dot(at(&model.head, layout::VALUE_WEIGHTS.start), &self.trunk);
+        for way in 0..2 {
+            self.swing[way] =
+                model.head[layout::SWING_BIASES.start + way] + dot(at(&model.head, swing_weights(way)), &self.trunk);
+        }
 
         self.policy_weights = POLICY.forward(model, &self.trunk);
         self.policy.clear();
@@ -210,7 +234,15 @@ impl Pass {
         Loss {
             value: sample.value.map_or(0.0, surprise),
             policy: sample.best.map_or(0.0, |best| -self.policy[best].ln()),
+            swing: self.overshoots(sample).into_iter().flatten().map(|over| over * quantile_slope(over)).sum(),
         }
+    }
+
+    /// How far the swing's fall and rise exceed the search's. The value counts as given, and learns nothing from this.
+    #[inline(always)]
+    fn overshoots(&self, sample: &Sample) -> Option<[f32; 2]> {
+        let rise = (sample.score - self.value).clamp(-LARGEST_SWING, LARGEST_SWING);
+        sample.value.map(|_| [self.swing[0] + rise, self.swing[1] - rise])
     }
 
     /// Adds the gradient of the loss to `sums`. It follows [`Pass::score`], and spoils the pass.
@@ -222,6 +254,12 @@ impl Pass {
         let weight_errors = self.policy_back(model, sample, sums);
         let mut trunk = POLICY.backward(model, sums, &self.trunk, &weight_errors);
         add(&mut trunk, at(&model.head, layout::VALUE_WEIGHTS.start), value_error);
+        for (way, overshoot) in self.overshoots(sample).into_iter().flatten().enumerate() {
+            let error = SWING_SHARE * quantile_slope(overshoot);
+            sums.head[layout::SWING_BIASES.start + way] += error;
+            add(at_mut(&mut sums.head, swing_weights(way)), &self.trunk, error);
+            add(&mut trunk, at(&model.head, swing_weights(way)), error);
+        }
         let trunk = gated(&trunk, &self.trunk);
         for biases in state_biases(sample) {
             add(at_mut(&mut sums.head, biases), &trunk, 1.0);

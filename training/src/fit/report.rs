@@ -12,6 +12,7 @@ const BINS: usize = 10;
 pub struct Report {
     samples: f64,
     value_loss: f64,
+    swing_loss: f64,
     moves: f64,
     policy_loss: f64,
     hits: f64,
@@ -46,6 +47,7 @@ impl Report {
         }
         self.samples += 1.0;
         self.value_loss += f64::from(loss.value);
+        self.swing_loss += f64::from(loss.swing);
         let predicted = sigmoid(pass.value);
         let bin = &mut self.bins[((predicted * BINS as f32) as usize).min(BINS - 1)];
         bin.iter_mut().zip([1.0, predicted, sample.result]).for_each(|(sum, term)| *sum += f64::from(term));
@@ -61,11 +63,12 @@ impl fmt::Display for Report {
         let miscalibration: f64 = self.bins.iter().map(|[_, predicted, real]| (predicted - real).abs()).sum();
         write!(
             f,
-            "value loss {:.4}, policy loss {:.3}, best move first {:.1}%, win rate off by {:.1} points",
+            "value loss {:.4}, policy loss {:.3}, best move first {:.1}%, win rate off by {:.1} points, swing loss {:.4}",
             self.value_loss(),
             self.policy_loss / self.moves,
             100.0 * self.hits / self.moves,
             100.0 * miscalibration / self.samples,
+            self.swing_loss / self.samples,
         )
     }
 }

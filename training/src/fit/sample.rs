@@ -2,7 +2,7 @@
 
 use guzhi::{
     eval::{
-        Side,
+        Side, VALUE_SCALE,
         layout::{self, BLOCK_SIDE},
         win_rate,
         window::{self, RowIndex},
@@ -42,6 +42,8 @@ pub struct Sample {
     pub candidates: Vec<Candidate>,
     /// The expected result for the mover, if there is a lesson in it.
     pub value: Option<f32>,
+    /// The search's score, as log-odds.
+    pub score: f32,
     /// What the game's result really was.
     pub result: f32,
     /// The searched move among the candidates, if there is a lesson in it.
@@ -96,7 +98,8 @@ impl Sampler {
                 .filter(|_| step.score > -score::NEARLY_WON);
             // A leaf finds a run of fours by itself, so the network need only value the positions without one.
             let value = (!only_fours_follow).then_some(value);
-            samples.push(Sample { value, result, best, ..self.inputs(&board, &moves) });
+            let score = step.score as f32 / VALUE_SCALE as f32;
+            samples.push(Sample { value, score, result, best, ..self.inputs(&board, &moves) });
         }
         samples
     }
@@ -131,6 +134,7 @@ impl Sampler {
             states: [us, !us].map(|colour| layout::threat_state(board.classes(colour))),
             candidates: moves.iter().map(candidate).collect(),
             value: None,
+            score: 0.0,
             result: 0.5,
             best: None,
         }

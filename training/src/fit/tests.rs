@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use guzhi::{
     eval::{
-        Evaluator, Network, POLICY_SCALE, Side, Simd, VALUE_SCALE,
+        Estimate, Evaluator, Network, POLICY_SCALE, Side, Simd, Swing, VALUE_SCALE,
         layout::{self, CHANNELS, HEAD_LENGTH, ROW, SIGNALS},
         window::ROWS,
     },
@@ -14,16 +14,25 @@ use guzhi::{
 use super::{
     course::Trainer,
     model::Model,
-    pass::{POLICY_SHARE, Pass},
+    pass::{POLICY_SHARE, Pass, SWING_SHARE},
     report::Report,
     sample::{Sample, Sampler},
     *,
 };
-use crate::{player::Networks, record::Game, seed, selfplay};
+use crate::{
+    player::{Effort, Networks},
+    record::Game,
+    seed,
+    selfplay::{self, Variety},
+};
 
 fn games(count: u64) -> Vec<Game> {
     let (networks, params) = (Networks::new(Weights::embedded()), [Params::TUNED, Params::TUNED]);
-    (0..count).map(|number| selfplay::game(number, &networks, &params, 50, &mut Random::new(number))).collect()
+    (0..count)
+        .map(|number| {
+            selfplay::game(number, &networks, &params, Effort::Nodes(50), Variety::TEACHING, &mut Random::new(number))
+        })
+        .collect()
 }
 
 fn samples(games: &[Game]) -> Vec<Sample> {
@@ -48,8 +57,12 @@ fn the_integer_network_agrees_with_the_float_one() {
         pass.forward(&embedded_model(sample.side), &sample);
 
         let (mut evaluator, mut ranked) = (Evaluator::new(&network, &board, Simd::fastest()), Vec::new());
-        let value = evaluator.value(&board) as f32 / VALUE_SCALE as f32;
-        assert!((value - pass.value).abs() < 0.08, "game {}: {value} and {}", game.number, pass.value);
+        let Estimate { value, swing } = evaluator.estimate(&board);
+        let [fall, rise] = pass.swing.map(|swing| swing.clamp(0.0, Swing::MOST as f32 / VALUE_SCALE as f32));
+        for (integer, float) in [(value, pass.value), (swing.fall, fall), (swing.rise, rise)] {
+            let integer = integer as f32 / VALUE_SCALE as f32;
+            assert!((integer - float).abs() < 0.08, "game {}: {integer} and {float}", game.number);
+        }
         evaluator.rank(&board, &board.nearby(), &[0; POINTS], &mut ranked);
         assert_eq!(ranked.len(), pass.policy.len());
         for (integer, float) in ranked.iter().zip(&pass.policy) {
@@ -77,11 +90,13 @@ fn gradients_match_finite_differences_in_every_part() {
         (Model::zeros(), Model::zeros(), Pass::new(), Random::new(1));
     model.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight = (random.unit() - 0.55) / 2.0);
     model.set_head((0..HEAD_LENGTH).map(|_| (random.unit() - 0.5) / 4.0).collect());
+    // So large a rise is cut off at a constant, as the gradient has it for any.
+    let sample = Sample { score: 100.0, ..sample };
     let mut loss = |model: &Model, gradients: Option<&mut Model>| {
         pass.forward(model, &sample);
         let loss = pass.score(&sample);
         gradients.into_iter().for_each(|sums| pass.backward(model, &sample, sums));
-        loss.value + POLICY_SHARE * loss.policy
+        loss.value + POLICY_SHARE * loss.policy + SWING_SHARE * loss.swing
     };
     loss(&model, Some(&mut gradients));
 
@@ -100,6 +115,8 @@ fn gradients_match_finite_differences_in_every_part() {
         layout::POLICY_BIASES,
         layout::THREAT_BONUSES,
         layout::OFFSET_BONUSES,
+        layout::SWING_WEIGHTS,
+        layout::SWING_BIASES,
     ];
     let row_parts = [0..CHANNELS - SIGNALS, CHANNELS - SIGNALS..CHANNELS, CHANNELS..ROW];
     for (part, mut indices) in of_head.map(Vec::from_iter).into_iter().chain(row_parts.map(of_rows)).enumerate() {
@@ -154,6 +171,25 @@ fn a_checkpoint_goes_on_exactly_where_it_stopped() {
 }
 
 #[test]
+fn a_checkpoint_of_version_1_keeps_all_that_it_learned() {
+    const OLD_HEAD_LENGTH: usize = 29_195;
+    let (folder, mut learner) = (tempfile::tempdir().unwrap(), Learner::new(Weights::embedded()));
+    let (path, start, mut random) = (folder.path().join("checkpoint"), learner.start(), Random::new(1));
+    let mut file = b"guzhi-checkpoint 1\n".to_vec();
+    file.extend([3, 500, 70, start.len() as u64].map(u64::to_le_bytes).as_flattened());
+    file.extend(start);
+    for number in learner.numbers(OLD_HEAD_LENGTH) {
+        *number = random.unit() / 100.0;
+        file.extend(number.to_le_bytes());
+    }
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    std::fs::write(&path, file).unwrap();
+    let read = Checkpoint::read(&path).unwrap();
+    assert_eq!((read.generation, read.games, read.learner.steps), (3, 500, 70));
+    assert!(read.learner.export() == learner.export());
+}
+
+#[test]
 fn sprouting_leaves_the_play_of_old_weights_as_it_was() {
     let narrowed = |side| {
         let mut weights = Weights::embedded().side(side);
@@ -177,7 +213,14 @@ fn sprouting_leaves_the_play_of_old_weights_as_it_was() {
     assert!(Weights::new(&new).unwrap().side(Side::Caro).rows.iter().any(|view| view[layout::SHAPES] > 0));
     let play = |file| {
         let networks = Networks::new(Weights::new(file).unwrap());
-        selfplay::game(0, &networks, &[Params::TUNED, Params::TUNED], 200, &mut Random::new(1))
+        selfplay::game(
+            0,
+            &networks,
+            &[Params::TUNED, Params::TUNED],
+            Effort::Nodes(200),
+            Variety::TEACHING,
+            &mut Random::new(1),
+        )
     };
     assert_eq!(play(&new), play(&old));
 }

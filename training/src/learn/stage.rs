@@ -18,7 +18,12 @@ use guzhi::{
 use guzhi_tools::journal::Journal;
 
 use super::{Args, folder::Folder};
-use crate::{files, player::Networks, record, selfplay};
+use crate::{
+    files,
+    player::{Effort, Networks},
+    record,
+    selfplay::{self, Variety},
+};
 
 pub struct Stage<'a> {
     folder: &'a Folder,
@@ -49,7 +54,8 @@ impl Run {
         let seed = [number, args.shard.number(), fingerprint.into()]
             .into_iter()
             .fold(args.recipe.seed, |seed, part| mix(seed) ^ part);
-        let journal = Mutex::new(Journal::resume(&path, &record::header(seed, args.nodes, fingerprint))?.0);
+        let journal =
+            Mutex::new(Journal::resume(&path, &record::header(seed, Effort::Nodes(args.nodes), fingerprint))?.0);
         Ok(Arc::new(Self { weights_written, networks: Networks::new(weights), seed, next_game: 0.into(), journal }))
     }
 }
@@ -76,7 +82,15 @@ impl<'a> Stage<'a> {
         let run = self.run();
         let number = run.next_game.fetch_add(1, Relaxed);
         let (params, mut random) = ([Params::TUNED, Params::TUNED], Random::new(mix(run.seed) ^ number));
-        let line = selfplay::game(number, &run.networks, &params, self.args.nodes, &mut random).to_string();
+        let line = selfplay::game(
+            number,
+            &run.networks,
+            &params,
+            Effort::Nodes(self.args.nodes),
+            Variety::TEACHING,
+            &mut random,
+        )
+        .to_string();
         run.journal.lock().expect("no thread panics with the lock").append(&line)
     }
 }
