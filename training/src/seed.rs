@@ -28,7 +28,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     files::ensure_room_for_weights(&args.out)?;
-    files::replace(&args.out, &file())
+    files::replace(&args.out, file())
 }
 
 pub fn file() -> Vec<u8> {

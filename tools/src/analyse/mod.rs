@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> Result<()> {
     let document = answer(args, &mut subject, &mut engine)?;
     terminal::print(&shown(args, &document, &subject)?)?;
     if let (Some(path), Answer::Game(verdicts)) = (&args.sgf, &document.body) {
-        files::replace(path, &write_sgf(&verdicts.review.annotate(&subject.record)))?;
+        files::replace(path, write_sgf(&verdicts.review.annotate(&subject.record)))?;
     }
     let Some(path) = &args.html else { return Ok(()) };
     fs::write(path, document.page()?).with_context(|| path.display().to_string())
