@@ -3,7 +3,8 @@
 use super::{
     Network,
     grid::{
-        self, ARM, BAND, BLOCK_OF, BLOCK_STRIDE, BLOCKS, CELL_OF, CELLS, LINE_MARGIN, LINE_OF, Place, SQUARE, STAR,
+        self, ARM, BAND, BLOCK_OF, BLOCK_STRIDE, BLOCKS, CELL_OF, CELLS, CROSSINGS, LINE_MARGIN, NO_CELL, Place,
+        SQUARE, STAR,
     },
     kernels::{Kernels, Lanes, Listener, Signals, Vector},
     layout::{self, BLOCK_SIDE},
@@ -37,7 +38,8 @@ struct Frame {
     centre: Cell,
     arms: [[Cell; ARM]; 4],
     blocks: [[Vector; 3]; 3],
-    bands: [[Signals; BAND]; 4],
+    /// In each direction the lines that were crossed, then its own.
+    bands: [[Signals; CROSSINGS + 1]; 4],
 }
 
 pub struct Accumulator {
@@ -181,7 +183,7 @@ impl Accumulator {
             centre: Cell::WALL,
             arms: [[Cell::WALL; ARM]; 4],
             blocks: [[Vector::ZERO; 3]; 3],
-            bands: [[Signals::ZERO; BAND]; 4],
+            bands: [[Signals::ZERO; CROSSINGS + 1]; 4],
         });
     }
 
@@ -268,6 +270,17 @@ fn band(lines: &mut [Signals; LINES], middle: u8) -> &mut [Signals; BAND] {
     lines[middle.into()..].first_chunk_mut().expect("the lines have a margin")
 }
 
+/// Runs `$body` for each of the [`grid::crossings`] that exist. Written out, every place in it is a constant.
+macro_rules! each_crossing {
+    ($direction:expr, |$number:ident, $line:ident, $cells:pat_param| $body:block) => {
+        each_crossing!($direction, $number, $line, $cells, $body, 0 1 2 3 4 5 6 7 8 9 10 11)
+    };
+    ($direction:expr, $number:ident, $line:ident, $cells:pat_param, $body:block, $($each:literal)*) => {{$(
+        let ($number, ($line, $cells)) = ($each, const { grid::crossings($direction)[$each] });
+        if $line != LINE_MARGIN $body
+    )*}};
+}
+
 /// Takes the changes in the signals of a stone's cells into the lines of one direction.
 #[inline(always)]
 fn spread<const DIRECTION: usize>(
@@ -275,27 +288,33 @@ fn spread<const DIRECTION: usize>(
     arms: &[[Signals; ARM]; 4],
     centre: &Signals,
     band: &mut [Signals; BAND],
-    saved: &mut [Signals; BAND],
+    saved: &mut [Signals; CROSSINGS + 1],
 ) {
-    copy(kernels, &mut saved[grid::reached(DIRECTION)], &band[grid::reached(DIRECTION)]);
-    send(&mut band[BAND / 2], centre);
-    // One loop over all four arms is too long to be unrolled for 128-bit registers.
-    spread_arm::<DIRECTION>(&arms[0], &LINE_OF[0], band);
-    spread_arm::<DIRECTION>(&arms[1], &LINE_OF[1], band);
-    spread_arm::<DIRECTION>(&arms[2], &LINE_OF[2], band);
-    spread_arm::<DIRECTION>(&arms[3], &LINE_OF[3], band);
+    let mut line = band[LINE_MARGIN];
+    kernels.copy(&mut saved[CROSSINGS], &line);
+    send(&mut line, centre);
+    arms[DIRECTION].iter().for_each(|signals| send(&mut line, signals));
+    kernels.copy(&mut band[LINE_MARGIN], &line);
+    each_crossing!(DIRECTION, |number, place, cells| {
+        let mut line = band[place];
+        kernels.copy(&mut saved[number], &line);
+        for cell in cells {
+            if cell != NO_CELL {
+                send(&mut line, &arms.as_flattened()[cell]);
+            }
+        }
+        kernels.copy(&mut band[place], &line);
+    });
 }
 
 #[inline(always)]
-fn spread_arm<const DIRECTION: usize>(arm: &[Signals; ARM], lines: &[[usize; 4]; ARM], band: &mut [Signals; BAND]) {
-    for (signals, lines) in arm.iter().zip(lines) {
-        send(&mut band[lines[DIRECTION]], signals);
-    }
-}
-
-#[inline(always)]
-fn restore<const DIRECTION: usize>(kernels: impl Kernels, band: &mut [Signals; BAND], saved: &[Signals; BAND]) {
-    copy(kernels, &mut band[grid::reached(DIRECTION)], &saved[grid::reached(DIRECTION)]);
+fn restore<const DIRECTION: usize>(
+    kernels: impl Kernels,
+    band: &mut [Signals; BAND],
+    saved: &[Signals; CROSSINGS + 1],
+) {
+    kernels.copy(&mut band[LINE_MARGIN], &saved[CROSSINGS]);
+    each_crossing!(DIRECTION, |number, place, _| { kernels.copy(&mut band[place], &saved[number]) });
 }
 
 #[inline(always)]

@@ -15,8 +15,6 @@
 //! 3 . . . 1 . . . 2
 //! ```
 
-use std::ops::Range;
-
 use super::{
     layout::BLOCK_SIDE,
     window::{LENGTH, REACH},
@@ -37,6 +35,9 @@ pub const SQUARE: usize = 2 * (BLOCK_STRIDE + 1) + 1;
 /// The most lines on either side of a stone's own diagonal that its four lines cross. For a row it is half that.
 pub const LINE_MARGIN: usize = 2 * MARGIN;
 pub const BAND: usize = 2 * LINE_MARGIN + 1;
+/// Of those, the most that a stone changes beside its own.
+pub const CROSSINGS: usize = 12;
+pub const NO_CELL: usize = 4 * ARM;
 
 /// A place in the padded grid.
 #[derive(Clone, Copy)]
@@ -98,26 +99,30 @@ pub static BLOCK_OF: [[[[usize; ARM]; 4]; BLOCK_SIDE]; BLOCK_SIDE] = {
     table
 };
 
-/// Their four lines, each in the [`BAND`] around the stone's own line in that direction.
-pub const LINE_OF: [[[usize; 4]; ARM]; 4] = {
-    let (mut places, mut index) = ([[[0; 4]; ARM]; 4], 0);
+/// The other lines of one direction that a stone changes: each one's place in the [`BAND`] around the stone's own, and
+/// the cells that it shares with the arms, counted through all four. [`NO_CELL`] fills the list.
+pub const fn crossings(direction: usize) -> [(usize, [usize; 3]); CROSSINGS] {
+    let (mut crossings, mut found, mut index) = ([(LINE_MARGIN, [NO_CELL; 3]); CROSSINGS], 0, 0);
     while index < 4 * ARM {
         let cell = CELL_OF[index / ARM][index % ARM];
         let (x, y) = (cell % CELL_STRIDE, cell / CELL_STRIDE);
-        places[index / ARM][index % ARM] = [MARGIN + y, MARGIN + x, LINE_MARGIN + x - y, x + y];
+        let line = [MARGIN + y, MARGIN + x, LINE_MARGIN + x - y, x + y][direction];
+        if line != LINE_MARGIN {
+            let mut at = 0;
+            while at < found && crossings[at].0 != line {
+                at += 1;
+            }
+            found += (at == found) as usize;
+            let [first, second, _] = crossings[at].1;
+            crossings[at] = (line, [index, first, second]);
+        }
         index += 1;
     }
-    places
-};
+    crossings
+}
 
 /// The number in an arm of the cell that is `steps` from the stone.
 #[inline(always)]
 pub fn arm(steps: i32) -> usize {
     (steps + REACH - i32::from(steps > 0)) as usize
-}
-
-/// The part of a band that a stone can change.
-#[inline(always)]
-pub fn reached(direction: usize) -> Range<usize> {
-    if direction < 2 { MARGIN..BAND - MARGIN } else { 0..BAND }
 }
