@@ -16,6 +16,14 @@ use crate::record::Step;
 /// A game this long is called a draw.
 const MOST_STONES: usize = 150;
 
+/// Whether a game has been level for so long that only one in 50 would still be won.
+fn is_dead(steps: &[Step]) -> bool {
+    const FEWEST_STEPS: usize = 40;
+    const LEVEL_STEPS: usize = 10;
+    const LEVEL: i32 = 20;
+    steps.len() > FEWEST_STEPS && steps.iter().rev().take(LEVEL_STEPS).all(|step| step.score.abs() < LEVEL)
+}
+
 /// One weights file, ready for every rule.
 pub struct Networks([Arc<Network>; 5]);
 
@@ -133,7 +141,7 @@ pub fn play(
         if board.static_win().is_some() {
             return (steps, Some(us));
         }
-        if board.history().len() >= MOST_STONES || board.empty().is_empty() {
+        if board.history().len() >= MOST_STONES || board.empty().is_empty() || is_dead(&steps) {
             return (steps, None);
         }
         let player = &mut players[us as usize];
