@@ -3,7 +3,8 @@
 use super::{
     Estimate, Network, POLICY_SCALE, Simd,
     accumulator::Accumulator,
-    kernels::{Kernels, with_kernels},
+    hot::HotCells,
+    kernels::{Kernels, dot, with_kernels},
     layout::{CELL_ONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset, threat_state},
 };
 use crate::threats::{Board, POINTS, Point, PointSet};
@@ -38,6 +39,10 @@ pub struct Evaluator<'a> {
     simd: Simd,
     /// The trunk's last output and the key of its position: the policy often follows the value.
     trunk: ([i16; TRUNK], Option<u64>),
+    /// Those of the same position.
+    hot: HotCells,
+    /// What being hot adds to each move's policy. It is all zeros between rankings.
+    heat: [i32; POINTS],
     /// The moves being ranked. It is kept to spare clearing it.
     points: [Point; POINTS],
 }
@@ -49,6 +54,8 @@ impl<'a> Evaluator<'a> {
             accumulator: Accumulator::new(network, board),
             simd,
             trunk: ([0; TRUNK], None),
+            hot: HotCells::default(),
+            heat: [0; POINTS],
             points: [Point::NONE; POINTS],
         }
     }
@@ -63,7 +70,7 @@ impl<'a> Evaluator<'a> {
         with_kernels!(self.simd, |kernels| {
             self.refresh(kernels, board);
             let head = &self.network.heads[board.to_move() as usize];
-            Estimate { value: head.value(&self.trunk.0), swing: head.swing(&self.trunk.0) }
+            Estimate { value: head.value(kernels, &self.trunk.0), swing: head.swing(&self.trunk.0) }
         })
     }
 
@@ -87,6 +94,11 @@ impl<'a> Evaluator<'a> {
         let (us, recent) = (board.to_move(), [board.recent(0), board.recent(1)]);
         let head = &self.network.heads[us as usize];
         let weights = head.policy_weights(kernels, &self.trunk.0);
+        for (cells, weights) in self.hot.0.iter().zip(&head.hot_policy_weights(kernels, &self.trunk.0)) {
+            for (point, outputs) in cells {
+                self.heat[point.index()] = self.heat[point.index()].wrapping_add(dot(&outputs.0, weights));
+            }
+        }
         let points = &mut self.points;
         let count = moves.list(points);
         ranked.resize(count.next_multiple_of(4), Ranked(0));
@@ -100,7 +112,8 @@ impl<'a> Evaluator<'a> {
                 |index| self.accumulator.listener(self.network, points[index]),
             );
             for ((slot, dot), &point) in four.iter_mut().zip(dots).zip(points) {
-                let policy = (dot >> (CELL_ONE * LAYER_ONE / WEIGHT_ONE).ilog2())
+                let policy = (dot.wrapping_add(self.heat[point.index()])
+                    >> (CELL_ONE * LAYER_ONE / WEIGHT_ONE).ilog2())
                     + i32::from(head.threat_bonuses[0][usize::from(board.threats(us, point).bits())])
                     + i32::from(head.threat_bonuses[1][usize::from(board.threats(!us, point).bits())])
                     + i32::from(head.offset_bonuses[0][offset(point, recent[0])])
@@ -112,6 +125,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         ranked.truncate(count);
+        self.hot.0.iter().flatten().for_each(|(point, _)| self.heat[point.index()] = 0);
     }
 
     #[inline(always)]
@@ -119,6 +133,8 @@ impl<'a> Evaluator<'a> {
         let us = board.to_move();
         self.accumulator.follow(kernels, self.network, board);
         let states = [threat_state(board.classes(us)), threat_state(board.classes(!us))];
-        self.trunk = (self.network.heads[us as usize].trunk(kernels, &mut self.accumulator, states), Some(board.key()));
+        let hot = self.hot.refresh(kernels, self.network, &self.accumulator, board);
+        let trunk = self.network.heads[us as usize].trunk(kernels, &mut self.accumulator, &hot, states);
+        self.trunk = (trunk, Some(board.key()));
     }
 }

@@ -7,12 +7,15 @@
 //!    all cells, and pass the trunk layer.
 //! 4. A cell hears the signals on its four lines, each through the gates of its window on that line. So a move that
 //!    makes a three learns what the other cells of that three could start.
-//! 5. The trunk gives the value, its swing, and the weights whose product with a cell and what it hears is that move's policy.
+//! 5. A cell is hot for a colour that would make a three or better there. With what it hears, it passes that colour's hot
+//!    layer. The sums and maxima of the results enter the trunk layer too.
+//! 6. The trunk gives the value, partly through a second layer, and its swing. It also gives the weights whose product with
+//!    a cell, what it hears and its hot outputs is that move's policy.
 
 use std::ops::Range;
 
 use crate::{
-    game::Size,
+    game::{Colour, Size},
     threats::{POINTS, Point, Threats},
 };
 
@@ -30,6 +33,11 @@ pub const REGION_OUTPUTS: usize = 16;
 /// The sum of all cells, the sum and the maximum of the regions, then those of the lines.
 pub const TRUNK_INPUTS: usize = CHANNELS + 2 * REGION_OUTPUTS + 2 * SIGNALS;
 pub const TRUNK: usize = 64;
+pub const SECOND: usize = 32;
+/// The outputs of one colour's hot layer.
+pub const HOT: usize = 16;
+/// The sum and the maximum of the mover's hot cells, then those of the enemy's.
+pub const HOT_POOLED: usize = 4 * HOT;
 pub const THREAT_STATES: usize = 128;
 pub const OFFSET_CLASSES: usize = 21;
 
@@ -41,6 +49,8 @@ pub const LAYER_ONE: i32 = 512;
 pub const WEIGHT_ONE: i32 = 2048;
 /// The integer product of a gate and a line's signal is divided by this.
 pub const GATE_DIVISOR: i32 = 128;
+/// A hot layer's outputs are in a cell's units. They are multiplied by this on their way into the trunk.
+pub const HOT_GAIN: i16 = 4;
 
 const fn after(previous: Range<usize>, length: usize) -> Range<usize> {
     previous.end..previous.end + length
@@ -65,7 +75,34 @@ pub const OFFSET_BONUSES: Range<usize> = after(THREAT_BONUSES, 2 * OFFSET_CLASSE
 /// All weights of the [`super::Swing`]'s fall, then those of its rise.
 pub const SWING_WEIGHTS: Range<usize> = after(OFFSET_BONUSES, 2 * TRUNK);
 pub const SWING_BIASES: Range<usize> = after(SWING_WEIGHTS, 2);
-pub const HEAD_LENGTH: usize = SWING_BIASES.end;
+pub const SECOND_WEIGHTS: Range<usize> = after(SWING_BIASES, TRUNK * SECOND);
+pub const SECOND_BIASES: Range<usize> = after(SECOND_WEIGHTS, SECOND);
+pub const SECOND_VALUE_WEIGHTS: Range<usize> = after(SECOND_BIASES, SECOND);
+/// The mover's hot layer, then the enemy's.
+pub const HOT_LAYERS: [HotLayer; 2] = {
+    let own = HotLayer::after(SECOND_VALUE_WEIGHTS);
+    let enemy = HotLayer::after(own.state_biases.start..own.state_biases.end);
+    [own, enemy]
+};
+pub const HOT_TRUNK_WEIGHTS: Range<usize> = after(0..HOT_LAYERS[1].state_biases.end, HOT_POOLED * TRUNK);
+pub const HOT_POLICY_WEIGHTS: Range<usize> = after(HOT_TRUNK_WEIGHTS, TRUNK * 2 * HOT);
+pub const HOT_POLICY_BIASES: Range<usize> = after(HOT_POLICY_WEIGHTS, 2 * HOT);
+pub const HEAD_LENGTH: usize = HOT_POLICY_BIASES.end;
+
+pub struct HotLayer {
+    pub weights: Range<usize>,
+    pub biases: Range<usize>,
+    /// More biases: by the [`threat_state`] of what the mover would make on the cell, then by that of the enemy.
+    pub state_biases: Range<usize>,
+}
+
+impl HotLayer {
+    const fn after(previous: Range<usize>) -> Self {
+        let weights = after(previous, ROW * HOT);
+        let biases = after(weights.start..weights.end, HOT);
+        Self { state_biases: after(biases.start..biases.end, 2 * THREAT_STATES * HOT), weights, biases }
+    }
+}
 
 /// Biases that are never positive, so that empty space adds nothing and the board's size does not matter.
 pub const THRESHOLDS: Range<usize> = REGION_BIASES.start..LINE_BIASES.end;
@@ -92,6 +129,11 @@ pub fn views_of_row<T: Copy>(row: &[T; ROW]) -> [[T; VIEW]; 2] {
         views[1][part.clone()].copy_from_slice(&row[part.start + part.end..][..part.len()]);
     }
     views
+}
+
+/// A head puts the mover's part of a row first, and the accumulator black's. This turns an index of one into the other's.
+pub fn channel(index: usize, mover: Colour) -> usize {
+    index ^ (mover as usize * if index < 2 * SHAPES { SHAPES } else { SIGNALS / 2 })
 }
 
 /// The rows, columns and diagonals of a board.

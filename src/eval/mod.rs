@@ -6,6 +6,8 @@
 mod accumulator;
 mod evaluator;
 mod grid;
+mod head;
+mod hot;
 mod kernels;
 pub mod layout;
 mod network;

@@ -13,7 +13,7 @@ fn random_file(seed: u64) -> Vec<u8> {
     let mut random = Random::new(seed);
     Weights::file(|_| SideWeights {
         rows: (0..ROWS).map(|_| bytemuck::cast([(); 4].map(|()| random.bits()))).collect(),
-        head: (0..HEAD_LENGTH).map(|_| random.between(-40, 40) as i16).collect(),
+        head: (0..HEAD_LENGTH).map(|_| random.between(-120, 120) as i16).collect(),
     })
 }
 
@@ -96,24 +96,38 @@ fn version_1_gives_the_numbers_that_its_own_evaluator_gave() {
     assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
 }
 
+/// Random weights in the layout of a version that has signals.
+fn old_file(version: u32, head_length: usize) -> Vec<u8> {
+    let (mut file, mut random) = (format!("guzhi-weights {version}\n").into_bytes(), Random::new(1));
+    for _ in 0..5 {
+        file.extend((0..22_143 * 32).map(|_| random.between(-40, 40) as u8));
+        file.extend((0..head_length).flat_map(|_| (random.between(-300, 300) as i16).to_le_bytes()));
+    }
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    file
+}
+
+fn swing_in_an_opening(file: &[u8]) -> Swing {
+    let network = Network::new(Weights::new(file).unwrap(), Rule::Renju);
+    let board = Board::new(&Position::from_pos(Size::square(15).unwrap(), Rule::Renju, "h8i9").unwrap());
+    Evaluator::new(&network, &board, Simd::fastest()).estimate(&board).swing
+}
+
 #[test]
 fn version_2_keeps_its_numbers_and_gets_one_swing_for_all_positions() {
     const SIGNATURE: u64 = 0xe54e5c9eb387e933;
-    let (mut file, mut random) = (b"guzhi-weights 2\n".to_vec(), Random::new(1));
-    for _ in 0..5 {
-        file.extend((0..22_143 * 32).map(|_| random.between(-40, 40) as u8));
-        file.extend((0..29_195).flat_map(|_| (random.between(-300, 300) as i16).to_le_bytes()));
-    }
-    file.extend(crc32fast::hash(&file).to_le_bytes());
+    let file = old_file(2, 29_195);
     assert_eq!(signature(&file), SIGNATURE);
     assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
+    assert_eq!(swing_in_an_opening(&file), Swing { fall: 150, rise: 150 });
+}
 
-    let network = Network::new(Weights::new(&file).unwrap(), Rule::Renju);
-    let board = Board::new(&Position::from_pos(Size::square(15).unwrap(), Rule::Renju, "h8i9").unwrap());
-    assert_eq!(
-        Evaluator::new(&network, &board, Simd::fastest()).estimate(&board).swing,
-        Swing { fall: 150, rise: 150 }
-    );
+#[test]
+fn version_3_keeps_its_numbers_and_its_swing() {
+    const SIGNATURE: u64 = 0;
+    let file = old_file(3, 29_325);
+    assert_eq!((signature(&file), swing_in_an_opening(&file)), (SIGNATURE, Swing { fall: 0, rise: 0 }));
+    assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
 }
 
 #[test]
@@ -131,7 +145,7 @@ fn a_damaged_weights_file_is_refused() {
     let error = |file: &[u8]| Weights::new(file).err().unwrap().to_string();
     let mut file = random_file(4);
     assert!(error(&file[..1000]).contains("984 bytes"));
-    assert!(error(b"guzhi-weights 4\n").contains("version 1 to 3"));
+    assert!(error(b"guzhi-weights 5\n").contains("version 1 to 4"));
     file[5000] ^= 1;
     assert!(error(&file).contains("damaged"));
 

@@ -46,6 +46,8 @@ struct Prospects {
     threats: [Threats; POINTS],
     /// The cells that make a four or a five.
     forcing: PointSet,
+    /// The cells that make any threat.
+    threatening: PointSet,
     tally: Tally,
     /// Overwritten shapes, oldest first.
     journal: Vec<(Point, u16)>,
@@ -58,6 +60,7 @@ impl Prospects {
             shapes: [0; POINTS],
             threats: [Threats::NONE; POINTS],
             forcing: PointSet::default(),
+            threatening: PointSet::default(),
             tally: Tally::default(),
             journal: Vec::with_capacity(1024),
         }
@@ -102,6 +105,7 @@ impl Prospects {
         let old = std::mem::replace(&mut self.threats[point.index()], new);
         self.shapes[point.index()] = shapes;
         self.forcing.toggle_if(point, forcing(old) != forcing(new));
+        self.threatening.toggle_if(point, (old == Threats::NONE) != (new == Threats::NONE));
         (old, new)
     }
 
@@ -290,6 +294,12 @@ impl Board {
     #[inline]
     pub fn all_forcing(&self, colour: Colour) -> &PointSet {
         &self.prospects[colour as usize].forcing
+    }
+
+    /// The cells where `colour` has any class of threat.
+    #[inline]
+    pub fn threatening(&self, colour: Colour) -> &PointSet {
+        &self.prospects[colour as usize].threatening
     }
 
     pub(super) fn table(&self, colour: Colour) -> &'static ShapeTable {

@@ -56,6 +56,8 @@ fn assert_same_as_referee(board: &mut Board, position: &Position) {
             }
         }
         assert_eq!(board.count(colour, Threats::FIVE), fives);
+        let threatening = board.empty().iter().filter(|&point| board.threats(colour, point) != Threats::NONE);
+        assert!(board.threatening(colour).iter().eq(threatening), "{position:?}");
     }
     for cell in position.empty_cells() {
         assert_eq!(board.is_foul(cell.into()), position.is_foul(cell, Colour::Black), "{cell} in {position:?}");

@@ -13,17 +13,17 @@ pub use guzhi_tools::disk::replace;
 
 /// The bytes of a weights file, checked, or of the embedded weights.
 pub fn weights(path: Option<&Path>) -> Result<Vec<u8>> {
-    let Some(path) = path else { return Ok(Weights::file(|side| Weights::embedded().side(side))) };
+    let Some(path) = path else { return Ok(Weights::embedded().bytes().to_vec()) };
     let bytes = fs::read(path).with_context(|| path.display().to_string())?;
     Weights::new(&bytes).with_context(|| path.display().to_string())?;
     Ok(bytes)
 }
 
-/// A short name for a weights file, the same whichever version of the format holds it.
+/// A short name for a weights file. It must not change with the format, or stored games could not be resumed.
 pub fn fingerprint(weights: Weights) -> u32 {
-    let file = Weights::file(|side| weights.side(side));
-    // A file ends in its checksum.
-    u32::from_le_bytes(*file.last_chunk().expect("a file is not empty"))
+    // A file that ends in its checksum would give the same number as every other.
+    let file = weights.bytes();
+    crc32fast::hash(&file[..file.len() - size_of::<u32>()])
 }
 
 /// Refuses a path that holds anything but weights, so that a slip of the hand cannot cost games.

@@ -8,7 +8,7 @@ use guzhi::{
     article::LINE_SCORES,
     eval::{
         SideWeights, Weights,
-        layout::{self, HEAD_LENGTH, SHAPES, SIGNALS, TRUNK, VIEW, WEIGHT_ONE},
+        layout::{self, HEAD_LENGTH, HOT, SECOND, SHAPES, SIGNALS, TRUNK, VIEW, WEIGHT_ONE},
         window::{self, LENGTH},
     },
     random::Random,
@@ -43,11 +43,14 @@ pub fn sprout(weights: &mut SideWeights) {
             view[SHAPES..].copy_from_slice(&row(cells)[SHAPES..]);
         }
     }
-    let (matrix, noise) = (&mut weights.head[layout::TRUNK_WEIGHTS], &head()[layout::TRUNK_WEIGHTS]);
-    for output in 0..TRUNK {
-        let inputs = (output..matrix.len()).step_by(TRUNK);
-        if inputs.clone().all(|input| matrix[input] == 0) {
-            inputs.for_each(|input| matrix[input] = noise[input]);
+    let [own, enemy] = layout::HOT_LAYERS.map(|layer| (layer.weights, HOT));
+    let noise = head();
+    for (part, outputs) in [(layout::TRUNK_WEIGHTS, TRUNK), (layout::SECOND_WEIGHTS, SECOND), own, enemy] {
+        for output in 0..outputs {
+            let inputs = part.clone().skip(output).step_by(outputs);
+            if inputs.clone().all(|input| weights.head[input] == 0) {
+                inputs.for_each(|input| weights.head[input] = noise[input]);
+            }
         }
     }
 }
@@ -77,7 +80,10 @@ fn head() -> Vec<i16> {
     let one = WEIGHT_ONE as i16;
     let mut random = Random::new(1);
     let mut head = vec![0; HEAD_LENGTH];
-    for part in [layout::REGION_WEIGHTS, layout::TRUNK_WEIGHTS, layout::POLICY_WEIGHTS] {
+    let [own, enemy] = layout::HOT_LAYERS.map(|layer| layer.weights);
+    for part in
+        [layout::REGION_WEIGHTS, layout::TRUNK_WEIGHTS, layout::POLICY_WEIGHTS, layout::SECOND_WEIGHTS, own, enemy]
+    {
         let spread = if part == layout::POLICY_WEIGHTS { WEIGHT_ONE / 64 } else { WEIGHT_ONE / 5 };
         head[part].fill_with(|| random.between(-spread, spread) as i16);
     }

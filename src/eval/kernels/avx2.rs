@@ -8,7 +8,7 @@ use std::arch::x86_64::{
 
 use bytemuck::cast;
 
-use super::{GATE_DIVISOR, Kernels, Lanes, Listener, Matrix, ROW};
+use super::{GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW, Signals};
 
 /// Exists only on a CPU that has AVX2 and BMI, which is what makes the calls below sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,9 +60,20 @@ impl Kernels for Native {
     }
 
     #[inline(always)]
+    fn hear(self, Listener { gates, lines, .. }: Listener) -> Signals {
+        // SAFETY: `self` proves the features, and no pointer is involved.
+        unsafe {
+            let mut heard = _mm256_setzero_si256();
+            for direction in 0..4 {
+                let gates = _mm256_slli_epi16::<GATE_SHIFT>(_mm256_cvtepi8_epi16(cast(*gates[direction])));
+                heard = _mm256_add_epi16(heard, _mm256_mulhrs_epi16(gates, cast(lines[direction].0)));
+            }
+            Lanes(cast(heard))
+        }
+    }
+
+    #[inline(always)]
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
-        /// The rounded multiplication divides by 2 to the 15th.
-        const GATE_SHIFT: i32 = 15 - GATE_DIVISOR.ilog2() as i32;
         let (heard_weights, cell_weights) = weights.0.as_chunks::<16>().0.split_last().expect("there are weights");
         // SAFETY: `self` proves the features, and no pointer is involved.
         unsafe {
@@ -70,13 +81,9 @@ impl Kernels for Native {
             let dot = {
                 #[inline(always)]
                 |index| {
-                    let (Listener { cell, gates, lines }, mut heard) = (listener(index), zero);
-                    for direction in 0..4 {
-                        let gates = _mm256_slli_epi16::<GATE_SHIFT>(_mm256_cvtepi8_epi16(cast(*gates[direction])));
-                        heard = _mm256_add_epi16(heard, _mm256_mulhrs_epi16(gates, cast(lines[direction].0)));
-                    }
-                    let mut sum = _mm256_madd_epi16(cast(*heard_weights), heard);
-                    for (&weights, &inputs) in cell_weights.iter().zip(cell.0.as_chunks::<16>().0) {
+                    let listener = listener(index);
+                    let mut sum = _mm256_madd_epi16(cast(*heard_weights), cast(self.hear(listener).0));
+                    for (&weights, &inputs) in cell_weights.iter().zip(listener.cell.0.as_chunks::<16>().0) {
                         let products = _mm256_madd_epi16(cast(weights), _mm256_max_epi16(cast(inputs), zero));
                         sum = _mm256_add_epi32(sum, products);
                     }

@@ -10,6 +10,10 @@ mod native;
 use self::native::Native;
 use super::layout::{CHANNELS, GATE_DIVISOR, ROW, SIGNALS, WEIGHT_ONE};
 
+/// A rounded multiplication divides by 2 to the 15th. Shifting a gate by this leaves [`GATE_DIVISOR`].
+#[allow(dead_code, reason = "a target without kernels of its own has no such multiplication")]
+const GATE_SHIFT: i32 = 15 - GATE_DIVISOR.ilog2() as i32;
+
 /// Numbers that fill whole registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(32))]
@@ -40,6 +44,15 @@ impl Vector {
     }
 }
 
+#[inline(always)]
+pub fn dot<const N: usize>(left: &[i16; N], right: &[i16; N]) -> i32 {
+    let mut sum = 0i32;
+    for lane in 0..N {
+        sum = sum.wrapping_add(i32::from(left[lane]) * i32::from(right[lane]));
+    }
+    sum
+}
+
 /// All that a move's policy is read from.
 #[derive(Clone, Copy)]
 pub struct Listener<'a> {
@@ -53,6 +66,14 @@ pub struct Listener<'a> {
 #[repr(align(64))]
 pub struct Matrix<const PAIRS: usize, const OUTPUTS: usize>(pub [[[i16; 2]; OUTPUTS]; PAIRS]);
 
+impl<const PAIRS: usize, const OUTPUTS: usize> Matrix<PAIRS, OUTPUTS> {
+    /// `weight` takes an input and an output.
+    pub fn new(weight: impl Fn(usize, usize) -> i16) -> Self {
+        let pair = |pair| std::array::from_fn(|output| [weight(2 * pair, output), weight(2 * pair + 1, output)]);
+        Self(std::array::from_fn(pair))
+    }
+}
+
 pub trait Kernels: Copy {
     /// Adds `inputs` times `matrix` to `sums`.
     fn multiply<const P: usize, const O: usize>(
@@ -61,6 +82,9 @@ pub trait Kernels: Copy {
         inputs: &[i16],
         sums: [i32; O],
     ) -> [i32; O];
+
+    /// The signals on a cell's four lines, through its gates.
+    fn hear(self, listener: Listener) -> Signals;
 
     /// The products of `weights` with the positive parts of four cells, and with what they hear.
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4];
@@ -150,19 +174,24 @@ impl Kernels for Portable {
     }
 
     #[inline]
+    fn hear(self, Listener { gates, lines, .. }: Listener) -> Signals {
+        let mut heard = Signals::ZERO;
+        for (gates, line) in gates.into_iter().zip(lines) {
+            for ((heard, &gate), signal) in heard.0.iter_mut().zip(gates).zip(line.0) {
+                let product = i32::from(gate) * i32::from(signal) + GATE_DIVISOR / 2;
+                *heard = heard.wrapping_add((product >> GATE_DIVISOR.ilog2()) as i16);
+            }
+        }
+        heard
+    }
+
+    #[inline]
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
         std::array::from_fn(|index| {
-            let Listener { cell, gates, lines } = listener(index);
-            let mut inputs = [0i16; ROW];
-            inputs[..CHANNELS].copy_from_slice(&cell.0.map(|channel| channel.max(0)));
-            for (gates, line) in gates.into_iter().zip(lines) {
-                for ((heard, &gate), signal) in inputs[CHANNELS..].iter_mut().zip(gates).zip(line.0) {
-                    let product = i32::from(gate) * i32::from(signal) + GATE_DIVISOR / 2;
-                    *heard = heard.wrapping_add((product >> GATE_DIVISOR.ilog2()) as i16);
-                }
-            }
-            let products = weights.0.iter().zip(inputs).map(|(&weight, input)| i32::from(weight) * i32::from(input));
-            products.fold(0, i32::wrapping_add)
+            let (listener, mut inputs) = (listener(index), [0i16; ROW]);
+            inputs[..CHANNELS].copy_from_slice(&listener.cell.0.map(|channel| channel.max(0)));
+            inputs[CHANNELS..].copy_from_slice(&self.hear(listener).0);
+            dot(&weights.0, &inputs)
         })
     }
 }
@@ -202,6 +231,7 @@ mod tests {
                 gates: from_fn(|direction| &gates[index + direction]),
                 lines: from_fn(|direction| &lines[index + direction]),
             };
+            assert_eq!(native.run(|| native.hear(listener(0))), Portable.hear(listener(0)));
             assert_eq!(native.run(|| native.dots(&weights, listener)), Portable.dots(&weights, listener));
         }
     }

@@ -7,7 +7,7 @@ use std::arch::wasm32::{
 
 use bytemuck::cast;
 
-use super::{GATE_DIVISOR, Kernels, Lanes, Listener, Matrix, ROW, WEIGHT_ONE};
+use super::{GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW, Signals, WEIGHT_ONE};
 
 /// The whole module is compiled for SIMD128, so a browser without it refuses to load it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,26 +57,34 @@ impl Kernels for Native {
     }
 
     #[inline(always)]
+    fn hear(self, Listener { gates, lines, .. }: Listener) -> Signals {
+        // The shuffles put each gate in a high byte.
+        const { assert!(GATE_SHIFT == 8) };
+        let zero = i16x8_splat(0);
+        let mut heard = [zero; 2];
+        for direction in 0..4 {
+            let (gates, line): (v128, [v128; 2]) = (cast(*gates[direction]), cast(lines[direction].0));
+            let low = i8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(zero, gates);
+            let high = i8x16_shuffle::<8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31>(zero, gates);
+            heard[0] = i16x8_add(heard[0], i16x8_q15mulr_sat(low, line[0]));
+            heard[1] = i16x8_add(heard[1], i16x8_q15mulr_sat(high, line[1]));
+        }
+        Lanes(cast(heard))
+    }
+
+    #[inline(always)]
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
-        // The rounded multiplication divides by 2 to the 15th, so a gate belongs in the high byte.
-        const { assert!(GATE_DIVISOR == 1 << (15 - 8)) };
         let (cell_weights, heard_weights) =
             weights.0.as_chunks::<8>().0.split_last_chunk::<2>().expect("there are weights");
         let zero = i16x8_splat(0);
         let mut sums = [zero; 4];
         for (index, sum) in sums.iter_mut().enumerate() {
-            let (Listener { cell, gates, lines }, mut heard) = (listener(index), [zero; 2]);
-            for direction in 0..4 {
-                let (gates, line): (v128, [v128; 2]) = (cast(*gates[direction]), cast(lines[direction].0));
-                let low = i8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(zero, gates);
-                let high = i8x16_shuffle::<8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31>(zero, gates);
-                heard[0] = i16x8_add(heard[0], i16x8_q15mulr_sat(low, line[0]));
-                heard[1] = i16x8_add(heard[1], i16x8_q15mulr_sat(high, line[1]));
-            }
+            let listener = listener(index);
+            let heard: [v128; 2] = cast(self.hear(listener).0);
             for (&weights, heard) in heard_weights.iter().zip(heard) {
                 *sum = i32x4_add(*sum, i32x4_dot_i16x8(cast(weights), heard));
             }
-            for (&weights, &inputs) in cell_weights.iter().zip(cell.0.as_chunks::<8>().0) {
+            for (&weights, &inputs) in cell_weights.iter().zip(listener.cell.0.as_chunks::<8>().0) {
                 *sum = i32x4_add(*sum, i32x4_dot_i16x8(cast(weights), i16x8_max(cast(inputs), zero)));
             }
         }

@@ -1,9 +1,9 @@
 //! The weights file.
 //!
-//! After the line `guzhi-weights 3`, each [`Side`] in turn has its rows as signed bytes and then its head as
+//! After the line `guzhi-weights 4`, each [`Side`] in turn has its rows as signed bytes and then its head as
 //! little-endian 16-bit numbers. The last four bytes are the little-endian CRC-32 of all before them.
 //!
-//! The heads of version 2 end before the swing.
+//! The heads of version 3 end before the second layer, and those of version 2 before the swing.
 
 mod version_1;
 
@@ -15,10 +15,11 @@ use super::{
 };
 use crate::game::{Colour, Rule};
 
-const HEADER: &[u8] = b"guzhi-weights 3\n";
+const HEADER: &[u8] = b"guzhi-weights 4\n";
 /// Each version's first line, and the bytes of a side and of the checksum.
-const VERSIONS: [(&[u8], usize, usize); 3] = [
+const VERSIONS: [(&[u8], usize, usize); 4] = [
     (HEADER, ROWS * VIEW + 2 * HEAD_LENGTH, 4),
+    (b"guzhi-weights 3\n", ROWS * VIEW + 2 * layout::SECOND_WEIGHTS.start, 4),
     (b"guzhi-weights 2\n", ROWS * VIEW + 2 * layout::SWING_WEIGHTS.start, 4),
     (version_1::HEADER, version_1::SIDE_BYTES, 0),
 ];
@@ -95,7 +96,7 @@ impl<'a> Weights<'a> {
 
     pub fn new(file: &'a [u8]) -> Result<Self> {
         let (header, side_bytes, checksum_bytes) =
-            version(file).context("not a Guzhi weights file of version 1 to 3")?;
+            version(file).context("not a Guzhi weights file of version 1 to 4")?;
         let (length, expected) = (file.len() - header.len(), Side::ALL.len() * side_bytes + checksum_bytes);
         ensure!(length == expected, "the weights take {length} bytes instead of {expected}");
         let is_intact = match file.split_at(file.len() - checksum_bytes) {
@@ -104,6 +105,10 @@ impl<'a> Weights<'a> {
         };
         ensure!(is_intact, "the weights are damaged");
         Ok(Self(file))
+    }
+
+    pub fn bytes(self) -> &'a [u8] {
+        self.0
     }
 
     pub fn side(self, side: Side) -> SideWeights {
@@ -115,8 +120,9 @@ impl<'a> Weights<'a> {
             let (rows, head) = body.split_at(ROWS * VIEW);
             SideWeights { rows: bytemuck::cast_slice(rows).to_vec(), head: words(head).collect() }
         };
-        if header != HEADER {
-            weights.head.resize(HEAD_LENGTH, 0);
+        let has_swing = header != version_1::HEADER && weights.head.len() >= layout::SWING_BIASES.end;
+        weights.head.resize(HEAD_LENGTH, 0);
+        if !has_swing {
             weights.head[layout::SWING_BIASES].fill(USUAL_SWING);
         }
         weights

@@ -18,6 +18,7 @@ use guzhi::{
 use super::{
     maths::{add, larger, smaller, zip},
     model::{Model, Row},
+    soap::Soap,
 };
 use crate::{
     seed,
@@ -54,9 +55,11 @@ impl Pace {
 }
 
 // The paces of what all sides share, then of a side's own. The fewer samples a number sees, the harder it is held back.
-const WINDOW_PACES: [Pace; 2] = [Pace { rate: 0.5, decay: 0.5 }, Pace { rate: 0.1, decay: 3.0 }];
-const COARSE_PACES: [Pace; 2] = [Pace { rate: 0.7, decay: 0.02 }, Pace { rate: 0.15, decay: 1.0 }];
-const HEAD_PACES: [Pace; 2] = [Pace { rate: 1.0, decay: 0.02 }, Pace { rate: 0.4, decay: 0.3 }];
+const WINDOW_PACES: [Pace; 2] = [Pace { rate: 0.5, decay: 0.075 }, Pace { rate: 0.1, decay: 0.45 }];
+const COARSE_PACES: [Pace; 2] = [Pace { rate: 0.7, decay: 0.003 }, Pace { rate: 0.15, decay: 0.15 }];
+const HEAD_PACES: [Pace; 2] = [Pace { rate: 1.0, decay: 0.003 }, Pace { rate: 0.16, decay: 0.045 }];
+/// That of the layers that all sides share. Here the decay pulls on the whole weight.
+const LAYER_PACE: Pace = Pace { rate: 2.0, decay: 0.01 };
 
 impl Trained {
     #[inline(always)]
@@ -77,6 +80,15 @@ impl Trained {
     }
 }
 
+#[inline(always)]
+fn step_head(head: &mut [Trained], gradients: &[f32], pace: Pace) {
+    for (trained, chunk) in head.iter_mut().zip(gradients.chunks(VIEW)) {
+        let mut gradient = [0.0; VIEW];
+        gradient[..chunk.len()].copy_from_slice(chunk);
+        trained.step(&gradient, pace);
+    }
+}
+
 /// A batch's gradient for one factor: as the mover's, and as the enemy's if that is another side.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -89,6 +101,8 @@ pub struct Learner {
     has_stones: Vec<bool>,
     rows: [Vec<Trained>; COMMON + 1],
     heads: [Vec<Trained>; COMMON + 1],
+    /// They train the common changes of the layers, in place of Adam.
+    soaps: Vec<Soap>,
     pending: Vec<Pending>,
     is_pending: Vec<[bool; 2]>,
     pub steps: u64,
@@ -132,6 +146,7 @@ impl Learner {
             has_stones: window::windows().map(window::has_stones).collect(),
             rows: std::array::from_fn(|_| vec![Trained::default(); numbers.len()]),
             heads: std::array::from_fn(|_| vec![Trained::default(); HEAD_LENGTH.div_ceil(VIEW)]),
+            soaps: Soap::of_each_layer(),
             pending: vec![Pending::default(); numbers.len()],
             is_pending: vec![[false; 2]; numbers.len()],
             steps: 0,
@@ -143,11 +158,13 @@ impl Learner {
         Weights::file(|side| self.start[side as usize].clone())
     }
 
-    /// All that training has changed in the rows and in the first `head_length` weights of a head, in a fixed order.
+    /// All that training has changed, in a fixed order. The shorter heads of older designs had no [`Soap`].
     pub fn numbers(&mut self, head_length: usize) -> impl Iterator<Item = &mut f32> {
+        let soaps = self.soaps.iter_mut().filter(move |_| head_length == HEAD_LENGTH).flat_map(Soap::numbers);
         let heads = self.heads.iter_mut().flat_map(move |head| &mut head[..head_length.div_ceil(VIEW)]);
         let trained = self.rows.iter_mut().flatten().chain(heads);
-        trained.flat_map(|trained| [&mut trained.values, &mut trained.momentum, &mut trained.second_moment]).flatten()
+        let adam = trained.flat_map(|trained| [&mut trained.values, &mut trained.momentum, &mut trained.second_moment]);
+        adam.flatten().chain(soaps)
     }
 
     /// The least and the most that a view may hold. Far from any stone a cell must come to zero and hear nothing, so
@@ -255,11 +272,16 @@ impl Learner {
         for at in layout::THRESHOLDS.filter(|&at| model.head[at] >= 0.0) {
             gradients.head[at] = gradients.head[at].max(0.0);
         }
-        for (index, chunk) in gradients.head.chunks_mut(VIEW).enumerate() {
-            let gradient = std::array::from_fn(|at| chunk.get_mut(at).map_or(0.0, std::mem::take));
-            self.heads[COMMON][index].step(&gradient, HEAD_PACES[0].at(rate));
-            self.heads[side as usize][index].step(&gradient, HEAD_PACES[1].at(rate));
+        step_head(&mut self.heads[side as usize], &gradients.head, HEAD_PACES[1].at(rate));
+        let Pace { rate: layer_rate, decay } = LAYER_PACE.at(rate);
+        for soap in &mut self.soaps {
+            soap.take_in(&mut gradients.head);
+            for (&at, direction) in soap.places.iter().zip(soap.direction()) {
+                self.heads[COMMON][at / VIEW].values[at % VIEW] -= layer_rate * (direction + decay * model.head[at]);
+            }
         }
+        step_head(&mut self.heads[COMMON], &gradients.head, HEAD_PACES[0].at(rate));
+        gradients.head.fill(0.0);
     }
 
     /// The bytes of a weights file.

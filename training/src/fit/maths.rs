@@ -62,6 +62,28 @@ pub fn gated<const N: usize>(gradients: &[f32; N], outputs: &[f32; N]) -> [f32; 
     zip(gradients, outputs, |gradient, output| if output > 0.0 { gradient } else { 0.0 })
 }
 
+/// Takes `outputs` into the sums at the start of `pooled`, and the maxima after them.
+#[inline(always)]
+pub fn pool<const N: usize>(pooled: &mut [f32], outputs: &[f32; N]) {
+    add(at_mut(pooled, 0), outputs, 1.0);
+    *at_mut(pooled, N) = zip(at(pooled, N), outputs, larger);
+}
+
+/// The gradients of rectified `outputs`, from the `errors` of their [`pool`].
+#[inline(always)]
+pub fn pool_back<const N: usize>(pooled: &[f32], errors: &[f32], outputs: &[f32; N]) -> [f32; N] {
+    let is_maximum = zip(outputs, at(pooled, N), |output, maximum| if output >= maximum { 1.0 } else { 0.0 });
+    let mut gradients = product(&is_maximum, at(errors, N));
+    add(&mut gradients, at(errors, 0), 1.0);
+    gated(&gradients, outputs)
+}
+
+#[inline(always)]
+pub fn refill<T: Clone>(list: &mut Vec<T>, length: usize, item: T) {
+    list.clear();
+    list.resize(length, item);
+}
+
 /// The `N` numbers from `start` on.
 #[inline(always)]
 pub fn at<const N: usize>(numbers: &[f32], start: usize) -> &[f32; N] {

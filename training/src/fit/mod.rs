@@ -1,13 +1,16 @@
 //! Fits the network to self-play games: the value to scores and results, the policy to moves.
 
+mod cells;
 mod checkpoint;
 mod course;
+mod hot;
 mod learner;
 mod maths;
 mod model;
 mod pass;
 mod report;
 mod sample;
+mod soap;
 #[cfg(test)]
 mod tests;
 

@@ -1,7 +1,7 @@
 //! The network's weights in floating point, and its dense layers. `guzhi::eval::layout` describes it.
 
 use guzhi::eval::{
-    layout::{self, CHANNELS, HEAD_LENGTH, REGION_OUTPUTS, ROW, TRUNK, TRUNK_INPUTS},
+    layout::{self, CHANNELS, HEAD_LENGTH, HOT, HOT_POOLED, REGION_OUTPUTS, ROW, SECOND, TRUNK, TRUNK_INPUTS},
     window::ROWS,
 };
 
@@ -31,21 +31,31 @@ impl Model {
         REGION.transpose(self);
         TRUNK_LAYER.transpose(self);
         POLICY.transpose(self);
+        SECOND_LAYER.transpose(self);
+        HOT_LAYERS.iter().for_each(|layer| layer.transpose(self));
+        HOT_TRUNK.transpose(self);
+        HOT_POLICY.transpose(self);
     }
 }
 
 /// Where a layer with `I` inputs and `O` outputs starts in the head.
 pub struct Layer<const I: usize, const O: usize> {
     weights: usize,
-    biases: usize,
+    biases: Option<usize>,
 }
 
 pub const REGION: Layer<CHANNELS, REGION_OUTPUTS> =
-    Layer { weights: layout::REGION_WEIGHTS.start, biases: layout::REGION_BIASES.start };
-pub const TRUNK_LAYER: Layer<TRUNK_INPUTS, TRUNK> =
-    Layer { weights: layout::TRUNK_WEIGHTS.start, biases: layout::TRUNK_BIASES.start };
-pub const POLICY: Layer<TRUNK, ROW> =
-    Layer { weights: layout::POLICY_WEIGHTS.start, biases: layout::POLICY_BIASES.start };
+    Layer::new(layout::REGION_WEIGHTS.start, layout::REGION_BIASES.start);
+pub const TRUNK_LAYER: Layer<TRUNK_INPUTS, TRUNK> = Layer::new(layout::TRUNK_WEIGHTS.start, layout::TRUNK_BIASES.start);
+pub const POLICY: Layer<TRUNK, ROW> = Layer::new(layout::POLICY_WEIGHTS.start, layout::POLICY_BIASES.start);
+pub const SECOND_LAYER: Layer<TRUNK, SECOND> = Layer::new(layout::SECOND_WEIGHTS.start, layout::SECOND_BIASES.start);
+pub const HOT_LAYERS: [Layer<ROW, HOT>; 2] = {
+    let [own, enemy] = layout::HOT_LAYERS;
+    [Layer::new(own.weights.start, own.biases.start), Layer::new(enemy.weights.start, enemy.biases.start)]
+};
+pub const HOT_TRUNK: Layer<HOT_POOLED, TRUNK> = Layer { weights: layout::HOT_TRUNK_WEIGHTS.start, biases: None };
+pub const HOT_POLICY: Layer<TRUNK, { 2 * HOT }> =
+    Layer::new(layout::HOT_POLICY_WEIGHTS.start, layout::HOT_POLICY_BIASES.start);
 
 #[inline(always)]
 fn multiply<const I: usize, const O: usize>(matrix: &[f32], inputs: &[f32; I]) -> [f32; O] {
@@ -61,6 +71,10 @@ fn multiply<const I: usize, const O: usize>(matrix: &[f32], inputs: &[f32; I]) -
 }
 
 impl<const I: usize, const O: usize> Layer<I, O> {
+    const fn new(weights: usize, biases: usize) -> Self {
+        Self { weights, biases: Some(biases) }
+    }
+
     fn transpose(&self, model: &mut Model) {
         for index in 0..I * O {
             model.transposed[self.weights + index % O * I + index / O] = model.head[self.weights + index];
@@ -70,14 +84,18 @@ impl<const I: usize, const O: usize> Layer<I, O> {
     #[inline(always)]
     pub fn forward(&self, model: &Model, inputs: &[f32; I]) -> [f32; O] {
         let mut outputs = multiply(&model.head[self.weights..], inputs);
-        add(&mut outputs, at(&model.head, self.biases), 1.0);
+        if let Some(biases) = self.biases {
+            add(&mut outputs, at(&model.head, biases), 1.0);
+        }
         outputs
     }
 
     /// Adds the layer's gradients to `sums`, and returns those of its inputs.
     #[inline(always)]
     pub fn backward(&self, model: &Model, sums: &mut Model, inputs: &[f32; I], errors: &[f32; O]) -> [f32; I] {
-        add(at_mut(&mut sums.head, self.biases), errors, 1.0);
+        if let Some(biases) = self.biases {
+            add(at_mut(&mut sums.head, biases), errors, 1.0);
+        }
         for (sum, &input) in sums.head[self.weights..].as_chunks_mut().0.iter_mut().zip(inputs) {
             add(sum, errors, input);
         }

@@ -1,31 +1,26 @@
 //! One sample's way through the network, forwards and backwards.
 
-use guzhi::eval::Swing;
-use guzhi::eval::layout::{
-    self, CELL_ONE, CHANNELS, GATE_DIVISOR, LAYER_ONE, OFFSET_CLASSES, REGION_OUTPUTS, ROW, SIGNALS, THREAT_STATES,
-    TRUNK, TRUNK_INPUTS,
+use guzhi::eval::{
+    Swing,
+    layout::{
+        self, CHANNELS, OFFSET_CLASSES, REGION_OUTPUTS, ROW, SECOND, SIGNALS, THREAT_STATES, TRUNK, TRUNK_INPUTS,
+    },
 };
 
 use super::{
-    maths::{add, at, at_mut, dot, gated, larger, product, rectified, sigmoid, zip},
-    model::{Model, POLICY, REGION, TRUNK_LAYER},
-    sample::{ActiveCell, Candidate, Sample},
+    cells::{Cells, Channels, Signals},
+    hot::HotCells,
+    maths::{add, at, at_mut, dot, gated, larger, pool, pool_back, product, rectified, sigmoid, zip},
+    model::{Model, POLICY, REGION, SECOND_LAYER, TRUNK_LAYER},
+    sample::{Candidate, NO_CELL, Sample},
 };
 
-type Channels = [f32; CHANNELS];
-type Signals = [f32; SIGNALS];
-
-/// Scales a sum of cells on its way into a layer.
-const POOLING: f32 = CELL_ONE as f32 / LAYER_ONE as f32;
-/// Scales what a cell hears.
-const HEARING: f32 = LAYER_ONE as f32 / GATE_DIVISOR as f32;
 /// The weight of the policy's loss beside the value's.
 pub const POLICY_SHARE: f32 = 0.3;
 /// The same for the swing's.
 pub const SWING_SHARE: f32 = 0.15;
 /// A search that moves the log-odds further than this has decided the game, and by how much does not matter.
 const LARGEST_SWING: f32 = 4.0;
-const FIRST_SIGNAL: usize = CHANNELS - SIGNALS;
 /// Where the regions and the lines enter the trunk.
 const OF_REGIONS: usize = CHANNELS;
 const OF_LINES: usize = CHANNELS + 2 * REGION_OUTPUTS;
@@ -39,17 +34,14 @@ pub struct Loss {
 }
 
 pub struct Pass {
-    cells: Vec<Channels>,
-    blocks: Vec<Channels>,
-    lines: Vec<Signals>,
+    cells: Cells,
+    hot: HotCells,
     /// The inputs and outputs of each region.
     regions: Vec<(Channels, [f32; REGION_OUTPUTS])>,
     pooled: [f32; TRUNK_INPUTS],
     trunk: [f32; TRUNK],
+    second: [f32; SECOND],
     policy_weights: [f32; ROW],
-    /// The gradients of each cell's policy, and of each line.
-    move_errors: Vec<f32>,
-    line_errors: Vec<Signals>,
     /// The log-odds of winning.
     pub value: f32,
     /// How far they may fall and rise.
@@ -71,8 +63,8 @@ fn regions((across, down): (usize, usize)) -> impl Iterator<Item = [usize; 4]> {
 fn bonuses(&Candidate { threats: [own, enemy], offsets: [last, before], .. }: &Candidate) -> [usize; 4] {
     let (threats, offsets) = (layout::THREAT_BONUSES.start, layout::OFFSET_BONUSES.start);
     [
-        threats + own as usize,
-        threats + 256 + enemy as usize,
+        threats + own.bits() as usize,
+        threats + 256 + enemy.bits() as usize,
         offsets + last as usize,
         offsets + OFFSET_CLASSES + before as usize,
     ]
@@ -94,45 +86,21 @@ fn quantile_slope(overshoot: f32) -> f32 {
     (Swing::ODDS as f32).recip() - f32::from(overshoot < 0.0)
 }
 
-/// Takes `outputs` into the sums at the start of `pooled`, and the maxima after them.
-#[inline(always)]
-fn pool<const N: usize>(pooled: &mut [f32], outputs: &[f32; N]) {
-    add(at_mut(pooled, 0), outputs, 1.0);
-    *at_mut(pooled, N) = zip(at(pooled, N), outputs, larger);
-}
-
-/// The gradients of rectified `outputs`, from the `errors` of their [`pool`].
-#[inline(always)]
-fn pool_back<const N: usize>(pooled: &[f32], errors: &[f32], outputs: &[f32; N]) -> [f32; N] {
-    let is_maximum = zip(outputs, at(pooled, N), |output, maximum| if output >= maximum { 1.0 } else { 0.0 });
-    let mut gradients = product(&is_maximum, at(errors, N));
-    add(&mut gradients, at(errors, 0), 1.0);
-    gated(&gradients, outputs)
-}
-
 #[inline(always)]
 fn excess(model: &Model, line: &Signals) -> Signals {
     rectified(&zip(line, at(&model.head, layout::LINE_BIASES.start), |line, bias| line + bias))
 }
 
-#[inline(always)]
-fn refill<T: Clone>(list: &mut Vec<T>, length: usize, item: T) {
-    list.clear();
-    list.resize(length, item);
-}
-
 impl Pass {
     pub fn new() -> Self {
         Self {
-            cells: Vec::new(),
-            blocks: Vec::new(),
-            lines: Vec::new(),
+            cells: Cells::default(),
+            hot: HotCells::new(),
             regions: Vec::new(),
             pooled: [0.0; TRUNK_INPUTS],
             trunk: [0.0; TRUNK],
+            second: [0.0; SECOND],
             policy_weights: [0.0; ROW],
-            move_errors: Vec::new(),
-            line_errors: Vec::new(),
             value: 0.0,
             swing: [0.0; 2],
             policy: Vec::new(),
@@ -141,86 +109,57 @@ impl Pass {
 
     #[inline(always)]
     pub fn forward(&mut self, model: &Model, sample: &Sample) {
-        self.add_up_cells(model, sample);
+        self.cells.forward(model, sample);
         self.pool(model, sample);
         let mut trunk = TRUNK_LAYER.forward(model, &self.pooled);
+        add(&mut trunk, &self.hot.forward(model, sample, &self.cells), 1.0);
         for biases in state_biases(sample) {
             add(&mut trunk, at(&model.head, biases), 1.0);
         }
         self.trunk = rectified(&trunk);
-        self.value =
-            model.head[layout::VALUE_BIAS.start] + dot(at(&model.head, layout::VALUE_WEIGHTS.start), &self.trunk);
+        self.second = rectified(&SECOND_LAYER.forward(model, &self.trunk));
+        self.value = model.head[layout::VALUE_BIAS.start]
+            + dot(at(&model.head, layout::VALUE_WEIGHTS.start), &self.trunk)
+            + dot(at(&model.head, layout::SECOND_VALUE_WEIGHTS.start), &self.second);
         for way in 0..2 {
             self.swing[way] =
                 model.head[layout::SWING_BIASES.start + way] + dot(at(&model.head, swing_weights(way)), &self.trunk);
         }
 
         self.policy_weights = POLICY.forward(model, &self.trunk);
+        self.hot.policy(model, sample, &self.trunk);
         self.policy.clear();
         for candidate in &sample.candidates {
             let mut policy = bonuses(candidate).iter().map(|&bonus| model.head[bonus]).sum();
-            if let Some(cell) = sample.cells.get(usize::from(candidate.cell)) {
-                policy += dot(&self.features(model, cell, candidate), &self.policy_weights);
+            if candidate.cell != NO_CELL {
+                let number = usize::from(candidate.cell);
+                policy +=
+                    dot(&self.cells.features(model, sample, number), &self.policy_weights) + self.hot.heat[number];
             }
             self.policy.push(policy);
         }
     }
 
     #[inline(always)]
-    fn add_up_cells(&mut self, model: &Model, sample: &Sample) {
-        refill(&mut self.blocks, sample.blocks.0 * sample.blocks.1, [0.0; CHANNELS]);
-        refill(&mut self.lines, sample.line_count, [0.0; SIGNALS]);
-        self.cells.resize(sample.cells.len(), [0.0; CHANNELS]);
-        for (output, cell) in self.cells.iter_mut().zip(&sample.cells) {
-            let mut sum: Channels = *at(&model.rows[usize::from(cell.rows[0])].0, 0);
-            for &row in &cell.rows[1..] {
-                add(&mut sum, at(&model.rows[usize::from(row)].0, 0), 1.0);
-            }
-            let sum = rectified(&sum);
-            *output = sum;
-            add(&mut self.blocks[usize::from(cell.block)], &sum, POOLING);
-            for line in cell.lines {
-                add(&mut self.lines[usize::from(line)], at(&sum, FIRST_SIGNAL), POOLING);
-            }
-        }
-    }
-
-    #[inline(always)]
     fn pool(&mut self, model: &Model, sample: &Sample) {
         let mut pooled = [0.0; TRUNK_INPUTS];
-        for block in &self.blocks {
+        for block in &self.cells.blocks {
             add(at_mut(&mut pooled, 0), block, 1.0);
         }
         self.regions.clear();
         for blocks in regions(sample.blocks) {
             let mut inputs = [0.0; CHANNELS];
             for block in blocks {
-                add(&mut inputs, &self.blocks[block], 1.0);
+                add(&mut inputs, &self.cells.blocks[block], 1.0);
             }
             let outputs = rectified(&REGION.forward(model, &inputs));
             pool(&mut pooled[OF_REGIONS..], &outputs);
             self.regions.push((inputs, outputs));
         }
-        for line in &self.lines {
+        for line in &self.cells.lines {
             pool(&mut pooled[OF_LINES..], &excess(model, line));
         }
         self.pooled = pooled;
-    }
-
-    /// A candidate's cell, then what it hears.
-    #[inline(always)]
-    fn features(&self, model: &Model, cell: &ActiveCell, candidate: &Candidate) -> [f32; ROW] {
-        let mut features = [0.0; ROW];
-        *at_mut(&mut features, 0) = self.cells[usize::from(candidate.cell)];
-        for direction in 0..4 {
-            let gates = at(&model.rows[usize::from(cell.rows[direction])].0, CHANNELS);
-            add(
-                at_mut(&mut features, CHANNELS),
-                &product(gates, &self.lines[usize::from(cell.lines[direction])]),
-                HEARING,
-            );
-        }
-        features
     }
 
     /// The loss, after which `policy` holds probabilities.
@@ -260,24 +199,19 @@ impl Pass {
             add(at_mut(&mut sums.head, swing_weights(way)), &self.trunk, error);
             add(&mut trunk, at(&model.head, swing_weights(way)), error);
         }
+        add(at_mut(&mut sums.head, layout::SECOND_VALUE_WEIGHTS.start), &self.second, value_error);
+        let second = product(at(&model.head, layout::SECOND_VALUE_WEIGHTS.start), &[value_error; SECOND]);
+        add(&mut trunk, &SECOND_LAYER.backward(model, sums, &self.trunk, &gated(&second, &self.second)), 1.0);
+        add(&mut trunk, &self.hot.policy_back(model, sample, sums, &self.cells, &self.trunk), 1.0);
+
         let trunk = gated(&trunk, &self.trunk);
         for biases in state_biases(sample) {
             add(at_mut(&mut sums.head, biases), &trunk, 1.0);
         }
+        self.hot.backward(model, sample, sums, &mut self.cells, &trunk);
         let pooled = TRUNK_LAYER.backward(model, sums, &self.pooled, &trunk);
         self.pool_back(model, sample, sums, &pooled);
-
-        for ((cell, output), &move_error) in sample.cells.iter().zip(&self.cells).zip(&self.move_errors) {
-            let mut errors = product(&self.blocks[usize::from(cell.block)], &[POOLING; CHANNELS]);
-            add(&mut errors, at(&self.policy_weights, 0), move_error);
-            for line in cell.lines {
-                add(at_mut(&mut errors, FIRST_SIGNAL), &self.line_errors[usize::from(line)], POOLING);
-            }
-            let errors = gated(&errors, output);
-            for row in cell.rows {
-                add(at_mut(&mut sums.rows[usize::from(row)].0, 0), &errors, 1.0);
-            }
-        }
+        self.cells.backward(sample, sums, at(&self.policy_weights, 0));
     }
 
     /// Returns the gradients of the policy's weights.
@@ -285,8 +219,6 @@ impl Pass {
     fn policy_back(&mut self, model: &Model, sample: &Sample, sums: &mut Model) -> [f32; ROW] {
         /// Most moves are so unlikely that their gradient is not worth its cost.
         const NEGLIGIBLE: f32 = 2e-5;
-        refill(&mut self.move_errors, self.cells.len(), 0.0);
-        refill(&mut self.line_errors, self.lines.len(), [0.0; SIGNALS]);
         let mut weight_errors = [0.0; ROW];
         let Some(best) = sample.best else { return weight_errors };
         self.policy[best] -= 1.0;
@@ -298,35 +230,31 @@ impl Pass {
             for bonus in bonuses(candidate) {
                 sums.head[bonus] += error;
             }
-            let Some(cell) = sample.cells.get(usize::from(candidate.cell)) else { continue };
-            add(&mut weight_errors, &self.features(model, cell, candidate), error);
-            self.move_errors[usize::from(candidate.cell)] = error;
-            let heard = product(at(&self.policy_weights, CHANNELS), &[error * HEARING; SIGNALS]);
-            for direction in 0..4 {
-                let (row, line) = (usize::from(cell.rows[direction]), usize::from(cell.lines[direction]));
-                add(at_mut(&mut sums.rows[row].0, CHANNELS), &product(&heard, &self.lines[line]), 1.0);
-                add(&mut self.line_errors[line], &product(&heard, at(&model.rows[row].0, CHANNELS)), 1.0);
-            }
+            let number = usize::from(candidate.cell);
+            let Some(cell) = sample.cells.get(number) else { continue };
+            add(&mut weight_errors, &self.cells.features(model, sample, number), error);
+            self.cells.move_errors[number] = error;
+            self.cells.heard_back(model, sums, cell, at(&self.policy_weights, CHANNELS), error);
         }
         weight_errors
     }
 
-    /// After this, `blocks` holds gradients.
+    /// After this, the cells' blocks hold gradients.
     #[inline(always)]
     fn pool_back(&mut self, model: &Model, sample: &Sample, sums: &mut Model, errors: &[f32; TRUNK_INPUTS]) {
         let mut bias_errors = [0.0; SIGNALS];
-        for (line, line_errors) in self.lines.iter().zip(&mut self.line_errors) {
+        for (line, line_errors) in self.cells.lines.iter().zip(&mut self.cells.line_errors) {
             let errors = pool_back(&self.pooled[OF_LINES..], &errors[OF_LINES..], &excess(model, line));
             add(line_errors, &errors, 1.0);
             add(&mut bias_errors, &errors, 1.0);
         }
         add(at_mut(&mut sums.head, layout::LINE_BIASES.start), &bias_errors, 1.0);
-        self.blocks.fill(*at(errors, 0));
+        self.cells.blocks.fill(*at(errors, 0));
         for (blocks, (inputs, outputs)) in regions(sample.blocks).zip(&self.regions) {
             let errors = pool_back(&self.pooled[OF_REGIONS..], &errors[OF_REGIONS..], outputs);
             let errors = REGION.backward(model, sums, inputs, &errors);
             for block in blocks {
-                add(&mut self.blocks[block], &errors, 1.0);
+                add(&mut self.cells.blocks[block], &errors, 1.0);
             }
         }
     }

@@ -9,7 +9,7 @@ use guzhi::{
     },
     game::{Cell, Colour, Position, Symmetry},
     search::score,
-    threats::{Board, POINTS, Point, PointSet},
+    threats::{Board, POINTS, Point, PointSet, Threats},
 };
 
 use crate::record::Game;
@@ -29,7 +29,7 @@ pub struct ActiveCell {
 pub struct Candidate {
     /// An index into the active cells, or [`NO_CELL`].
     pub cell: u16,
-    pub threats: [u8; 2],
+    pub threats: [Threats; 2],
     pub offsets: [u8; 2],
 }
 
@@ -40,6 +40,8 @@ pub struct Sample {
     pub cells: Vec<ActiveCell>,
     pub states: [usize; 2],
     pub candidates: Vec<Candidate>,
+    /// The mover's hot cells, then the enemy's. All are active.
+    pub hot: [Vec<Candidate>; 2],
     /// The expected result for the mover, if there is a lesson in it.
     pub value: Option<f32>,
     /// The search's score, as log-odds.
@@ -123,7 +125,7 @@ impl Sampler {
         let recent = [board.recent(0), board.recent(1)];
         let candidate = |point: Point| Candidate {
             cell: places[point.index()],
-            threats: [us, !us].map(|colour| board.threats(colour, point).bits()),
+            threats: [us, !us].map(|colour| board.threats(colour, point)),
             offsets: recent.map(|from| layout::OFFSET_CLASS[layout::offset(point, from)]),
         };
         Sample {
@@ -133,6 +135,7 @@ impl Sampler {
             cells,
             states: [us, !us].map(|colour| layout::threat_state(board.classes(colour))),
             candidates: moves.iter().map(candidate).collect(),
+            hot: [us, !us].map(|colour| board.threatening(colour).iter().map(candidate).collect()),
             value: None,
             score: 0.0,
             result: 0.5,

@@ -117,9 +117,18 @@ fn gradients_match_finite_differences_in_every_part() {
         layout::OFFSET_BONUSES,
         layout::SWING_WEIGHTS,
         layout::SWING_BIASES,
+        layout::SECOND_WEIGHTS,
+        layout::SECOND_BIASES,
+        layout::SECOND_VALUE_WEIGHTS,
+        layout::HOT_TRUNK_WEIGHTS,
+        layout::HOT_POLICY_WEIGHTS,
+        layout::HOT_POLICY_BIASES,
     ];
+    let of_hot_layers =
+        layout::HOT_LAYERS.into_iter().flat_map(|layer| [layer.weights, layer.biases, layer.state_biases]);
+    let of_head = of_head.into_iter().chain(of_hot_layers);
     let row_parts = [0..CHANNELS - SIGNALS, CHANNELS - SIGNALS..CHANNELS, CHANNELS..ROW];
-    for (part, mut indices) in of_head.map(Vec::from_iter).into_iter().chain(row_parts.map(of_rows)).enumerate() {
+    for (part, mut indices) in of_head.map(Vec::from_iter).chain(row_parts.map(of_rows)).enumerate() {
         random.shuffle(&mut indices);
         let slopes = indices.into_iter().map(|index| {
             let [above, below, _] = [STEP, -2.0 * STEP, STEP].map(|step| {
@@ -171,22 +180,23 @@ fn a_checkpoint_goes_on_exactly_where_it_stopped() {
 }
 
 #[test]
-fn a_checkpoint_of_version_1_keeps_all_that_it_learned() {
-    const OLD_HEAD_LENGTH: usize = 29_195;
-    let (folder, mut learner) = (tempfile::tempdir().unwrap(), Learner::new(Weights::embedded()));
-    let (path, start, mut random) = (folder.path().join("checkpoint"), learner.start(), Random::new(1));
-    let mut file = b"guzhi-checkpoint 1\n".to_vec();
-    file.extend([3, 500, 70, start.len() as u64].map(u64::to_le_bytes).as_flattened());
-    file.extend(start);
-    for number in learner.numbers(OLD_HEAD_LENGTH) {
-        *number = random.unit() / 100.0;
-        file.extend(number.to_le_bytes());
+fn a_checkpoint_of_an_old_version_keeps_all_that_it_learned() {
+    for (version, head_length) in [(1, 29_195), (2, 29_325)] {
+        let (folder, mut learner) = (tempfile::tempdir().unwrap(), Learner::new(Weights::embedded()));
+        let (path, start, mut random) = (folder.path().join("checkpoint"), learner.start(), Random::new(1));
+        let mut file = format!("guzhi-checkpoint {version}\n").into_bytes();
+        file.extend([3, 500, 70, start.len() as u64].map(u64::to_le_bytes).as_flattened());
+        file.extend(start);
+        for number in learner.numbers(head_length) {
+            *number = random.unit() / 100.0;
+            file.extend(number.to_le_bytes());
+        }
+        file.extend(crc32fast::hash(&file).to_le_bytes());
+        std::fs::write(&path, file).unwrap();
+        let read = Checkpoint::read(&path).unwrap();
+        assert_eq!((read.generation, read.games, read.learner.steps), (3, 500, 70));
+        assert!(read.learner.export() == learner.export());
     }
-    file.extend(crc32fast::hash(&file).to_le_bytes());
-    std::fs::write(&path, file).unwrap();
-    let read = Checkpoint::read(&path).unwrap();
-    assert_eq!((read.generation, read.games, read.learner.steps), (3, 500, 70));
-    assert!(read.learner.export() == learner.export());
 }
 
 #[test]
@@ -197,6 +207,7 @@ fn sprouting_leaves_the_play_of_old_weights_as_it_was() {
         let of_signals = |input: usize| (CHANNELS - SIGNALS..CHANNELS).contains(&input);
         let is_new = |input: usize| of_signals(input) || input >= layout::TRUNK_INPUTS - 2 * SIGNALS;
         let head = &mut weights.head;
+        head[layout::SECOND_WEIGHTS.start..].fill(0);
         head[layout::REGION_WEIGHTS][(CHANNELS - SIGNALS) * layout::REGION_OUTPUTS..].fill(0);
         head[layout::TRUNK_WEIGHTS]
             .chunks_mut(layout::TRUNK)
