@@ -97,8 +97,8 @@ fn version_1_gives_the_numbers_that_its_own_evaluator_gave() {
 }
 
 /// Random weights in the layout of a version that has signals.
-fn old_file(version: u32, head_length: usize) -> Vec<u8> {
-    let (mut file, mut random) = (format!("guzhi-weights {version}\n").into_bytes(), Random::new(1));
+fn old_file(version: u32, head_length: usize, seed: u64) -> Vec<u8> {
+    let (mut file, mut random) = (format!("guzhi-weights {version}\n").into_bytes(), Random::new(seed));
     for _ in 0..5 {
         file.extend((0..22_143 * 32).map(|_| random.between(-40, 40) as u8));
         file.extend((0..head_length).flat_map(|_| (random.between(-300, 300) as i16).to_le_bytes()));
@@ -116,7 +116,7 @@ fn swing_in_an_opening(file: &[u8]) -> Swing {
 #[test]
 fn version_2_keeps_its_numbers_and_gets_one_swing_for_all_positions() {
     const SIGNATURE: u64 = 0xe54e5c9eb387e933;
-    let file = old_file(2, 29_195);
+    let file = old_file(2, 29_195, 1);
     assert_eq!(signature(&file), SIGNATURE);
     assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
     assert_eq!(swing_in_an_opening(&file), Swing { fall: 150, rise: 150 });
@@ -124,9 +124,9 @@ fn version_2_keeps_its_numbers_and_gets_one_swing_for_all_positions() {
 
 #[test]
 fn version_3_keeps_its_numbers_and_its_swing() {
-    const SIGNATURE: u64 = 0;
-    let file = old_file(3, 29_325);
-    assert_eq!((signature(&file), swing_in_an_opening(&file)), (SIGNATURE, Swing { fall: 0, rise: 0 }));
+    const SIGNATURE: u64 = 0x919c6cfe78839e6c;
+    let file = old_file(3, 29_325, 2);
+    assert_eq!((signature(&file), swing_in_an_opening(&file)), (SIGNATURE, Swing { fall: 413, rise: 1020 }));
     assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
 }
 
