@@ -3,7 +3,7 @@
 use super::{
     Estimate, Network, POLICY_SCALE, Simd,
     accumulator::Accumulator,
-    hot::HotCells,
+    hot::{HotCell, HotCells},
     kernels::{Kernels, dot, with_kernels},
     layout::{CELL_ONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset, threat_state},
 };
@@ -95,7 +95,7 @@ impl<'a> Evaluator<'a> {
         let head = &self.network.heads[us as usize];
         let weights = head.policy_weights(kernels, &self.trunk.0);
         for (cells, weights) in self.hot.0.iter().zip(&head.hot_policy_weights(kernels, &self.trunk.0)) {
-            for (point, outputs) in cells {
+            for HotCell { point, outputs, .. } in cells {
                 self.heat[point.index()] = self.heat[point.index()].wrapping_add(dot(&outputs.0, weights));
             }
         }
@@ -125,7 +125,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         ranked.truncate(count);
-        self.hot.0.iter().flatten().for_each(|(point, _)| self.heat[point.index()] = 0);
+        self.hot.0.iter().flatten().for_each(|cell| self.heat[cell.point.index()] = 0);
     }
 
     #[inline(always)]

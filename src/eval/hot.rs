@@ -3,8 +3,8 @@
 use super::{
     Network,
     accumulator::Accumulator,
-    kernels::{Kernels, Lanes, Listener, Matrix, Vector},
-    layout::{self, CELL_ONE, CHANNELS, HOT, HOT_GAIN, HOT_POOLED, SIGNALS, THREAT_STATES, WEIGHT_ONE, threat_state},
+    kernels::{Kernels, Lanes, Matrix},
+    layout::{self, CELL_ONE, HOT, HOT_GAIN, HOT_POOLED, ROW, THREAT_STATES, WEIGHT_ONE, threat_state},
 };
 use crate::{
     game::Colour,
@@ -12,8 +12,7 @@ use crate::{
 };
 
 pub struct HotLayer {
-    of_cell: Matrix<{ CHANNELS / 2 }, HOT>,
-    of_heard: Matrix<{ SIGNALS / 2 }, HOT>,
+    matrix: Matrix<{ ROW / 2 }, HOT>,
     /// By the mover's threats on the cell, then by the enemy's.
     biases: Box<[[[i32; HOT]; THREAT_STATES]; 2]>,
 }
@@ -29,28 +28,29 @@ impl HotLayer {
             // A cell's units are coarse, so the outputs are rounded and not cut.
             *bias += i32::from(common) * CELL_ONE + WEIGHT_ONE / 2;
         }
-        Self {
-            of_cell: Matrix::new(weight),
-            of_heard: Matrix::new(|input, output| weight(CHANNELS + input, output)),
-            biases,
-        }
+        Self { matrix: Matrix::new(weight), biases }
     }
 
     #[inline(always)]
-    fn apply(&self, kernels: impl Kernels, listener: Listener, states: [usize; 2]) -> Lanes<HOT> {
-        let cell = listener.cell.zip(&Vector::ZERO, i16::max);
-        let mut sums = kernels.multiply(&self.of_cell, &cell.0, self.biases[0][states[0]]);
-        let heard = kernels.multiply(&self.of_heard, &kernels.hear(listener).0, self.biases[1][states[1]]);
+    fn apply(&self, kernels: impl Kernels, cell: &HotCell) -> Lanes<HOT> {
+        let (mut biases, more) = (self.biases[0][cell.states[0]], &self.biases[1][cell.states[1]]);
         for output in 0..HOT {
-            sums[output] = sums[output].wrapping_add(heard[output]);
+            biases[output] += more[output];
         }
-        Lanes(kernels.narrow(sums, 0))
+        Lanes(kernels.narrow(kernels.multiply(&self.matrix, &cell.inputs.0, biases), 0))
     }
 }
 
-/// The mover's hot cells and their outputs, then the enemy's.
+pub struct HotCell {
+    pub point: Point,
+    states: [usize; 2],
+    inputs: Lanes<ROW>,
+    pub outputs: Lanes<HOT>,
+}
+
+/// The mover's hot cells, then the enemy's.
 #[derive(Default)]
-pub struct HotCells(pub [Vec<(Point, Lanes<HOT>)>; 2]);
+pub struct HotCells(pub [Vec<HotCell>; 2]);
 
 impl HotCells {
     /// Finds those of `board`, and returns what the trunk takes from them.
@@ -66,13 +66,16 @@ impl HotCells {
         for (whose, colour) in [us, !us].into_iter().enumerate() {
             let (cells, mut sums, mut maxima) = (&mut self.0[whose], Lanes::ZERO, Lanes::ZERO);
             cells.clear();
+            // A loop of its own, so that the layer finds its inputs in memory and need not pick them out of registers.
             for point in board.threatening(colour).iter() {
-                // Or the compiler copies the whole matrix to the stack before the loop.
-                let layer = std::hint::black_box(&network.heads[us as usize].hot[whose]);
                 let states = [threat_state(board.threats(us, point)), threat_state(board.threats(!us, point))];
-                let outputs = layer.apply(kernels, accumulator.listener(network, point), states);
-                (sums, maxima) = (sums.zip(&outputs, i16::saturating_add), maxima.zip(&outputs, i16::max));
-                cells.push((point, outputs));
+                let inputs = kernels.inputs(accumulator.listener(network, point));
+                cells.push(HotCell { point, states, inputs, outputs: Lanes::ZERO });
+            }
+            for cell in cells {
+                // Or the compiler copies the whole matrix to the stack before the loop.
+                cell.outputs = std::hint::black_box(&network.heads[us as usize].hot[whose]).apply(kernels, cell);
+                (sums, maxima) = (sums.zip(&cell.outputs, i16::saturating_add), maxima.zip(&cell.outputs, i16::max));
             }
             pooled[whose] = [sums.0, maxima.0];
         }

@@ -1,14 +1,15 @@
 //! The kernels in 256-bit registers.
 
 use std::arch::x86_64::{
-    _MM_HINT_T0, _mm_add_epi32, _mm_prefetch, _mm256_add_epi16, _mm256_add_epi32, _mm256_castsi256_si128,
+    __m256i, _MM_HINT_T0, _mm_add_epi32, _mm_prefetch, _mm256_add_epi16, _mm256_add_epi32, _mm256_castsi256_si128,
     _mm256_cvtepi8_epi16, _mm256_extracti128_si256, _mm256_hadd_epi32, _mm256_madd_epi16, _mm256_max_epi16,
-    _mm256_mulhrs_epi16, _mm256_set1_epi32, _mm256_setzero_si256, _mm256_slli_epi16,
+    _mm256_mulhrs_epi16, _mm256_packs_epi32, _mm256_permute4x64_epi64, _mm256_set1_epi16, _mm256_set1_epi32,
+    _mm256_setzero_si256, _mm256_slli_epi16, _mm256_srai_epi32,
 };
 
 use bytemuck::cast;
 
-use super::{GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW, Signals};
+use super::{GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW, WEIGHT_ONE};
 
 /// Exists only on a CPU that has AVX2 and BMI, which is what makes the calls below sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +61,23 @@ impl Kernels for Native {
     }
 
     #[inline(always)]
-    fn hear(self, Listener { gates, lines, .. }: Listener) -> Signals {
+    fn narrow<const O: usize>(self, sums: [i32; O], floor: i16) -> [i16; O] {
+        const { assert!(O.is_multiple_of(16)) };
+        const SHIFT: i32 = WEIGHT_ONE.ilog2() as i32;
+        let mut outputs = [0; O];
+        for (outputs, &sums) in outputs.as_chunks_mut::<16>().0.iter_mut().zip(sums.as_chunks::<16>().0) {
+            let [low, high]: [__m256i; 2] = cast(sums);
+            // SAFETY: `self` proves the features, and no pointer is involved.
+            *outputs = cast(unsafe {
+                let packed = _mm256_packs_epi32(_mm256_srai_epi32::<SHIFT>(low), _mm256_srai_epi32::<SHIFT>(high));
+                _mm256_max_epi16(_mm256_permute4x64_epi64::<0b11_01_10_00>(packed), _mm256_set1_epi16(floor))
+            });
+        }
+        outputs
+    }
+
+    #[inline(always)]
+    fn inputs(self, Listener { cell, gates, lines }: Listener) -> Lanes<ROW> {
         // SAFETY: `self` proves the features, and no pointer is involved.
         unsafe {
             let mut heard = _mm256_setzero_si256();
@@ -68,24 +85,27 @@ impl Kernels for Native {
                 let gates = _mm256_slli_epi16::<GATE_SHIFT>(_mm256_cvtepi8_epi16(cast(*gates[direction])));
                 heard = _mm256_add_epi16(heard, _mm256_mulhrs_epi16(gates, cast(lines[direction].0)));
             }
-            Lanes(cast(heard))
+            let (cell, zero) = (cast::<_, [__m256i; 3]>(cell.0), _mm256_setzero_si256());
+            let inputs = [
+                _mm256_max_epi16(cell[0], zero),
+                _mm256_max_epi16(cell[1], zero),
+                _mm256_max_epi16(cell[2], zero),
+                heard,
+            ];
+            Lanes(cast(inputs))
         }
     }
 
     #[inline(always)]
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
-        let (heard_weights, cell_weights) = weights.0.as_chunks::<16>().0.split_last().expect("there are weights");
         // SAFETY: `self` proves the features, and no pointer is involved.
         unsafe {
-            let zero = _mm256_setzero_si256();
             let dot = {
                 #[inline(always)]
                 |index| {
-                    let listener = listener(index);
-                    let mut sum = _mm256_madd_epi16(cast(*heard_weights), cast(self.hear(listener).0));
-                    for (&weights, &inputs) in cell_weights.iter().zip(listener.cell.0.as_chunks::<16>().0) {
-                        let products = _mm256_madd_epi16(cast(weights), _mm256_max_epi16(cast(inputs), zero));
-                        sum = _mm256_add_epi32(sum, products);
+                    let (inputs, mut sum) = (self.inputs(listener(index)), _mm256_setzero_si256());
+                    for (&weights, &inputs) in weights.0.as_chunks::<16>().0.iter().zip(inputs.0.as_chunks::<16>().0) {
+                        sum = _mm256_add_epi32(sum, _mm256_madd_epi16(cast(weights), cast(inputs)));
                     }
                     sum
                 }

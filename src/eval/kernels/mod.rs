@@ -83,10 +83,10 @@ pub trait Kernels: Copy {
         sums: [i32; O],
     ) -> [i32; O];
 
-    /// The signals on a cell's four lines, through its gates.
-    fn hear(self, listener: Listener) -> Signals;
+    /// A cell's positive parts, then what it hears: the signals on its four lines, through its gates.
+    fn inputs(self, listener: Listener) -> Lanes<ROW>;
 
-    /// The products of `weights` with the positive parts of four cells, and with what they hear.
+    /// The products of `weights` with the inputs of four cells.
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4];
 
     /// A layer's outputs from its sums, none below `floor`.
@@ -174,25 +174,21 @@ impl Kernels for Portable {
     }
 
     #[inline]
-    fn hear(self, Listener { gates, lines, .. }: Listener) -> Signals {
-        let mut heard = Signals::ZERO;
+    fn inputs(self, Listener { cell, gates, lines }: Listener) -> Lanes<ROW> {
+        let mut inputs = Lanes::ZERO;
+        inputs.0[..CHANNELS].copy_from_slice(&cell.0.map(|channel| channel.max(0)));
         for (gates, line) in gates.into_iter().zip(lines) {
-            for ((heard, &gate), signal) in heard.0.iter_mut().zip(gates).zip(line.0) {
+            for ((heard, &gate), signal) in inputs.0[CHANNELS..].iter_mut().zip(gates).zip(line.0) {
                 let product = i32::from(gate) * i32::from(signal) + GATE_DIVISOR / 2;
                 *heard = heard.wrapping_add((product >> GATE_DIVISOR.ilog2()) as i16);
             }
         }
-        heard
+        inputs
     }
 
     #[inline]
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
-        std::array::from_fn(|index| {
-            let (listener, mut inputs) = (listener(index), [0i16; ROW]);
-            inputs[..CHANNELS].copy_from_slice(&listener.cell.0.map(|channel| channel.max(0)));
-            inputs[CHANNELS..].copy_from_slice(&self.hear(listener).0);
-            dot(&weights.0, &inputs)
-        })
+        std::array::from_fn(|index| dot(&weights.0, &self.inputs(listener(index)).0))
     }
 }
 
@@ -231,7 +227,7 @@ mod tests {
                 gates: from_fn(|direction| &gates[index + direction]),
                 lines: from_fn(|direction| &lines[index + direction]),
             };
-            assert_eq!(native.run(|| native.hear(listener(0))), Portable.hear(listener(0)));
+            assert_eq!(native.run(|| native.inputs(listener(0))), Portable.inputs(listener(0)));
             assert_eq!(native.run(|| native.dots(&weights, listener)), Portable.dots(&weights, listener));
         }
     }

@@ -7,7 +7,7 @@ use std::arch::aarch64::{
 
 use bytemuck::cast;
 
-use super::{GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW, Signals};
+use super::{CHANNELS, GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW};
 
 /// This file is compiled only for targets that always have NEON, which is what makes the calls below sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,35 +50,32 @@ impl Kernels for Native {
     }
 
     #[inline(always)]
-    fn hear(self, Listener { gates, lines, .. }: Listener) -> Signals {
+    fn inputs(self, Listener { cell, gates, lines }: Listener) -> Lanes<ROW> {
         // SAFETY: the target has NEON, and no pointer is involved.
         unsafe {
-            let mut heard = [vdupq_n_s16(0); 2];
+            let mut inputs = [vdupq_n_s16(0); ROW / 8];
+            for (input, &channels) in inputs.iter_mut().zip(cell.0.as_chunks::<8>().0) {
+                *input = vmaxq_s16(*input, cast(channels));
+            }
+            let heard = &mut inputs[CHANNELS / 8..];
             for direction in 0..4 {
                 let (gates, line): (int8x16_t, [int16x8_t; 2]) = (cast(*gates[direction]), cast(lines[direction].0));
                 heard[0] = vaddq_s16(heard[0], vqrdmulhq_s16(vshll_n_s8::<GATE_SHIFT>(vget_low_s8(gates)), line[0]));
                 heard[1] = vaddq_s16(heard[1], vqrdmulhq_s16(vshll_high_n_s8::<GATE_SHIFT>(gates), line[1]));
             }
-            Lanes(cast(heard))
+            Lanes(cast(inputs))
         }
     }
 
     #[inline(always)]
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
-        let (cell_weights, heard_weights) =
-            weights.0.as_chunks::<8>().0.split_last_chunk::<2>().expect("there are weights");
         // SAFETY: the target has NEON, and no pointer is involved.
         unsafe {
-            let zero = vdupq_n_s16(0);
             let mut sums = [vdupq_n_s32(0); 4];
             for (index, sum) in sums.iter_mut().enumerate() {
-                let listener = listener(index);
-                let heard: [int16x8_t; 2] = cast(self.hear(listener).0);
-                for (&weights, heard) in heard_weights.iter().zip(heard) {
-                    *sum = add_products(*sum, cast(weights), heard);
-                }
-                for (&weights, &inputs) in cell_weights.iter().zip(listener.cell.0.as_chunks::<8>().0) {
-                    *sum = add_products(*sum, cast(weights), vmaxq_s16(cast(inputs), zero));
+                let inputs = self.inputs(listener(index));
+                for (&weights, &inputs) in weights.0.as_chunks::<8>().0.iter().zip(inputs.0.as_chunks::<8>().0) {
+                    *sum = add_products(*sum, cast(weights), cast(inputs));
                 }
             }
             cast(vpaddq_s32(vpaddq_s32(sums[0], sums[1]), vpaddq_s32(sums[2], sums[3])))

@@ -7,7 +7,7 @@ use std::arch::wasm32::{
 
 use bytemuck::cast;
 
-use super::{GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW, Signals, WEIGHT_ONE};
+use super::{CHANNELS, GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW, WEIGHT_ONE};
 
 /// The whole module is compiled for SIMD128, so a browser without it refuses to load it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,11 +57,15 @@ impl Kernels for Native {
     }
 
     #[inline(always)]
-    fn hear(self, Listener { gates, lines, .. }: Listener) -> Signals {
+    fn inputs(self, Listener { cell, gates, lines }: Listener) -> Lanes<ROW> {
         // The shuffles put each gate in a high byte.
         const { assert!(GATE_SHIFT == 8) };
         let zero = i16x8_splat(0);
-        let mut heard = [zero; 2];
+        let mut inputs = [zero; ROW / 8];
+        for (input, &channels) in inputs.iter_mut().zip(cell.0.as_chunks::<8>().0) {
+            *input = i16x8_max(zero, cast(channels));
+        }
+        let heard = &mut inputs[CHANNELS / 8..];
         for direction in 0..4 {
             let (gates, line): (v128, [v128; 2]) = (cast(*gates[direction]), cast(lines[direction].0));
             let low = i8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(zero, gates);
@@ -69,23 +73,16 @@ impl Kernels for Native {
             heard[0] = i16x8_add(heard[0], i16x8_q15mulr_sat(low, line[0]));
             heard[1] = i16x8_add(heard[1], i16x8_q15mulr_sat(high, line[1]));
         }
-        Lanes(cast(heard))
+        Lanes(cast(inputs))
     }
 
     #[inline(always)]
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
-        let (cell_weights, heard_weights) =
-            weights.0.as_chunks::<8>().0.split_last_chunk::<2>().expect("there are weights");
-        let zero = i16x8_splat(0);
-        let mut sums = [zero; 4];
+        let mut sums = [i32x4_splat(0); 4];
         for (index, sum) in sums.iter_mut().enumerate() {
-            let listener = listener(index);
-            let heard: [v128; 2] = cast(self.hear(listener).0);
-            for (&weights, heard) in heard_weights.iter().zip(heard) {
-                *sum = i32x4_add(*sum, i32x4_dot_i16x8(cast(weights), heard));
-            }
-            for (&weights, &inputs) in cell_weights.iter().zip(listener.cell.0.as_chunks::<8>().0) {
-                *sum = i32x4_add(*sum, i32x4_dot_i16x8(cast(weights), i16x8_max(cast(inputs), zero)));
+            let inputs = self.inputs(listener(index));
+            for (&weights, &inputs) in weights.0.as_chunks::<8>().0.iter().zip(inputs.0.as_chunks::<8>().0) {
+                *sum = i32x4_add(*sum, i32x4_dot_i16x8(cast(weights), cast(inputs)));
             }
         }
         cast(add_pairs(add_pairs(sums[0], sums[1]), add_pairs(sums[2], sums[3])))
