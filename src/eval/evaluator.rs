@@ -6,6 +6,7 @@ use super::{
     hot::{HotCell, HotCells},
     kernels::{Kernels, dot, with_kernels},
     layout::{CELL_ONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset, threat_state},
+    policies::PolicyCache,
 };
 use crate::threats::{Board, POINTS, Point, PointSet};
 
@@ -43,8 +44,10 @@ pub struct Evaluator<'a> {
     hot: HotCells,
     /// What being hot adds to each move's policy. It is all zeros between rankings.
     heat: [i32; POINTS],
-    /// The moves being ranked. It is kept to spare clearing it.
+    /// The moves being ranked, and their policies. They are kept to spare clearing them.
     points: [Point; POINTS],
+    policies: [i32; POINTS],
+    cache: PolicyCache,
 }
 
 impl<'a> Evaluator<'a> {
@@ -57,6 +60,8 @@ impl<'a> Evaluator<'a> {
             hot: HotCells::default(),
             heat: [0; POINTS],
             points: [Point::NONE; POINTS],
+            policies: [0; POINTS],
+            cache: PolicyCache::new(),
         }
     }
 
@@ -76,18 +81,22 @@ impl<'a> Evaluator<'a> {
 
     /// Replaces `ranked` with `moves`, unsorted, each with its policy plus its bonus.
     pub fn rank(&mut self, board: &Board, moves: &PointSet, bonuses: &[i16; POINTS], ranked: &mut Vec<Ranked>) {
-        with_kernels!(self.simd, |kernels| self.rank_with(kernels, board, moves, bonuses, ranked));
+        with_kernels!(self.simd, |kernels| {
+            let (key, count) = (PolicyCache::key(board, moves), moves.list(&mut self.points));
+            if !self.cache.recall(key, &mut self.policies[..count]) {
+                self.find_policies(kernels, board, count);
+                self.cache.store(key, &self.policies[..count]);
+            }
+            ranked.resize(count, Ranked(0));
+            for (slot, (&point, &policy)) in ranked.iter_mut().zip(self.points.iter().zip(&self.policies)) {
+                *slot = Ranked::new(point, policy + i32::from(bonuses[point.index()]));
+            }
+        });
     }
 
+    /// Those of the first `count` points.
     #[inline(always)]
-    fn rank_with(
-        &mut self,
-        kernels: impl Kernels,
-        board: &Board,
-        moves: &PointSet,
-        bonuses: &[i16; POINTS],
-        ranked: &mut Vec<Ranked>,
-    ) {
+    fn find_policies(&mut self, kernels: impl Kernels, board: &Board, count: usize) {
         if self.trunk.1 != Some(board.key()) {
             self.value(board);
         }
@@ -99,13 +108,11 @@ impl<'a> Evaluator<'a> {
                 self.heat[point.index()] = self.heat[point.index()].wrapping_add(dot(&outputs.0, weights));
             }
         }
-        let points = &mut self.points;
-        let count = moves.list(points);
-        ranked.resize(count.next_multiple_of(4), Ranked(0));
         // The last four are filled up with any cell of the board.
+        let (points, policies) = (&mut self.points, &mut self.policies[..count.next_multiple_of(4)]);
         let filler = points[0];
         points[count..][..3].fill(filler);
-        for (four, points) in ranked.as_chunks_mut::<4>().0.iter_mut().zip(points.as_chunks::<4>().0) {
+        for (four, points) in policies.as_chunks_mut::<4>().0.iter_mut().zip(points.as_chunks::<4>().0) {
             let dots = kernels.dots(
                 &weights,
                 #[inline(always)]
@@ -118,13 +125,9 @@ impl<'a> Evaluator<'a> {
                     + i32::from(head.threat_bonuses[1][usize::from(board.threats(!us, point).bits())])
                     + i32::from(head.offset_bonuses[0][offset(point, recent[0])])
                     + i32::from(head.offset_bonuses[1][offset(point, recent[1])]);
-                *slot = Ranked::new(
-                    point,
-                    (policy >> (WEIGHT_ONE / POLICY_SCALE).ilog2()) + i32::from(bonuses[point.index()]),
-                );
+                *slot = policy >> (WEIGHT_ONE / POLICY_SCALE).ilog2();
             }
         }
-        ranked.truncate(count);
         self.hot.0.iter().flatten().for_each(|cell| self.heat[cell.point.index()] = 0);
     }
 

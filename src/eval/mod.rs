@@ -11,6 +11,7 @@ mod hot;
 mod kernels;
 pub mod layout;
 mod network;
+mod policies;
 #[cfg(test)]
 mod tests;
 mod weights;

@@ -50,6 +50,24 @@ fn incremental_and_simd_equal_recomputed_and_portable() {
 }
 
 #[test]
+fn a_cached_policy_is_that_of_the_same_last_moves_and_the_same_choices() {
+    let file = random_file(6);
+    let network = Network::new(Weights::new(&file).unwrap(), Rule::Freestyle);
+    let after = |moves| Board::new(&Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, moves).unwrap());
+    let mut evaluator = Evaluator::new(&network, &after(""), Simd::fastest());
+    for board in ["h8i9g7j8", "g7j8h8i9", "h8i9g7j8"].map(after) {
+        let mut fewer = board.nearby();
+        fewer.toggle_if(board.nearby().iter().next().unwrap(), true);
+        for moves in [board.nearby(), fewer] {
+            let (mut cached, mut plain) = (Vec::new(), Vec::new());
+            evaluator.rank(&board, &moves, &[0; POINTS], &mut cached);
+            Evaluator::new(&network, &board, Simd::Portable).rank(&board, &moves, &[0; POINTS], &mut plain);
+            assert_eq!(cached, plain);
+        }
+    }
+}
+
+#[test]
 fn a_window_and_its_mirror_image_share_their_row() {
     assert_eq!(window::windows().count(), ROWS);
     for (row, mut cells) in window::windows().enumerate() {

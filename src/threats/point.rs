@@ -63,6 +63,12 @@ const WORDS: usize = POINTS / 64;
 pub struct PointSet([u64; WORDS]);
 
 impl PointSet {
+    /// A quick hash, for telling apart the few sets that one position has.
+    #[inline]
+    pub fn fingerprint(&self) -> u64 {
+        self.0.iter().fold(0, |hash: u64, &word| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
+    }
+
     pub fn insert(&mut self, point: Point) {
         self.0[point.index() / 64] |= 1 << (point.index() % 64);
     }

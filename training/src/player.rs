@@ -160,3 +160,24 @@ pub fn play(
         board.play(played);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use guzhi::game::Cell;
+
+    use super::*;
+
+    fn is_dead_after(stretches: &[(usize, i32)]) -> bool {
+        let cell = Cell::new(0, 0);
+        let step = |&(length, score)| (0..length).map(move |_| Step { best: cell, score, played: cell });
+        is_dead(&stretches.iter().flat_map(step).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn only_a_long_game_that_has_stayed_level_is_dead() {
+        assert!(is_dead_after(&[(31, 300), (10, -19)]));
+        assert!(!is_dead_after(&[(40, 0)]));
+        assert!(!is_dead_after(&[(50, -20), (9, 0)]));
+        assert!(!is_dead_after(&[(50, 0), (1, 20)]));
+    }
+}
