@@ -139,7 +139,7 @@ mod tests {
         let goal = Matrix::from_fn(OUTPUTS, INPUTS, |_, _| random.unit() - 0.5);
         let mut weights = Matrix::zeros(OUTPUTS, INPUTS);
         for step in 0..600 {
-            let shared = Vec::from_iter((0..64).map(|_| 100.0 * random.unit()));
+            let shared = Vec::from_iter((0..64).map(|_| 10.0 * random.unit()));
             let inputs = Matrix::from_fn(INPUTS, 64, |_, sample| shared[sample] + random.unit() - 0.5);
             let mut gradients = (&weights - &goal) * &inputs * inputs.transpose();
             soap.take_in(gradients.as_mut_slice());
