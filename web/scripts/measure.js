@@ -33,17 +33,22 @@ async function renderers(browser) {
 const MEASURES = {
   async start(browser) {
     const times = [];
-    for (let round = 0; round < 5; round++) {
+    for (let round = 0; round < 9; round++) {
       const page = await browser.newPage(SCREENS.desktop);
       await page.addInitScript(`window.clicked = new Promise(function poll(resolve) {
         if (!document.querySelector("[data-cell]")) return setTimeout(poll, 5, resolve);
-        (${timeClick})(["[data-cell=h8]", ".stone"]).then(() => resolve(performance.now()));
+        const drawn = (${timeClick})(["[data-cell=h8]", ".stone"]);
+        const taken = performance.now();
+        drawn.then(() => resolve([taken, performance.now()]));
       })`);
       await page.goto(pathToFileURL(PAGE).href);
       times.push(await page.evaluate(() => window.clicked));
       await page.close();
     }
-    console.log(`from opening to the first stone drawn: ${spread(times, " ms")}`);
+    for (const [index, event] of ["the first click taken", "its stone drawn"].entries()) {
+      const column = times.map((pair) => pair[index]);
+      console.log(`from opening to ${event}: ${spread(column, " ms")}`);
+    }
   },
 
   async candidates(browser) {
