@@ -84,7 +84,8 @@ fn weight(model: &mut Model, index: usize) -> &mut f32 {
 #[test]
 fn gradients_match_finite_differences_in_every_part() {
     const STEP: f32 = 0.002;
-    let game = "0 freestyle 15 black h8i9g9i7k10j8f9f5 f10:300".parse().unwrap();
+    // Both colours have hot cells, and the best move is one of them.
+    let game = "0 freestyle 15 black h8i9g9i7k10j8f9f5 e9:300".parse().unwrap();
     let sample = Sample { value: Some(0.9), ..samples(&[game]).remove(0) };
     let (mut model, mut gradients, mut pass, mut random) =
         (Model::zeros(), Model::zeros(), Pass::new(), Random::new(1));
