@@ -31,6 +31,7 @@ pub mod article;
 pub mod bench;
 pub mod engine;
 pub mod game;
+mod prefetch;
 pub mod protocol;
 pub mod solve;
 

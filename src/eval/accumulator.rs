@@ -10,7 +10,10 @@ use super::{
     layout::{self, BLOCK_SIDE},
     window::{NO_ROW, REACH, RowIndex},
 };
-use crate::threats::{Board, CENTRE_SHIFT, Placement, Point, stone_code};
+use crate::{
+    prefetch::prefetch,
+    threats::{Board, CENTRE_SHIFT, Placement, Point, stone_code},
+};
 
 /// Room for the band around any line that a byte can number.
 const LINES: usize = 256 + BAND;
@@ -128,7 +131,7 @@ impl Accumulator {
             let line = placement.lines[direction] | stone_code(placement.colour) << CENTRE_SHIFT;
             for steps in -REACH..REACH + 1 {
                 let row = self.index.row(line, steps) as u16;
-                kernels.prefetch(network.rows.as_ptr().wrapping_add(row.into()));
+                prefetch(network.rows.as_ptr().wrapping_add(row.into()));
                 match steps {
                     0 => centre_rows[direction] = row,
                     _ => arm_rows[direction][grid::arm(steps)] = row,

@@ -19,12 +19,15 @@ use super::{
     layout::BLOCK_SIDE,
     window::{LENGTH, REACH},
 };
-use crate::{game::DIRECTIONS, threats::Point};
+use crate::{
+    game::{DIRECTIONS, Size},
+    threats::Point,
+};
 
 /// A margin of cells that stay zero spares the update any test for the edge.
 const MARGIN: usize = REACH as usize;
 /// The widest board, with its margins.
-const CELL_STRIDE: usize = 26 + 2 * MARGIN;
+const CELL_STRIDE: usize = Size::LONGEST_SIDE + 2 * MARGIN;
 pub const CELLS: usize = 2048;
 pub const BLOCK_STRIDE: usize = 9;
 pub const BLOCKS: usize = 128;

@@ -116,9 +116,12 @@ pub struct Size {
 }
 
 impl Size {
+    /// The most columns or rows: one for each letter.
+    pub const LONGEST_SIDE: usize = 26;
+
     /// A board of `width` columns and `height` rows.
     pub fn new(width: i64, height: i64) -> Result<Self, Error> {
-        match [width, height].into_iter().find(|side| !(5..=26).contains(side)) {
+        match [width, height].into_iter().find(|side| !(5..=Self::LONGEST_SIDE as i64).contains(side)) {
             Some(side) => Err(Error::UnsupportedSide(side)),
             None => Ok(Self { width: width as u8, height: height as u8 }),
         }

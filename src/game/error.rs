@@ -40,7 +40,7 @@ pub enum Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::UnsupportedSide(side) => write!(f, "side {side} is not from 5 to 26"),
+            Self::UnsupportedSide(side) => write!(f, "side {side} is not from 5 to {}", Size::LONGEST_SIDE),
             Self::BadSize => write!(f, "a size looks like 15 or 20x15"),
             Self::UnknownRule => {
                 write!(f, "the rules are freestyle (0), standard (1), renju (4), caro8 (8) and caro9 (9)")

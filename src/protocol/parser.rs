@@ -13,7 +13,7 @@ use super::{
 };
 use crate::game::Size;
 
-const MOST_CELLS: usize = 26 * 26;
+const MOST_CELLS: usize = Size::LONGEST_SIDE.pow(2);
 const TOO_LONG: &str = "a line is over 64 KiB";
 
 /// The commands in a stream of bytes. The last is always [`Command::End`].

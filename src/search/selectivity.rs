@@ -47,8 +47,11 @@ impl Outlook<'_> {
         amount * self.depth / PLY
     }
 
-    fn per_unknown_ply(&self, amount: i32) -> i32 {
-        amount * (self.depth - self.known_depth.min(self.depth) * self.params.known_depth_percent / 100) / PLY
+    /// A fixed part and a percentage of `swing`. Each is a base, and what it gains for each ply that is not yet known.
+    fn margin(&self, fixed: (i32, i32), percent: (i32, i32), swing: i32) -> i32 {
+        let unknown = self.depth - self.known_depth.min(self.depth) * self.params.known_depth_percent / 100;
+        let grown = |(base, per_ply): (i32, i32)| base + per_ply * unknown / PLY;
+        (grown(fixed) + swing * grown(percent) / 100).max(0)
     }
 
     /// Goes from `shallow` at the horizon to `deep`, where it stays, so that what short games tune holds in long ones.
@@ -60,17 +63,15 @@ impl Outlook<'_> {
     /// Whether the value is so far above beta that no reply is likely to bring it down.
     pub fn allows_reverse_futility(&self, beta: i32) -> bool {
         let params = self.params;
-        let percent = params.futility_fall + self.per_unknown_ply(params.futility_fall_per_ply);
-        let margin = params.futility_base + self.per_unknown_ply(params.futility_per_ply);
-        self.value - (margin + self.swing.fall * percent / 100).max(0) >= beta
+        let percent = (params.futility_fall, params.futility_fall_per_ply);
+        self.value - self.margin((params.futility_base, params.futility_per_ply), percent, self.swing.fall) >= beta
     }
 
     /// Whether it is so far below alpha that only a run of fours could help.
     pub fn allows_razoring(&self, alpha: i32) -> bool {
         let params = self.params;
-        let percent = params.razor_rise + self.per_unknown_ply(params.razor_rise_per_ply);
-        let margin = params.razor_base + self.per_unknown_ply(params.razor_per_ply);
-        self.value + (margin + self.swing.rise * percent / 100).max(0) <= alpha
+        let percent = (params.razor_rise, params.razor_rise_per_ply);
+        self.value + self.margin((params.razor_base, params.razor_per_ply), percent, self.swing.rise) <= alpha
     }
 
     /// How far the value is below `bound`, in hundredths of the swing that would take it there.

@@ -1,4 +1,4 @@
-//! Questions and hints to the CPU and the system about memory, and the system's clock.
+//! Questions and hints to the system about memory, and the system's clock.
 
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub use std::time::Instant;
@@ -20,18 +20,6 @@ pub fn reserve(bytes: usize) -> Option<Vec<u8>> {
 /// Whether the system would grant this much more.
 pub fn has_room(bytes: usize) -> bool {
     reserve(bytes).is_some()
-}
-
-#[inline(always)]
-pub fn prefetch<T>(target: &T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has the instruction, and it cannot fault.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(target).cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = target;
 }
 
 /// Large pages spare a page fault and a TLB miss on most probes.

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::{score, system};
 use crate::{
     eval::{Estimate, Swing},
+    prefetch::prefetch,
     threats::Point,
 };
 
@@ -149,7 +150,7 @@ impl Table {
 
     #[inline]
     pub fn prefetch(&self, key: u64) {
-        system::prefetch(&self.bucket(key)[0]);
+        prefetch(self.bucket(key).as_ptr());
     }
 
     /// The entry of a position that is `ply` from the root.

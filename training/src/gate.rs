@@ -17,7 +17,7 @@ use guzhi_tools::{
 
 use crate::{
     files, openings,
-    player::{self, Effort, Networks, Player},
+    player::{self, Effort, Networks, NodeLimit, Player},
     tune,
 };
 
@@ -35,15 +35,11 @@ pub struct Args {
     /// The old search parameters [default: built in]
     #[arg(long)]
     old_params: Option<PathBuf>,
-    /// The nodes of each move
-    #[arg(long, default_value_t = 4000)]
-    nodes: u64,
+    #[command(flatten)]
+    limit: NodeLimit,
     /// The milliseconds of each move instead, for changes that cost speed
-    #[arg(long, value_name = "MS", conflicts_with = "nodes", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "MS", conflicts_with_all = ["nodes", "clock"], value_parser = clap::value_parser!(u64).range(1..))]
     time: Option<u64>,
-    /// The nodes of a whole game instead, for each side to share out as it would a match clock
-    #[arg(long, value_name = "NODES", conflicts_with_all = ["nodes", "time"])]
-    clock: Option<u64>,
     /// Play one rule only
     #[arg(long)]
     rule: Option<Rule>,
@@ -64,7 +60,7 @@ pub fn run(args: &Args) -> Result<()> {
     let gate = Gate {
         new: (&load(&args.weights)?, &tune::read(args.params.as_deref())?),
         old: (&load(&args.old_weights)?, &tune::read(args.old_params.as_deref())?),
-        effort: time.or(args.clock.map(Effort::Clock)).unwrap_or(Effort::Nodes(args.nodes)),
+        effort: time.unwrap_or(args.limit.effort()),
         rule: args.rule,
         seed: args.seed,
     };

@@ -2,6 +2,7 @@
 
 use std::{fmt, sync::Arc, time::Duration};
 
+use clap::Args;
 use guzhi::{
     engine::Clock,
     eval::{Evaluator, Network, POLICY_SCALE, Simd, Weights},
@@ -44,6 +45,22 @@ pub enum Effort {
     Time(Duration),
     /// The nodes of a whole game, shared out as the engine shares out a match clock.
     Clock(u64),
+}
+
+#[derive(Args)]
+pub struct NodeLimit {
+    /// The nodes of each move
+    #[arg(long, default_value_t = 4000)]
+    nodes: u64,
+    /// The nodes of a whole game instead, for each side to share out as it would a match clock
+    #[arg(long, value_name = "NODES", conflicts_with = "nodes")]
+    clock: Option<u64>,
+}
+
+impl NodeLimit {
+    pub fn effort(&self) -> Effort {
+        self.clock.map_or(Effort::Nodes(self.nodes), Effort::Clock)
+    }
 }
 
 impl Effort {

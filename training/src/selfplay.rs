@@ -14,7 +14,7 @@ use guzhi_tools::{journal::Journal, progress, shard::Shard};
 
 use crate::{
     files, openings,
-    player::{self, Effort, Networks, Player},
+    player::{self, Effort, Networks, NodeLimit, Player},
     record::{self, Game},
     tune::Tuner,
 };
@@ -42,12 +42,8 @@ pub struct Args {
     /// The games of all shards together
     #[arg(long)]
     games: u64,
-    /// The nodes of each move
-    #[arg(long, default_value_t = 4000)]
-    nodes: u64,
-    /// The nodes of a whole game instead, for each side to share out as it would a match clock
-    #[arg(long, value_name = "NODES", conflicts_with = "nodes")]
-    clock: Option<u64>,
+    #[command(flatten)]
+    limit: NodeLimit,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Play only share I of N
@@ -67,7 +63,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let file = files::weights(args.weights.as_deref())?;
     let weights = Weights::new(&file)?;
-    let effort = args.clock.map_or(Effort::Nodes(args.nodes), Effort::Clock);
+    let effort = args.limit.effort();
     let header = record::header(args.seed, effort, files::fingerprint(weights));
     let (mut journal, lines) = Journal::resume_if(&args.out, &header, |stored| check_header(stored, &header))?;
     let done: HashSet<u64> = lines.iter().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();

@@ -1,10 +1,10 @@
 //! The kernels in 256-bit registers.
 
 use std::arch::x86_64::{
-    __m256i, _MM_HINT_T0, _mm_add_epi32, _mm_prefetch, _mm256_add_epi16, _mm256_add_epi32, _mm256_castsi256_si128,
-    _mm256_cvtepi8_epi16, _mm256_extracti128_si256, _mm256_hadd_epi32, _mm256_madd_epi16, _mm256_max_epi16,
-    _mm256_mulhrs_epi16, _mm256_packs_epi32, _mm256_permute4x64_epi64, _mm256_set1_epi16, _mm256_set1_epi32,
-    _mm256_setzero_si256, _mm256_slli_epi16, _mm256_srai_epi32,
+    __m256i, _mm_add_epi32, _mm256_add_epi16, _mm256_add_epi32, _mm256_castsi256_si128, _mm256_cvtepi8_epi16,
+    _mm256_extracti128_si256, _mm256_hadd_epi32, _mm256_madd_epi16, _mm256_max_epi16, _mm256_mulhrs_epi16,
+    _mm256_packs_epi32, _mm256_permute4x64_epi64, _mm256_set1_epi16, _mm256_set1_epi32, _mm256_setzero_si256,
+    _mm256_slli_epi16, _mm256_srai_epi32,
 };
 
 use bytemuck::cast;
@@ -34,12 +34,6 @@ impl Kernels for Native {
         }
         // SAFETY: `self` proves the features.
         unsafe { widened(work) }
-    }
-
-    #[inline(always)]
-    fn prefetch<T>(self, item: *const T) {
-        // SAFETY: a prefetch only hints, whatever the address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(item.cast()) }
     }
 
     #[inline(always)]

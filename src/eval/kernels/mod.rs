@@ -104,9 +104,6 @@ pub trait Kernels: Copy {
         *to = *from;
     }
 
-    /// Hints that `item` will soon be read.
-    fn prefetch<T>(self, _item: *const T) {}
-
     /// Runs `work`, and lets the compiler use these instructions on all that it inlines.
     #[inline(always)]
     fn run<T>(self, work: impl FnOnce() -> T) -> T {

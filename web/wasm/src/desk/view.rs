@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use guzhi::game::{Act, Cell, Colour, Content, Opening, Outcome, Position, RenjuOpening, Rule, Step, Zone};
+use guzhi::game::{Act, Cell, Colour, Content, Opening, Outcome, Position, RenjuOpening, Rule, Size, Step, Zone};
 use guzhi_study::{Branch, GameResult, NodeId};
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ use crate::words::{Diagram, names};
 /// The variations that are named beside each move of the line.
 const MOST_SIBLINGS: usize = 4;
 /// Every cell of the largest board, and a pass.
-const MOST_CHILDREN: usize = 26 * 26 + 1;
+const MOST_CHILDREN: usize = Size::LONGEST_SIDE.pow(2) + 1;
 const EXCERPT_LENGTH: usize = 80;
 
 impl Desk {
