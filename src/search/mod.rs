@@ -1,6 +1,7 @@
 //! Iterative-deepening principal-variation search, guided by the network's policy.
 
 mod budget;
+mod contexts;
 mod history;
 mod node;
 mod params;
@@ -16,6 +17,7 @@ mod table;
 mod tests;
 mod threads;
 mod timekeeper;
+mod wins;
 
 use std::time::Duration;
 

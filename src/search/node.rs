@@ -8,11 +8,13 @@ use std::ops::ControlFlow;
 use super::{
     MAX_PLY, Meter, PLY, Params, Table, Task,
     budget::NodePool,
+    contexts::Contexts,
     history::History,
     picker::{Pick, Picker},
     score::{INFINITE, NEARLY_WON, is_decisive, loss_at, win_at},
     selectivity::{Kind, Outlook},
     table::{Bound, Entry},
+    wins::Wins,
 };
 use crate::{
     eval::{Estimate, Evaluator, MAX_VALUE, Ranked, Swing},
@@ -33,6 +35,7 @@ pub struct Searcher<'a> {
     pub last_ply: i32,
     plies: Vec<PlyState>,
     history: History,
+    wins: Wins,
 }
 
 #[derive(Clone, Default)]
@@ -40,6 +43,7 @@ struct PlyState {
     line: Vec<Point>,
     killer: Point,
     value: i32,
+    contexts: Contexts,
     moves: Vec<Ranked>,
 }
 
@@ -72,6 +76,7 @@ impl<'a> Searcher<'a> {
             last_ply: task.last_ply,
             plies: vec![PlyState::default(); MAX_PLY as usize + 2],
             history: History::new(),
+            wins: Wins::new(),
         }
     }
 
@@ -150,9 +155,15 @@ impl<'a> Searcher<'a> {
     /// The score of a node that neither tactics nor the table's `entry` settle.
     #[inline(always)]
     fn search_unsettled(&mut self, mut query: Query, entry: Option<Entry>) -> i32 {
-        let ply = query.ply;
+        let (ply, contexts) = (query.ply, Contexts::of(&self.board));
+        self.plies[ply as usize].contexts = contexts;
         let estimate = entry.map_or_else(|| self.estimate(ply), |entry| entry.estimate);
         self.plies[ply as usize].value = estimate.value;
+        let wins @ [same_threats_win, _] = self.wins.recall(&contexts);
+        let may_win = self.board.empty().contains(same_threats_win);
+        if may_win && estimate.value < query.beta && entry.is_none_or(|entry| entry.depth == 0) {
+            query.depth = query.depth.max(self.params.win_depth);
+        }
         if query.depth <= 0 {
             return self.leaf(query, estimate, entry);
         }
@@ -160,6 +171,9 @@ impl<'a> Searcher<'a> {
         let mut outlook = self.outlook(query, estimate);
         if let Some(entry) = entry.filter(Entry::improves_value) {
             (outlook.value, outlook.known_depth) = (entry.score, entry.depth);
+        }
+        if may_win && outlook.value < query.beta {
+            outlook.value = (outlook.value + estimate.swing.rise * self.params.win_hope / 100).min(query.beta);
         }
         let trim = match self.prune(query, outlook, estimate, entry) {
             ControlFlow::Continue(trim) => trim,
@@ -182,6 +196,11 @@ impl<'a> Searcher<'a> {
             None => 0,
         };
         let (score, best) = self.try_moves(query, outlook, Plan::First(table_move.unwrap_or(Point::NONE), extension));
+        if score >= NEARLY_WON && best != Point::NONE {
+            self.wins.note(&contexts, best);
+        } else if score <= query.alpha {
+            self.wins.forget(&contexts, wins);
+        }
         self.store(asked, score, best, estimate);
         score
     }
@@ -234,8 +253,11 @@ impl<'a> Searcher<'a> {
             };
             let entry = Entry { score, bound, depth: query.depth, best, estimate };
             self.table.put(self.board.key(), query.ply, entry);
+            let contexts = &self.plies[query.ply as usize].contexts;
             if entry.improves_value() {
-                self.history.correct(&self.board, query.depth, score - estimate.value, self.params);
+                self.history.correct(contexts, query.depth, score - estimate.value, self.params);
+            } else if entry.is_proof() {
+                self.history.correct(contexts, query.depth, score.signum() * self.params.correction_proof, self.params);
             }
         }
     }
@@ -248,14 +270,14 @@ impl<'a> Searcher<'a> {
         let surprise = value + self.plies[ply as usize - 1].value;
         let percent = if surprise > 0 { params.parent_percent } else { params.parent_percent_worse };
         let skew = swing.rise.min(MOST_SKEW) - swing.fall.min(MOST_SKEW);
-        let value =
-            value + (skew * params.skew - surprise * percent) / 100 + self.history.correction(&self.board, params);
+        let correction = self.history.correction(&self.plies[ply as usize].contexts, params);
+        let value = value + (skew * params.skew - surprise * percent) / 100 + correction;
         Estimate { value: value.clamp(-MAX_VALUE, MAX_VALUE), swing }
     }
 
     pub fn estimate_root(&mut self) -> Estimate {
         let estimate = self.evaluator.estimate(&self.board);
-        self.plies[0].value = estimate.value;
+        (self.plies[0].value, self.plies[0].contexts) = (estimate.value, Contexts::of(&self.board));
         estimate
     }
 
@@ -357,7 +379,8 @@ impl<'a> Searcher<'a> {
                 self.extend_line(query, point);
                 if score >= query.beta {
                     self.plies[ply as usize].killer = point;
-                    self.history.reward(&self.board, query.depth, point, failures, self.params);
+                    let contexts = &self.plies[ply as usize].contexts;
+                    self.history.reward(contexts, query.depth, point, failures, self.params);
                     break;
                 }
             } else if let Some(slot) = failures.get_mut(searched as usize) {
@@ -374,12 +397,17 @@ impl<'a> Searcher<'a> {
         (best_score, best_move)
     }
 
-    /// Ranks `moves` by policy, history and the killer.
+    /// Ranks `moves` by policy, history, the killer and earlier wins.
     pub fn rank(&mut self, moves: &PointSet, ply: i32, ranked: &mut Vec<Ranked>) {
-        let Self { history, evaluator, board, params, plies, .. } = self;
-        history.with_bonuses(board, plies[ply as usize].killer, params, |bonuses| {
-            evaluator.rank(board, moves, bonuses, ranked);
-        });
+        let Self { history, wins, evaluator, board, params, plies, .. } = self;
+        let PlyState { killer, contexts, .. } = &plies[ply as usize];
+        let [same_threats, same_fours] = wins.recall(contexts);
+        let favourites = [
+            (*killer, params.killer_bonus),
+            (same_threats, params.win_bonus_same_threats),
+            (same_fours, params.win_bonus_same_fours),
+        ];
+        history.with_bonuses(contexts, favourites, params, |bonuses| evaluator.rank(board, moves, bonuses, ranked));
     }
 
     fn extend_line(&mut self, query: Query, point: Point) {

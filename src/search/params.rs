@@ -40,6 +40,10 @@ params! {
     correction_before: 29, 25;
     correction_both: 51, 35;
     correction_local: 59, 35;
+    correction_classes: 35, 35;
+    correction_threats: 30, 35;
+    /// The error that a proven win or loss counts as.
+    correction_proof: 120, 100;
     /// The most of one error that counts.
     correction_limit: 215, 100;
     /// An error's part in a correction, in thousandths for each ply behind it.
@@ -54,14 +58,14 @@ params! {
     /// But only off one that is deeper than this.
     unknown_node_depth: 416, 100;
     /// An entry of the table settles a node that is this much deeper.
-    table_slack: 22, 30;
+    table_slack: 45, 30;
 
     /// Reverse futility: a node whose value is this far above beta is not searched.
     futility_base: 5, 25;
     futility_per_ply: 14, 15;
     /// That margin also takes this percentage of the swing's fall.
     futility_fall: 45, 30;
-    futility_fall_per_ply: 28, 12;
+    futility_fall_per_ply: 35, 12;
     /// Razoring: a node whose value is this far below alpha tries only a win by fours.
     razor_base: 19, 50;
     razor_per_ply: 68, 30;
@@ -127,14 +131,24 @@ params! {
     /// That of the latest refutation after the same last move, and after the same move before that.
     counter_bonus: 152, 90;
     follow_up_bonus: 158, 70;
+    /// More for the latest after the same last move, where the mover also had the same threats.
+    counter_bonus_same_threats: 150, 100;
+    /// That of a move that won where the mover had the same threats, and where both colours had the same fours.
+    win_bonus_same_threats: 1000, 400;
+    win_bonus_same_fours: 500, 300;
     /// That of the cell where the enemy has just refuted another move.
     key_point_bonus: 198, 150;
     /// The largest policy bonus that a record of refutations earns.
     history_limit: 219, 100;
     history_per_ply: 22, 5;
 
+    /// A node with the same threats as one that was won gets at least this depth, if it is below beta.
+    win_depth: 60, 50;
+    /// Its margins start from a value that is higher by this percentage of its rise.
+    win_hope: 60, 60;
+
     /// A leaf looks for a win by fours only if its value is above minus this.
-    vcf_floor: 828, 200;
+    vcf_floor: 950, 200;
 
     /// A move's target is what is left of the match clock divided by this many tenths.
     clock_moves_ahead: 192, 25;

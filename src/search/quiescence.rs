@@ -16,7 +16,8 @@ const MOST_FOURS: i32 = 8;
 
 impl Searcher<'_> {
     pub fn leaf(&mut self, query: Query, estimate: Estimate, entry: Option<Entry>) -> i32 {
-        let value = estimate.value;
+        // A shallower search in the table may know better than the network.
+        let value = entry.filter(Entry::improves_value).map_or(estimate.value, |entry| entry.score);
         // Only a leaf that was cut short at beta is stored as a lower bound with no depth.
         let fours_failed =
             entry.is_some_and(|entry| entry.depth == 0 && entry.bound == Bound::Exact && entry.score == value);

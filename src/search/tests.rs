@@ -4,10 +4,11 @@ use super::{
     node::{Query, Searcher},
     score::{INFINITE, NEARLY_WON},
     selectivity::Kind,
+    table::{Bound, Entry},
 };
 use crate::{
-    eval::{Evaluator, Network, Simd},
-    game::samples,
+    eval::{Estimate, Evaluator, Network, Simd, Swing},
+    game::{Position, Rule, Size, samples},
     threats::{Board, Point},
 };
 
@@ -34,6 +35,7 @@ fn without_gambles() -> Params {
         count_base: NEVER,
         reduce_base: -NEVER,
         singular_depth: NEVER,
+        win_depth: -NEVER,
         vcf_floor: -NEVER,
         ..Params::TUNED
     }
@@ -83,4 +85,19 @@ fn without_its_gambles_the_search_is_minimax() {
         undecided += usize::from(score.abs() < NEARLY_WON);
     }
     assert!(undecided >= 20, "only {undecided}");
+}
+
+#[test]
+fn a_node_that_is_not_searched_keeps_what_a_shallower_search_found() {
+    let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "h8i9").unwrap();
+    let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
+    let point = board.nearby().iter().next().unwrap();
+    for (value, score, bound) in [(500, -900, Bound::AtMost), (-500, 900, Bound::AtLeast)] {
+        let (table, estimate) = (Table::new(1 << 16), Estimate { value, swing: Swing { fall: 100, rise: 100 } });
+        table.put(board.key_after(point), 1, Entry { score, bound, depth: PLY, best: Point::NONE, estimate });
+        let task = Task::new(&board, &network, &table, Budget::nodes(u64::MAX));
+        let query = Query { alpha: 0, beta: 1, depth: 2 * PLY, ply: 0, kind: Kind::Cut };
+        let found = -Searcher::new(&task, NodePool::default()).try_move(point, query, true, 0);
+        assert_eq!(found.signum(), score.signum(), "{found} after a search found {score}");
+    }
 }

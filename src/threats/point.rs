@@ -2,7 +2,7 @@
 
 use std::ops::{BitAndAssign, BitOrAssign};
 
-use crate::game::Cell;
+use crate::{game::Cell, random::Random};
 
 /// The length of an array indexed by [`Point::index`].
 pub const POINTS: usize = 1024;
@@ -63,10 +63,19 @@ const WORDS: usize = POINTS / 64;
 pub struct PointSet([u64; WORDS]);
 
 impl PointSet {
-    /// A quick hash, for telling apart the few sets that one position has.
+    /// A quick hash, for telling apart the sets that one search meets.
     #[inline]
     pub fn fingerprint(&self) -> u64 {
-        self.0.iter().fold(0, |hash: u64, &word| (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29))
+        // No product waits for another.
+        const FACTORS: [u64; WORDS] = {
+            let (mut random, mut factors, mut word) = (Random::new(3), [0; WORDS], 0);
+            while word < WORDS {
+                factors[word] = random.bits() | 1;
+                word += 1;
+            }
+            factors
+        };
+        self.0.iter().zip(FACTORS).fold(0, |hash: u64, (word, factor)| hash.wrapping_add(word.wrapping_mul(factor)))
     }
 
     pub fn insert(&mut self, point: Point) {
