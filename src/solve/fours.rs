@@ -3,7 +3,7 @@
 use super::ByKey;
 use crate::{
     search::{Budget, Meter},
-    threats::{Board, Point, Threats},
+    threats::{Board, Point, PointSet, Threats},
 };
 
 /// A move threatens if a pass would lose to this many fours and then an open four or a four-three.
@@ -37,6 +37,31 @@ impl Fours {
         let mut run = self.attack(board, limit)?;
         run.reverse();
         Some(run)
+    }
+
+    /// The number of the attacker's moves in a win by at most `limit` fours, each in line with an earlier one. Leaving
+    /// out the other fours misses few wins, and most of the work. `played` counts the fours of the run so far.
+    pub fn connected(&mut self, board: &mut Board, played: usize, limit: usize) -> Option<usize> {
+        if board.win_by_fours().is_some() {
+            return Some(played + 1);
+        }
+        if played == limit || self.meter.spent {
+            return None;
+        }
+        candidates(board).iter().find_map(|four| {
+            let is_connected = played == 0 || (0..played).any(|ago| four.shares_line(board.recent(2 * ago + 1)));
+            if !(is_connected || board.faces_five()) || !board.is_legal(four) {
+                return None;
+            }
+            self.meter.count();
+            board.play(four);
+            let mut longest = played + 1;
+            let wins = every_block_loses(board, |board| {
+                self.connected(board, played + 1, limit).inspect(|&moves| longest = longest.max(moves)).is_some()
+            });
+            board.undo();
+            wins.then_some(longest)
+        })
     }
 
     /// The winning run, last move first.
@@ -116,14 +141,19 @@ fn every_block_loses(board: &mut Board, mut attacker_wins: impl FnMut(&mut Board
         })
 }
 
-/// The attacker's fours: first those that go on from its last move, and those that prepare another.
-fn likeliest_first(board: &Board) -> Vec<Point> {
-    let (us, previous) = (board.to_move(), board.recent(1));
-    let mut fours = *board.all_forcing(us);
+/// The attacker's fours, or those that block if it faces a five.
+fn candidates(board: &Board) -> PointSet {
+    let mut fours = *board.all_forcing(board.to_move());
     if board.faces_five() {
         fours &= &board.blocks().collect();
     }
-    let mut fours: Vec<Point> = fours.iter().collect();
+    fours
+}
+
+/// The attacker's fours: first those that go on from its last move, and those that prepare another.
+fn likeliest_first(board: &Board) -> Vec<Point> {
+    let (us, previous) = (board.to_move(), board.recent(1));
+    let mut fours: Vec<Point> = candidates(board).iter().collect();
     fours.sort_by_key(|&four| (!four.shares_line(previous), !board.threats(us, four).any(Threats::BUILDING_FOUR)));
     fours
 }

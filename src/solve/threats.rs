@@ -12,16 +12,16 @@ use crate::{
     threats::{Board, POINTS, Point, PointSet, Threats},
 };
 
-/// A new node is first tried for a win by this many fours. Longer wins are found through the tree.
-const QUICK_ATTACKING_FOURS: u8 = 4;
-const QUICK_DEFENDING_FOURS: u8 = 1;
+/// A new node is first tried for a win by this many connected fours. Other wins are found through the tree.
+const QUICK_ATTACKING_FOURS: usize = 4;
+const QUICK_DEFENDING_FOURS: usize = 1;
 /// How much less promising a move is than its policy says, if it is [`is_idle`].
 const IDLE_COST: f32 = 7.0;
 /// About 500 MB.
 const MOST_NODES: usize = 2_000_000;
 /// Staying with a move until it is this much worse than the next saves much going back and forth. It is
 /// known as the 1+ε trick.
-const PATIENCE: f32 = 1.3;
+const PATIENCE: f32 = 1.15;
 
 /// The proof and disproof numbers, as in df-pn: the estimated effort to show that the side to move gets its way, and
 /// to show that it does not. They are from the mover's view, so a child's proof is its parent's disproof.
@@ -130,8 +130,9 @@ impl<'a> ThreatTree<'a> {
     fn expand(&mut self, board: &mut Board, fours: &mut Fours) -> Node {
         let leaf = |numbers, plies| Node { numbers, moves: Box::default(), plies };
         let attacks = board.to_move() == self.attacker;
-        if let Some(run) = fours.within(board, if attacks { QUICK_ATTACKING_FOURS } else { QUICK_DEFENDING_FOURS }) {
-            return leaf(ProofNumbers::PROVEN, 2 * run.len() as u16);
+        let limit = if attacks { QUICK_ATTACKING_FOURS } else { QUICK_DEFENDING_FOURS };
+        if let Some(moves) = fours.connected(board, 0, limit) {
+            return leaf(ProofNumbers::PROVEN, 2 * moves as u16);
         }
         let moves = if attacks { Some(playable(board)) } else { replies(board, fours) };
         let Some(moves) = moves else { return leaf(ProofNumbers::PROVEN, 0) };
@@ -139,7 +140,7 @@ impl<'a> ThreatTree<'a> {
         if moves.is_empty() {
             return leaf(ProofNumbers::DISPROVEN, 0);
         }
-        let (mut ranked, chance) = (Vec::new(), win_rate(self.evaluator.value(board)).clamp(0.03, 0.97));
+        let (mut ranked, chance) = (Vec::new(), win_rate(self.evaluator.value(board)).clamp(0.07, 0.93));
         self.evaluator.rank(board, &moves, &[0; POINTS], &mut ranked);
         let top = ranked.iter().map(|ranked| ranked.policy()).max().unwrap_or(0);
         let guess = |cost: f32| ProofNumbers { proof: 1.0 / (1.0 - chance) / cost, disproof: cost / chance };
