@@ -53,7 +53,8 @@ impl Searcher<'_> {
         let us = self.board.to_move();
         // A four that builds nothing can still win if its block is a foul.
         let class = if self.board.has(!us, Threats::SUSPECT) { Threats::FOUR } else { Threats::BUILDING_FOUR };
-        if !self.board.has(us, class) || fours_left == 0 || ply >= MAX_PLY.min(last_ply - 2) || self.meter.spent {
+        let may_win = self.board.has(us, class) || self.board.count(us, Threats::FOUR) >= 2;
+        if !may_win || fours_left == 0 || ply >= MAX_PLY.min(last_ply - 2) || self.meter.spent {
             return None;
         }
         let mut fours = *self.board.all_forcing(us);
@@ -63,8 +64,8 @@ impl Searcher<'_> {
         }
         fours.iter().find_map(|four| {
             let connected = previous == Point::NONE || four.shares_line(previous);
-            let promising = forced || (connected && self.board.threats(us, four).any(class));
-            if !promising || !self.board.is_legal(four) {
+            let leads_on = || self.board.threats(us, four).any(class) || self.board.links_fours(four);
+            if !(forced || (connected && leads_on())) || !self.board.is_legal(four) {
                 return None;
             }
             self.play(four);

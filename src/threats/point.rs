@@ -46,6 +46,22 @@ impl Point {
         (dx <= 4) & (dy <= 4) & ((dx == 0) | (dy == 0) | (dx == dy))
     }
 
+    /// The direction and the steps to another point, if the two could be part of one five.
+    #[inline]
+    pub fn way_to(self, other: Self) -> Option<(usize, i32)> {
+        static WAYS: [(u8, i8); 2 * POINTS] = {
+            let (mut ways, mut index) = ([(0, 0); 2 * POINTS], 0);
+            while index < 4 * 9 {
+                let (direction, steps) = (index / 9, (index % 9) as i16 - 4);
+                ways[(POINTS as i16 + STEPS[direction] * steps) as usize] = (direction as u8, steps as i8);
+                index += 1;
+            }
+            ways
+        };
+        let (direction, steps) = WAYS[POINTS + other.index() - self.index()];
+        (steps != 0).then_some((direction.into(), steps.into()))
+    }
+
     pub const fn cell(self) -> Cell {
         Cell::new(self.x() as u8, self.y() as u8)
     }

@@ -3,7 +3,7 @@
 //! All of this is exact. A move left out of a list loses by force, so a list may hold too much
 //! but never too little.
 
-use super::{Board, Point, PointSet, Shape, Threats};
+use super::{Board, CENTRE_SHIFT, Point, PointSet, Shape, Threats, stone_code};
 use crate::game::Colour;
 
 /// A move that makes five within `plies` plies, its own included.
@@ -104,6 +104,17 @@ impl Board {
         let mut defences = self.against_open_fours(!us).or_else(|| self.against_four_threes(!us))?;
         defences.moves |= self.all_forcing(us);
         Some(defences)
+    }
+
+    /// Whether the mover's four on `point` also builds on a line through a cell where it can make another four.
+    /// Neither of two such fours need look like more than a plain one.
+    pub fn links_fours(&self, point: Point) -> bool {
+        let us = self.to_move();
+        self.all_forcing(us).iter().filter_map(|other| point.way_to(other)).any(|(direction, steps)| {
+            let line = self.lines_around(point)[direction] | stone_code(us) << CENTRE_SHIFT;
+            self.shape(us, point, direction) < Shape::Four
+                && self.table(us).shape(line.rotate_right((2 * steps) as u32)) != Shape::Nothing
+        })
     }
 
     fn win_by_a_four(&mut self) -> Option<Win> {

@@ -1,6 +1,6 @@
 //! Holds the fast board to the referee, and its tactics to brute force.
 
-use super::{Board, Point, Threats};
+use super::{Board, Point, Shape, Threats};
 use crate::{
     game::{Colour, Content, Position, samples},
     random::Random,
@@ -131,4 +131,26 @@ fn restricted_lists_hold_every_defence() {
         checked[defences.plies as usize] += 1;
     }
     assert!(checked[2] > 200 && checked[4] > 200 && checked[6] > 50, "{checked:?}");
+}
+
+#[test]
+fn a_linking_four_is_one_whose_stone_builds_on_another_four() {
+    let mut counts = [0; 2];
+    for position in samples::many(51, 400, 15) {
+        let mut board = Board::new(&position);
+        let (us, fours) = (board.to_move(), *board.all_forcing(board.to_move()));
+        for four in fours.iter() {
+            let links = board.links_fours(four);
+            let across = Vec::from_iter((0..4).filter(|&direction| board.shape(us, four, direction) < Shape::Four));
+            board.play(four);
+            let builds = |direction: usize| {
+                let mut others = (-4..=4).map(|steps| four.step(direction, steps));
+                others.any(|other| fours.contains(other) && board.shape(us, other, direction) != Shape::Nothing)
+            };
+            assert_eq!(links, across.into_iter().any(builds), "{four:?} in {position:?}");
+            board.undo();
+            counts[usize::from(links)] += 1;
+        }
+    }
+    assert!(counts.iter().all(|&count| count >= 50), "{counts:?}");
 }
