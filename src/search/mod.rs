@@ -2,7 +2,9 @@
 
 mod budget;
 mod contexts;
+mod estimate;
 mod history;
+mod moves;
 mod node;
 mod params;
 mod picker;

@@ -6,23 +6,20 @@
 use std::ops::ControlFlow;
 
 use super::{
-    MAX_PLY, Meter, PLY, Params, Table, Task,
+    MAX_PLY, Meter, Params, Table, Task,
     budget::NodePool,
     contexts::Contexts,
     history::History,
-    picker::{Pick, Picker},
+    moves::Plan,
     score::{INFINITE, NEARLY_WON, is_decisive, loss_at, win_at},
     selectivity::{Kind, Outlook},
     table::{Bound, Entry},
     wins::Wins,
 };
 use crate::{
-    eval::{Estimate, Evaluator, MAX_VALUE, Ranked, Swing},
-    threats::{Board, Defences, Point, PointSet},
+    eval::{Estimate, Evaluator, Ranked},
+    threats::{Board, Point},
 };
-
-/// Even an extended move uses up some depth, so that every line ends.
-const LEAST_EXTENDED_COST: i32 = PLY / 10;
 
 /// One thread's state.
 pub struct Searcher<'a> {
@@ -33,18 +30,19 @@ pub struct Searcher<'a> {
     pub meter: Meter,
     pub longest_line: i32,
     pub last_ply: i32,
-    plies: Vec<PlyState>,
-    history: History,
-    wins: Wins,
+    pub plies: Vec<PlyState>,
+    pub history: History,
+    pub wins: Wins,
 }
 
+/// What is kept of the latest node at one distance from the root.
 #[derive(Clone, Default)]
-struct PlyState {
+pub struct PlyState {
     line: Vec<Point>,
-    killer: Point,
-    value: i32,
-    contexts: Contexts,
-    moves: Vec<Ranked>,
+    pub killer: Point,
+    pub value: i32,
+    pub contexts: Contexts,
+    pub moves: Vec<Ranked>,
 }
 
 /// The question put to a node.
@@ -262,25 +260,6 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    /// The network's estimate, with the value drawn towards the parent's and mended by what the search has learned.
-    #[inline]
-    fn estimate(&mut self, ply: i32) -> Estimate {
-        const MOST_SKEW: i32 = 3 * Swing::USUAL;
-        let (Estimate { value, swing }, params) = (self.evaluator.estimate(&self.board), self.params);
-        let surprise = value + self.plies[ply as usize - 1].value;
-        let percent = if surprise > 0 { params.parent_percent } else { params.parent_percent_worse };
-        let skew = swing.rise.min(MOST_SKEW) - swing.fall.min(MOST_SKEW);
-        let correction = self.history.correction(&self.plies[ply as usize].contexts, params);
-        let value = value + (skew * params.skew - surprise * percent) / 100 + correction;
-        Estimate { value: value.clamp(-MAX_VALUE, MAX_VALUE), swing }
-    }
-
-    pub fn estimate_root(&mut self) -> Estimate {
-        let estimate = self.evaluator.estimate(&self.board);
-        (self.plies[0].value, self.plies[0].contexts) = (estimate.value, Contexts::of(&self.board));
-        estimate
-    }
-
     pub fn outlook(&self, query: Query, Estimate { value, swing }: Estimate) -> Outlook<'a> {
         Outlook {
             params: self.params,
@@ -301,7 +280,7 @@ impl<'a> Searcher<'a> {
     }
 
     /// The score of the side that a five at `ply` beats, unless the game is drawn before that.
-    fn loss_by(&self, ply: i32) -> i32 {
+    pub fn loss_by(&self, ply: i32) -> i32 {
         if ply <= self.last_ply { loss_at(ply) } else { 0 }
     }
 
@@ -322,95 +301,7 @@ impl<'a> Searcher<'a> {
         best
     }
 
-    /// The best score of the node's moves, and its move if it passed alpha.
-    fn try_moves(&mut self, mut query: Query, outlook: Outlook, plan: Plan) -> (i32, Point) {
-        let (ply, us) = (query.ply, self.board.to_move());
-        let defences = self.board.defences();
-        // What the moves left out would score, or a foul if there is nothing else.
-        let mut best_score = self.loss_by(ply + defences.as_ref().map_or(2, |defences| defences.plies));
-        let mut has_far_moves = defences.is_none();
-        let (Plan::First(first, _) | Plan::Without(first)) = plan;
-        let buffer = std::mem::take(&mut self.plies[ply as usize].moves);
-        let mut picker = Picker::new(first, defences.map(|Defences { moves, .. }| moves), buffer);
-        let (mut best_move, mut searched) = (Point::NONE, 0);
-        let (mut failures, mut promoted) = ([Point::NONE; 4], Point::NONE);
-        self.plies[ply as usize + 1].killer = Point::NONE;
-
-        loop {
-            let may_prune = best_score > -NEARLY_WON;
-            if may_prune && searched >= outlook.most_moves() {
-                break;
-            }
-            let widest_gap = if may_prune { outlook.widest_gap(query.alpha) } else { i32::MAX / 4 };
-            let rank = |moves: Option<&PointSet>, ranked: &mut Vec<Ranked>| match moves {
-                Some(moves) => self.rank(moves, ply, ranked),
-                None => self.rank(&self.board.nearby(), ply, ranked),
-            };
-            let Some(pick @ Pick { point, .. }) = picker.next(widest_gap, rank) else {
-                if may_prune || !std::mem::take(&mut has_far_moves) {
-                    break;
-                }
-                // Far moves hardly ever help, so they are tried only when the window asks for a proof.
-                if query.alpha >= -NEARLY_WON {
-                    best_score = -NEARLY_WON;
-                    break;
-                }
-                picker.widen(self.board.empty().without(&self.board.nearby()));
-                continue;
-            };
-            let extension = match plan {
-                Plan::Without(left_out) if point == left_out => continue,
-                Plan::First(first, extension) if point == first => extension,
-                _ => 0,
-            };
-            if !self.board.is_legal(point) {
-                continue;
-            }
-            let threats = self.board.threats(us, point);
-            let depth = query.depth - (outlook.cost(threats) - extension).max(LEAST_EXTENDED_COST);
-            let reduction = if searched == 0 { 0 } else { outlook.reduction(pick, threats, searched) };
-            let score = self.try_move(point, Query { depth, ..query }, searched == 0, reduction);
-            if self.meter.spent {
-                break;
-            }
-            best_score = best_score.max(score);
-            if score > query.alpha {
-                (query.alpha, best_move) = (score, point);
-                self.extend_line(query, point);
-                if score >= query.beta {
-                    self.plies[ply as usize].killer = point;
-                    let contexts = &self.plies[ply as usize].contexts;
-                    self.history.reward(contexts, query.depth, point, failures, self.params);
-                    break;
-                }
-            } else if let Some(slot) = failures.get_mut(searched as usize) {
-                *slot = point;
-            }
-            // The cell that refuted one move is often the place for the next.
-            let refutation = self.plies[ply as usize + 1].killer;
-            if std::mem::replace(&mut promoted, refutation) != refutation {
-                picker.promote(refutation, self.params.key_point_bonus);
-            }
-            searched += 1;
-        }
-        self.plies[ply as usize].moves = picker.into_buffer();
-        (best_score, best_move)
-    }
-
-    /// Ranks `moves` by policy, history, the killer and earlier wins.
-    pub fn rank(&mut self, moves: &PointSet, ply: i32, ranked: &mut Vec<Ranked>) {
-        let Self { history, wins, evaluator, board, params, plies, .. } = self;
-        let PlyState { killer, contexts, .. } = &plies[ply as usize];
-        let [same_threats, same_fours] = wins.recall(contexts);
-        let favourites = [
-            (*killer, params.killer_bonus),
-            (same_threats, params.win_bonus_same_threats),
-            (same_fours, params.win_bonus_same_fours),
-        ];
-        history.with_bonuses(contexts, favourites, params, |bonuses| evaluator.rank(board, moves, bonuses, ranked));
-    }
-
-    fn extend_line(&mut self, query: Query, point: Point) {
+    pub fn extend_line(&mut self, query: Query, point: Point) {
         if query.kind == Kind::Principal {
             let [here, next] =
                 self.plies.get_disjoint_mut([query.ply as usize, query.ply as usize + 1]).expect("two plies");
@@ -424,13 +315,4 @@ impl<'a> Searcher<'a> {
     pub fn line(&self, ply: i32) -> &[Point] {
         &self.plies[ply as usize].line
     }
-}
-
-/// What to do with the table's move.
-#[derive(Clone, Copy)]
-enum Plan {
-    /// Try it first, with this much more depth.
-    First(Point, i32),
-    /// Leave it out, to see whether another move is as good.
-    Without(Point),
 }
