@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     eval::Ranked,
-    threats::{Defences, Point, PointSet},
+    threats::{Defences, Point, PointSet, Threats},
 };
 
 /// Even an extended move uses up some depth, so that every line ends.
@@ -25,7 +25,7 @@ pub enum Plan {
 }
 
 impl Searcher<'_> {
-    /// The best score of the node's moves, and its move if it passed alpha.
+    /// The best score of the node's moves, and its move if it passed alpha or the table has none.
     pub fn try_moves(&mut self, mut query: Query, outlook: Outlook, plan: Plan) -> (i32, Point) {
         let (ply, us) = (query.ply, self.board.to_move());
         let defences = self.board.defences();
@@ -76,6 +76,9 @@ impl Searcher<'_> {
             if self.meter.spent {
                 break;
             }
+            if score > best_score && first == Point::NONE {
+                best_move = point;
+            }
             best_score = best_score.max(score);
             if score > query.alpha {
                 (query.alpha, best_move) = (score, point);
@@ -100,7 +103,7 @@ impl Searcher<'_> {
         (best_score, best_move)
     }
 
-    /// Ranks `moves` by policy, history, the killer and earlier wins.
+    /// Ranks `moves` by policy, their threats, history, the killer and earlier wins.
     pub fn rank(&mut self, moves: &PointSet, ply: i32, ranked: &mut Vec<Ranked>) {
         let Self { history, wins, evaluator, board, params, plies, .. } = self;
         let PlyState { killer, contexts, .. } = &plies[ply as usize];
@@ -111,5 +114,12 @@ impl Searcher<'_> {
             (same_fours, params.win_bonus_same_fours),
         ];
         history.with_bonuses(contexts, favourites, params, |bonuses| evaluator.rank(board, moves, bonuses, ranked));
+        // The policy learns from very short searches. Longer ones do better with more threes and fewer fours.
+        for ranked in ranked {
+            let threats = board.threats(board.to_move(), ranked.point());
+            let three_bonus = if threats.any(Threats::THREE) { params.three_bonus } else { 0 };
+            let bonus = if threats.any(Threats::FOUR) { -params.four_malus } else { three_bonus };
+            *ranked = Ranked::new(ranked.point(), ranked.policy() + bonus);
+        }
     }
 }

@@ -133,7 +133,9 @@ impl<'a> Searcher<'a> {
             && entry.settles(query.alpha, query.beta)
             && (self.is_deep_enough(&entry, query) || entry.settles_for_good(query.alpha, query.beta))
         {
-            return entry.score;
+            // Only reaching beta was put to the test, so the surplus is in doubt.
+            let has_surplus = query.depth > 0 && entry.score > query.beta && query.beta > -NEARLY_WON;
+            return if has_surplus && !is_decisive(entry.score) { (entry.score + query.beta) / 2 } else { entry.score };
         }
         let score = self.search_unsettled(query, entry);
         // A shallow search may miss what a deeper one proved.
@@ -194,10 +196,10 @@ impl<'a> Searcher<'a> {
             None => 0,
         };
         let (score, best) = self.try_moves(query, outlook, Plan::First(table_move.unwrap_or(Point::NONE), extension));
-        if score >= NEARLY_WON && best != Point::NONE {
-            self.wins.note(&contexts, best);
-        } else if score <= query.alpha {
+        if score <= query.alpha {
             self.wins.forget(&contexts, wins);
+        } else if score >= NEARLY_WON && best != Point::NONE {
+            self.wins.note(&contexts, best);
         }
         self.store(asked, score, best, estimate);
         score
@@ -217,7 +219,7 @@ impl<'a> Searcher<'a> {
         }
         if outlook.allows_reverse_futility(query.beta) {
             self.remember(query.ply, estimate, entry);
-            return ControlFlow::Break((outlook.value + query.beta) / 2);
+            return ControlFlow::Break(outlook.value);
         }
         match outlook.trim(query.beta) {
             trim if trim < query.depth && !outlook.allows_razoring(query.alpha) => ControlFlow::Continue(trim),

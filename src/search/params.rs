@@ -29,9 +29,11 @@ params! {
     aspiration_depth: 175, 100;
 
     /// The percentage of a node's value that is taken from its parent's, to damp the network's noise.
-    parent_percent: 8, 12;
+    parent_percent: 5, 12;
     /// The same where the last move seems to have gained on the parent's value, which is more often an error.
-    parent_percent_worse: 39, 14;
+    parent_percent_worse: 25, 14;
+    /// Added to either where the swing is twice the usual.
+    parent_percent_per_swing: 11, 10;
     /// The percentage of the swing's rise less its fall that is added to a value.
     skew: 14, 10;
 
@@ -70,7 +72,7 @@ params! {
     razor_base: 19, 50;
     razor_per_ply: 68, 30;
     /// That margin also takes this percentage of the swing's rise.
-    razor_rise: 92, 40;
+    razor_rise: 65, 40;
     razor_rise_per_ply: 72, 25;
     /// Where the value is a score from the table, both margins leave out this percentage of its depth.
     known_depth_percent: 59, 25;
@@ -126,6 +128,9 @@ params! {
     singular_margin_swing: 8, 3;
     singular_extension: 67, 25;
 
+    /// The policy bonus of a move that makes a three, and the malus of one that makes a four.
+    three_bonus: 70, 70;
+    four_malus: 80, 70;
     /// The policy bonus of a move that refuted a sibling position.
     killer_bonus: 171, 80;
     /// That of the latest refutation after the same last move, and after the same move before that.

@@ -18,6 +18,7 @@ fn without_gambles() -> Params {
     Params {
         parent_percent: 0,
         parent_percent_worse: 0,
+        parent_percent_per_swing: 0,
         skew: 0,
         correction_rate: 0,
         table_slack: 0,
