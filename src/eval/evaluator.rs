@@ -8,7 +8,10 @@ use super::{
     layout::{CELL_ONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset, threat_state},
     policies::PolicyCache,
 };
-use crate::threats::{Board, POINTS, Point, PointSet};
+use crate::{
+    random::mix,
+    threats::{Board, POINTS, Point, PointSet},
+};
 
 /// A move and its policy in one number, so that sorting is quick and has no ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,7 +85,7 @@ impl<'a> Evaluator<'a> {
     /// Replaces `ranked` with `moves`, unsorted, each with its policy plus its bonus.
     pub fn rank(&mut self, board: &Board, moves: &PointSet, bonuses: &[i16; POINTS], ranked: &mut Vec<Ranked>) {
         with_kernels!(self.simd, |kernels| {
-            let (key, count) = (PolicyCache::key(board, moves), moves.list(&mut self.points));
+            let (key, count) = (Self::key(board) ^ mix(moves.fingerprint()), moves.list(&mut self.points));
             if !self.cache.recall(key, &mut self.policies[..count]) {
                 self.find_policies(kernels, board, count);
                 self.cache.store(key, &self.policies[..count]);
@@ -94,17 +97,23 @@ impl<'a> Evaluator<'a> {
         });
     }
 
+    /// A hash of all that the network sees.
+    #[inline(always)]
+    fn key(board: &Board) -> u64 {
+        board.key() ^ mix((board.recent(0).index() << 16 | board.recent(1).index()) as u64)
+    }
+
     /// Those of the first `count` points.
     #[inline(always)]
     fn find_policies(&mut self, kernels: impl Kernels, board: &Board, count: usize) {
-        if self.trunk.1 != Some(board.key()) {
+        if self.trunk.1 != Some(Self::key(board)) {
             self.value(board);
         }
         let (us, recent) = (board.to_move(), [board.recent(0), board.recent(1)]);
         let head = &self.network.heads[us as usize];
         let weights = head.policy_weights(kernels, &self.trunk.0);
-        for (cells, weights) in self.hot.0.iter().zip(&head.hot_policy_weights(kernels, &self.trunk.0)) {
-            for HotCell { point, outputs, .. } in cells {
+        for (kind, weights) in head.hot_policy_weights(kernels, &self.trunk.0).iter().enumerate() {
+            for HotCell { point, outputs, .. } in self.hot.of_kind(kind) {
                 self.heat[point.index()] = self.heat[point.index()].wrapping_add(dot(&outputs.0, weights));
             }
         }
@@ -128,7 +137,7 @@ impl<'a> Evaluator<'a> {
                 *slot = policy >> (WEIGHT_ONE / POLICY_SCALE).ilog2();
             }
         }
-        self.hot.0.iter().flatten().for_each(|cell| self.heat[cell.point.index()] = 0);
+        (0..2).flat_map(|kind| self.hot.of_kind(kind)).for_each(|cell| self.heat[cell.point.index()] = 0);
     }
 
     #[inline(always)]
@@ -138,6 +147,6 @@ impl<'a> Evaluator<'a> {
         let states = [threat_state(board.classes(us)), threat_state(board.classes(!us))];
         let hot = self.hot.refresh(kernels, self.network, &self.accumulator, board);
         let trunk = self.network.heads[us as usize].trunk(kernels, &mut self.accumulator, &hot, states);
-        self.trunk = (trunk, Some(board.key()));
+        self.trunk = (trunk, Some(Self::key(board)));
     }
 }

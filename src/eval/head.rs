@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::{
     MAX_VALUE, Swing, VALUE_SCALE,
     accumulator::Accumulator,
-    hot::HotLayer,
+    hot::HotLayers,
     kernels::{Kernels, Lanes, Matrix, Signals, dot},
     layout::{
         self, CHANNELS, HOT, HOT_POOLED, LAYER_ONE, OFFSET_CLASSES, REGION_OUTPUTS, ROW, SECOND, SHAPES, SIGNALS,
-        TRUNK, TRUNK_INPUTS, WEIGHT_ONE,
+        STONE_OUTPUTS, TRUNK, TRUNK_INPUTS, WEIGHT_ONE,
     },
 };
 use crate::{game::Colour, threats::POINTS};
@@ -59,9 +59,8 @@ pub struct Head {
     line_thresholds: Signals,
     trunk: Layer<{ TRUNK_INPUTS / 2 }, TRUNK>,
     state_biases: [Vec<[i16; TRUNK]>; 2],
-    /// The mover's, then the enemy's.
-    pub hot: [HotLayer; 2],
-    hot_trunk: Matrix<{ HOT_POOLED / 2 }, TRUNK>,
+    pub hot: HotLayers,
+    hot_trunk: Matrix<{ (HOT_POOLED + STONE_OUTPUTS) / 2 }, TRUNK>,
     second: Layer<{ TRUNK / 2 }, SECOND>,
     value: Output<TRUNK>,
     second_value: Output<SECOND>,
@@ -96,8 +95,11 @@ impl Head {
                 |output| at(layout::TRUNK_BIASES, output),
             ),
             state_biases: [own_states.to_vec(), enemy_states.to_vec()],
-            hot: layout::HOT_LAYERS.map(|parts| HotLayer::new(head, parts, mover)),
-            hot_trunk: Matrix::new(|input, output| at(layout::HOT_TRUNK_WEIGHTS, input * TRUNK + output)),
+            hot: HotLayers::new(head, mover),
+            hot_trunk: Matrix::new(|input, output| match input.checked_sub(HOT_POOLED) {
+                None => at(layout::HOT_TRUNK_WEIGHTS, input * TRUNK + output),
+                Some(input) => at(layout::STONE_TRUNK_WEIGHTS, input * TRUNK + output),
+            }),
             second: Layer::new(
                 |input, output| at(layout::SECOND_WEIGHTS, input * SECOND + output),
                 |output| at(layout::SECOND_BIASES, output),
@@ -125,7 +127,7 @@ impl Head {
         &self,
         kernels: impl Kernels,
         accumulator: &mut Accumulator,
-        hot: &[i16; HOT_POOLED],
+        hot: &[i16; HOT_POOLED + STONE_OUTPUTS],
         states: [usize; 2],
     ) -> [i16; TRUNK] {
         let (mut sums, mut maxima) = ([0i16; REGION_OUTPUTS], [0i16; REGION_OUTPUTS]);

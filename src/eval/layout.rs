@@ -7,13 +7,16 @@
 //!    all cells, and pass the trunk layer.
 //! 4. A cell hears the signals on its four lines, each through the gates of its window on that line. So a move that
 //!    makes a three learns what the other cells of that three could start.
-//! 5. A cell is hot for a colour that would make a three or better there. With what it hears, it passes that colour's hot
-//!    layer. The sums and maxima of the results enter the trunk layer too.
-//! 6. The trunk gives the value, partly through a second layer, and its swing. It also gives the weights whose product with
+//! 5. A cell is hot for a colour that would make a three or better there, and so are the last two stones. With what it
+//!    hears, each passes the hot layer of its kind.
+//! 6. A hot cell then adds up the outputs of those near it, weighted by their [`super::links`]. This news passes a
+//!    matrix and joins its own sums. The stones' new outputs, and the sums and maxima of the others', enter the trunk too.
+//! 7. The trunk gives the value, partly through a second layer, and its swing. It also gives the weights whose product with
 //!    a cell, what it hears and its hot outputs is that move's policy.
 
 use std::ops::Range;
 
+use super::links::{GROUPS, LINKS};
 use crate::{
     game::{Colour, Size},
     threats::{POINTS, Point, Threats},
@@ -34,10 +37,13 @@ pub const REGION_OUTPUTS: usize = 16;
 pub const TRUNK_INPUTS: usize = CHANNELS + 2 * REGION_OUTPUTS + 2 * SIGNALS;
 pub const TRUNK: usize = 64;
 pub const SECOND: usize = 32;
-/// The outputs of one colour's hot layer.
+/// The mover's hot cells, the enemy's, the last stone and the one before.
+pub const HOT_KINDS: usize = 4;
+/// The outputs of one kind's hot layer.
 pub const HOT: usize = 16;
 /// The sum and the maximum of the mover's hot cells, then those of the enemy's.
 pub const HOT_POOLED: usize = 4 * HOT;
+pub const STONE_OUTPUTS: usize = 2 * HOT;
 pub const THREAT_STATES: usize = 128;
 pub const OFFSET_CLASSES: usize = 21;
 
@@ -78,21 +84,32 @@ pub const SWING_BIASES: Range<usize> = after(SWING_WEIGHTS, 2);
 pub const SECOND_WEIGHTS: Range<usize> = after(SWING_BIASES, TRUNK * SECOND);
 pub const SECOND_BIASES: Range<usize> = after(SECOND_WEIGHTS, SECOND);
 pub const SECOND_VALUE_WEIGHTS: Range<usize> = after(SECOND_BIASES, SECOND);
-/// The mover's hot layer, then the enemy's.
-pub const HOT_LAYERS: [HotLayer; 2] = {
-    let own = HotLayer::after(SECOND_VALUE_WEIGHTS);
-    let enemy = HotLayer::after(own.state_biases.start..own.state_biases.end);
-    [own, enemy]
-};
-pub const HOT_TRUNK_WEIGHTS: Range<usize> = after(0..HOT_LAYERS[1].state_biases.end, HOT_POOLED * TRUNK);
+const OWN_LAYER: HotLayer = HotLayer::after(SECOND_VALUE_WEIGHTS);
+const ENEMY_LAYER: HotLayer = HotLayer::after(OWN_LAYER.state_biases);
+pub const HOT_TRUNK_WEIGHTS: Range<usize> = after(ENEMY_LAYER.state_biases, HOT_POOLED * TRUNK);
 pub const HOT_POLICY_WEIGHTS: Range<usize> = after(HOT_TRUNK_WEIGHTS, TRUNK * 2 * HOT);
 pub const HOT_POLICY_BIASES: Range<usize> = after(HOT_POLICY_WEIGHTS, 2 * HOT);
-pub const HEAD_LENGTH: usize = HOT_POLICY_BIASES.end;
+const LAST_STONE_LAYER: HotLayer = HotLayer::after(HOT_POLICY_BIASES);
+const EARLIER_STONE_LAYER: HotLayer = HotLayer::after(LAST_STONE_LAYER.state_biases);
+pub const STONE_TRUNK_WEIGHTS: Range<usize> = after(EARLIER_STONE_LAYER.state_biases, STONE_OUTPUTS * TRUNK);
+/// By the listener's group, then by the link.
+pub const LINK_WEIGHTS: Range<usize> = after(STONE_TRUNK_WEIGHTS, GROUPS * LINKS * HOT);
+/// A matrix for each kind of hot cell.
+pub const NEWS_WEIGHTS: Range<usize> = after(LINK_WEIGHTS, HOT_KINDS * HOT * HOT);
+pub const HEAD_LENGTH: usize = NEWS_WEIGHTS.end;
 
+pub const HOT_LAYERS: [HotLayer; HOT_KINDS] = [OWN_LAYER, ENEMY_LAYER, LAST_STONE_LAYER, EARLIER_STONE_LAYER];
+
+pub const fn news_weights(kind: usize) -> Range<usize> {
+    after(0..NEWS_WEIGHTS.start + kind * HOT * HOT, HOT * HOT)
+}
+
+#[derive(Clone)]
 pub struct HotLayer {
     pub weights: Range<usize>,
     pub biases: Range<usize>,
     /// More biases: by the [`threat_state`] of what the mover would make on the cell, then by that of the enemy.
+    /// A stone takes the states of the whole board.
     pub state_biases: Range<usize>,
 }
 

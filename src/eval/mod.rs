@@ -10,6 +10,7 @@ mod head;
 mod hot;
 mod kernels;
 pub mod layout;
+pub mod links;
 mod network;
 mod policies;
 #[cfg(test)]

@@ -1,10 +1,5 @@
 //! The policies of the latest positions. A search comes back to a node at each new depth, and for each re-search.
 
-use crate::{
-    random::mix,
-    threats::{Board, PointSet},
-};
-
 /// What fills four cache lines. Few positions have more moves near their stones.
 const MOST_MOVES: usize = 124;
 /// The cache starts small, as most of a short search would go into clearing it.
@@ -31,13 +26,6 @@ pub struct PolicyCache {
 impl PolicyCache {
     pub fn new() -> Self {
         Self { slots: vec![Slot::EMPTY; FEWEST_SLOTS], stores: 0 }
-    }
-
-    /// A hash of all that the policies of `moves` depend on.
-    #[inline(always)]
-    pub fn key(board: &Board, moves: &PointSet) -> u64 {
-        let recent = (board.recent(0).index() << 16 | board.recent(1).index()) as u64;
-        board.key() ^ mix(moves.fingerprint().wrapping_add(recent))
     }
 
     #[inline(always)]

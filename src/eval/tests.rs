@@ -149,6 +149,14 @@ fn version_3_keeps_its_numbers_and_its_swing() {
 }
 
 #[test]
+fn version_4_keeps_its_numbers() {
+    const SIGNATURE: u64 = 0x1c533b8fc20a68bc;
+    let file = old_file(4, 47_885, 3);
+    assert_eq!(signature(&file), SIGNATURE);
+    assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
+}
+
+#[test]
 fn weights_files_read_back() {
     for file in [&random_file(4)[..], include_bytes!("weights.bin")] {
         let weights = Weights::new(file).unwrap();
@@ -163,7 +171,7 @@ fn a_damaged_weights_file_is_refused() {
     let error = |file: &[u8]| Weights::new(file).err().unwrap().to_string();
     let mut file = random_file(4);
     assert!(error(&file[..1000]).contains("984 bytes"));
-    assert!(error(b"guzhi-weights 5\n").contains("version 1 to 4"));
+    assert!(error(b"guzhi-weights 6\n").contains("version 1 to 5"));
     file[5000] ^= 1;
     assert!(error(&file).contains("damaged"));
 

@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<()> {
 /// The rules and sizes to train on, each as often as it appears here.
 pub fn league(number: u64) -> Position {
     use Rule::{Caro8, Caro9, Freestyle, Renju, Standard};
-    const LEAGUES: [(Rule, i64); 11] = [
+    const LEAGUES: [(Rule, i64); 12] = [
         (Freestyle, 15),
         (Renju, 15),
         (Standard, 15),
@@ -60,6 +60,7 @@ pub fn league(number: u64) -> Position {
         (Standard, 15),
         (Renju, 15),
         (Caro9, 15),
+        (Freestyle, 20),
     ];
     let (rule, side) = LEAGUES[number as usize % LEAGUES.len()];
     Position::new(Size::square(side).expect("a supported side"), rule)

@@ -9,6 +9,7 @@ use guzhi::{
     eval::{
         SideWeights, Weights,
         layout::{self, HEAD_LENGTH, HOT, SECOND, SHAPES, SIGNALS, TRUNK, VIEW, WEIGHT_ONE},
+        links,
         window::{self, LENGTH},
     },
     random::Random,
@@ -43,9 +44,13 @@ pub fn sprout(weights: &mut SideWeights) {
             view[SHAPES..].copy_from_slice(&row(cells)[SHAPES..]);
         }
     }
-    let [own, enemy] = layout::HOT_LAYERS.map(|layer| (layer.weights, HOT));
+    let hot = layout::HOT_LAYERS.map(|layer| (layer.weights, HOT));
     let noise = head();
-    for (part, outputs) in [(layout::TRUNK_WEIGHTS, TRUNK), (layout::SECOND_WEIGHTS, SECOND), own, enemy] {
+    for (part, outputs) in
+        [(layout::TRUNK_WEIGHTS, TRUNK), (layout::SECOND_WEIGHTS, SECOND), (layout::LINK_WEIGHTS, HOT)]
+            .into_iter()
+            .chain(hot)
+    {
         for output in 0..outputs {
             let inputs = part.clone().skip(output).step_by(outputs);
             if inputs.clone().all(|input| weights.head[input] == 0) {
@@ -80,12 +85,14 @@ fn head() -> Vec<i16> {
     let one = WEIGHT_ONE as i16;
     let mut random = Random::new(1);
     let mut head = vec![0; HEAD_LENGTH];
-    let [own, enemy] = layout::HOT_LAYERS.map(|layer| layer.weights);
-    for part in
-        [layout::REGION_WEIGHTS, layout::TRUNK_WEIGHTS, layout::POLICY_WEIGHTS, layout::SECOND_WEIGHTS, own, enemy]
-    {
+    let dense = [layout::REGION_WEIGHTS, layout::TRUNK_WEIGHTS, layout::POLICY_WEIGHTS, layout::SECOND_WEIGHTS];
+    for part in dense.into_iter().chain(layout::HOT_LAYERS.map(|layer| layer.weights)) {
         let spread = if part == layout::POLICY_WEIGHTS { WEIGHT_ONE / 64 } else { WEIGHT_ONE / 5 };
         head[part].fill_with(|| random.between(-spread, spread) as i16);
+    }
+    for (link, weights) in head[layout::LINK_WEIGHTS].chunks_mut(HOT).enumerate() {
+        let usual = WEIGHT_ONE / if links::is_on_line(link) { 3 } else { 10 };
+        weights.fill_with(|| (usual + random.between(-WEIGHT_ONE / 10, WEIGHT_ONE / 10)) as i16);
     }
     head[layout::SWING_BIASES].fill(one);
     // Trunk outputs 0 and 1 pass on the totals of the mover's and the enemy's scores.

@@ -9,7 +9,7 @@ use std::arch::x86_64::{
 
 use bytemuck::cast;
 
-use super::{GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW, WEIGHT_ONE};
+use super::{GATE_SHIFT, HOT, Kernels, Lanes, Listener, Matrix, ROW, WEIGHT_ONE};
 
 /// Exists only on a CPU that has AVX2 and BMI, which is what makes the calls below sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,6 +88,12 @@ impl Kernels for Native {
             ];
             Lanes(cast(inputs))
         }
+    }
+
+    #[inline(always)]
+    fn scale(self, weights: &Lanes<HOT>, voice: &Lanes<HOT>) -> Lanes<HOT> {
+        // SAFETY: `self` proves the features, and no pointer is involved.
+        Lanes(cast(unsafe { _mm256_mulhrs_epi16(cast(weights.0), cast(voice.0)) }))
     }
 
     #[inline(always)]

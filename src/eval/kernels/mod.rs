@@ -1,6 +1,6 @@
 //! The products that compilers do not vectorise well, in AVX2, NEON, SIMD128 and plain Rust.
 //!
-//! All wrap on overflow, so they agree bit for bit on any input but a signal of `i16::MIN`. None is negative.
+//! All wrap on overflow, so they agree bit for bit on any input but a signal or voice of `i16::MIN`. None is negative.
 
 #[cfg_attr(target_arch = "x86_64", path = "avx2.rs")]
 #[cfg_attr(all(target_arch = "aarch64", target_feature = "neon"), path = "neon.rs")]
@@ -8,7 +8,7 @@
 mod native;
 
 use self::native::Native;
-use super::layout::{CHANNELS, GATE_DIVISOR, ROW, SIGNALS, WEIGHT_ONE};
+use super::layout::{CHANNELS, GATE_DIVISOR, HOT, ROW, SIGNALS, WEIGHT_ONE};
 
 /// A rounded multiplication divides by 2 to the 15th. Shifting a gate by this leaves [`GATE_DIVISOR`].
 #[allow(dead_code, reason = "a target without kernels of its own has no such multiplication")]
@@ -34,6 +34,12 @@ impl<const N: usize> Lanes<N> {
             result.0[lane] = combine(self.0[lane], other.0[lane]);
         }
         result
+    }
+}
+
+impl<const N: usize> Default for Lanes<N> {
+    fn default() -> Self {
+        Self::ZERO
     }
 }
 
@@ -88,6 +94,9 @@ pub trait Kernels: Copy {
 
     /// The products of `weights` with the inputs of four cells.
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4];
+
+    /// The products of `weights` and `voice`, divided by 2 to the 15th and rounded.
+    fn scale(self, weights: &Lanes<HOT>, voice: &Lanes<HOT>) -> Lanes<HOT>;
 
     /// A layer's outputs from its sums, none below `floor`.
     #[inline(always)]
@@ -184,6 +193,11 @@ impl Kernels for Portable {
     }
 
     #[inline]
+    fn scale(self, weights: &Lanes<HOT>, voice: &Lanes<HOT>) -> Lanes<HOT> {
+        weights.zip(voice, |weight, voice| ((i32::from(weight) * i32::from(voice) + (1 << 14)) >> 15) as i16)
+    }
+
+    #[inline]
     fn dots<'a>(self, weights: &Lanes<ROW>, listener: impl Fn(usize) -> Listener<'a>) -> [i32; 4] {
         std::array::from_fn(|index| dot(&weights.0, &self.inputs(listener(index)).0))
     }
@@ -224,6 +238,8 @@ mod tests {
                 gates: from_fn(|direction| &gates[index + direction]),
                 lines: from_fn(|direction| &lines[index + direction]),
             };
+            let link = Lanes(from_fn(|_| number(random)));
+            assert_eq!(native.run(|| native.scale(&link, &lines[0])), Portable.scale(&link, &lines[0]));
             assert_eq!(native.run(|| native.inputs(listener(0))), Portable.inputs(listener(0)));
             assert_eq!(native.run(|| native.dots(&weights, listener)), Portable.dots(&weights, listener));
         }

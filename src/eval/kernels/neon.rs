@@ -7,7 +7,7 @@ use std::arch::aarch64::{
 
 use bytemuck::cast;
 
-use super::{CHANNELS, GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW};
+use super::{CHANNELS, GATE_SHIFT, HOT, Kernels, Lanes, Listener, Matrix, ROW};
 
 /// This file is compiled only for targets that always have NEON, which is what makes the calls below sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,13 @@ impl Kernels for Native {
             }
             Lanes(cast(inputs))
         }
+    }
+
+    #[inline(always)]
+    fn scale(self, weights: &Lanes<HOT>, voice: &Lanes<HOT>) -> Lanes<HOT> {
+        let [weights, voice]: [[int16x8_t; 2]; 2] = cast([weights.0, voice.0]);
+        // SAFETY: the target has NEON, and no pointer is involved.
+        Lanes(cast(unsafe { [vqrdmulhq_s16(weights[0], voice[0]), vqrdmulhq_s16(weights[1], voice[1])] }))
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use std::arch::wasm32::{
 
 use bytemuck::cast;
 
-use super::{CHANNELS, GATE_SHIFT, Kernels, Lanes, Listener, Matrix, ROW, WEIGHT_ONE};
+use super::{CHANNELS, GATE_SHIFT, HOT, Kernels, Lanes, Listener, Matrix, ROW, WEIGHT_ONE};
 
 /// The whole module is compiled for SIMD128, so a browser without it refuses to load it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +74,12 @@ impl Kernels for Native {
             heard[1] = i16x8_add(heard[1], i16x8_q15mulr_sat(high, line[1]));
         }
         Lanes(cast(inputs))
+    }
+
+    #[inline(always)]
+    fn scale(self, weights: &Lanes<HOT>, voice: &Lanes<HOT>) -> Lanes<HOT> {
+        let [weights, voice]: [[v128; 2]; 2] = cast([weights.0, voice.0]);
+        Lanes(cast([i16x8_q15mulr_sat(weights[0], voice[0]), i16x8_q15mulr_sat(weights[1], voice[1])]))
     }
 
     #[inline(always)]

@@ -158,9 +158,12 @@ impl Learner {
         Weights::file(|side| self.start[side as usize].clone())
     }
 
-    /// All that training has changed, in a fixed order. The shorter heads of older designs had no [`Soap`].
+    /// All that training has changed, in a fixed order. Older designs had shorter heads, and before the hot
+    /// layers no [`Soap`].
     pub fn numbers(&mut self, head_length: usize) -> impl Iterator<Item = &mut f32> {
-        let soaps = self.soaps.iter_mut().filter(move |_| head_length == HEAD_LENGTH).flat_map(Soap::numbers);
+        let is_stored =
+            move |soap: &&mut Soap| head_length >= layout::HOT_POLICY_BIASES.end && soap.places[0] < head_length;
+        let soaps = self.soaps.iter_mut().filter(is_stored).flat_map(Soap::numbers);
         let heads = self.heads.iter_mut().flat_map(move |head| &mut head[..head_length.div_ceil(VIEW)]);
         let trained = self.rows.iter_mut().flatten().chain(heads);
         let adam = trained.flat_map(|trained| [&mut trained.values, &mut trained.momentum, &mut trained.second_moment]);

@@ -1,7 +1,10 @@
 //! The network's weights in floating point, and its dense layers. `guzhi::eval::layout` describes it.
 
 use guzhi::eval::{
-    layout::{self, CHANNELS, HEAD_LENGTH, HOT, HOT_POOLED, REGION_OUTPUTS, ROW, SECOND, TRUNK, TRUNK_INPUTS},
+    layout::{
+        self, CHANNELS, HEAD_LENGTH, HOT, HOT_KINDS, HOT_POOLED, REGION_OUTPUTS, ROW, SECOND, STONE_OUTPUTS, TRUNK,
+        TRUNK_INPUTS,
+    },
     window::ROWS,
 };
 
@@ -35,6 +38,8 @@ impl Model {
         HOT_LAYERS.iter().for_each(|layer| layer.transpose(self));
         HOT_TRUNK.transpose(self);
         HOT_POLICY.transpose(self);
+        STONE_TRUNK.transpose(self);
+        (0..HOT_KINDS).for_each(|kind| Layer::news(kind).transpose(self));
     }
 }
 
@@ -49,11 +54,9 @@ pub const REGION: Layer<CHANNELS, REGION_OUTPUTS> =
 pub const TRUNK_LAYER: Layer<TRUNK_INPUTS, TRUNK> = Layer::new(layout::TRUNK_WEIGHTS.start, layout::TRUNK_BIASES.start);
 pub const POLICY: Layer<TRUNK, ROW> = Layer::new(layout::POLICY_WEIGHTS.start, layout::POLICY_BIASES.start);
 pub const SECOND_LAYER: Layer<TRUNK, SECOND> = Layer::new(layout::SECOND_WEIGHTS.start, layout::SECOND_BIASES.start);
-pub const HOT_LAYERS: [Layer<ROW, HOT>; 2] = {
-    let [own, enemy] = layout::HOT_LAYERS;
-    [Layer::new(own.weights.start, own.biases.start), Layer::new(enemy.weights.start, enemy.biases.start)]
-};
+pub const HOT_LAYERS: [Layer<ROW, HOT>; HOT_KINDS] = [Layer::hot(0), Layer::hot(1), Layer::hot(2), Layer::hot(3)];
 pub const HOT_TRUNK: Layer<HOT_POOLED, TRUNK> = Layer { weights: layout::HOT_TRUNK_WEIGHTS.start, biases: None };
+pub const STONE_TRUNK: Layer<STONE_OUTPUTS, TRUNK> = Layer { weights: layout::STONE_TRUNK_WEIGHTS.start, biases: None };
 pub const HOT_POLICY: Layer<TRUNK, { 2 * HOT }> =
     Layer::new(layout::HOT_POLICY_WEIGHTS.start, layout::HOT_POLICY_BIASES.start);
 
@@ -68,6 +71,19 @@ fn multiply<const I: usize, const O: usize>(matrix: &[f32], inputs: &[f32; I]) -
     }
     add(&mut even, &odd, 1.0);
     even
+}
+
+impl Layer<ROW, HOT> {
+    const fn hot(kind: usize) -> Self {
+        Self::new(layout::HOT_LAYERS[kind].weights.start, layout::HOT_LAYERS[kind].biases.start)
+    }
+}
+
+impl Layer<HOT, HOT> {
+    #[inline(always)]
+    pub const fn news(kind: usize) -> Self {
+        Self { weights: layout::news_weights(kind).start, biases: None }
+    }
 }
 
 impl<const I: usize, const O: usize> Layer<I, O> {

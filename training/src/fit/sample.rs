@@ -4,6 +4,7 @@ use guzhi::{
     eval::{
         Side, VALUE_SCALE,
         layout::{self, BLOCK_SIDE},
+        links::{self, LINKS, Site},
         win_rate,
         window::{self, RowIndex},
     },
@@ -33,6 +34,38 @@ pub struct Candidate {
     pub offsets: [u8; 2],
 }
 
+pub struct HotCell {
+    /// An index into the active cells.
+    pub cell: usize,
+    pub kind: usize,
+    pub states: [usize; 2],
+    site: Site,
+}
+
+impl HotCell {
+    /// If it is a stone, the moves that came after it.
+    #[inline(always)]
+    pub fn age(&self) -> Option<usize> {
+        self.kind.checked_sub(2)
+    }
+}
+
+/// Two hot cells that are near each other.
+pub struct Link {
+    pub listener: u16,
+    pub speaker: u16,
+    /// It counts on through the listeners' groups.
+    number: u16,
+}
+
+impl Link {
+    /// Where its weights start in a head.
+    #[inline(always)]
+    pub fn weights(&self) -> usize {
+        layout::LINK_WEIGHTS.start + usize::from(self.number) * layout::HOT
+    }
+}
+
 pub struct Sample {
     pub side: Side,
     pub blocks: (usize, usize),
@@ -40,8 +73,8 @@ pub struct Sample {
     pub cells: Vec<ActiveCell>,
     pub states: [usize; 2],
     pub candidates: Vec<Candidate>,
-    /// The mover's hot cells, then the enemy's. All are active.
-    pub hot: [Vec<Candidate>; 2],
+    pub hot: Vec<HotCell>,
+    pub links: Vec<Link>,
     /// The expected result for the mover, if there is a lesson in it.
     pub value: Option<f32>,
     /// The search's score, as log-odds.
@@ -128,18 +161,55 @@ impl Sampler {
             threats: [us, !us].map(|colour| board.threats(colour, point)),
             offsets: recent.map(|from| layout::OFFSET_CLASS[layout::offset(point, from)]),
         };
+        let states = [us, !us].map(|colour| layout::threat_state(board.classes(colour)));
+        let hot = hot_cells(board, &places, states);
         Sample {
             side: Side::of(board.rule(), us),
             blocks,
             line_count: layout::line_count(board.size()),
             cells,
-            states: [us, !us].map(|colour| layout::threat_state(board.classes(colour))),
+            states,
             candidates: moves.iter().map(candidate).collect(),
-            hot: [us, !us].map(|colour| board.threatening(colour).iter().map(candidate).collect()),
+            links: links(&hot),
+            hot,
             value: None,
             score: 0.0,
             result: 0.5,
             best: None,
         }
     }
+}
+
+/// `places` numbers the active cells, and `states` are those of the whole board.
+fn hot_cells(board: &Board, places: &[u16; POINTS], states: [usize; 2]) -> Vec<HotCell> {
+    let (colours, cell) = ([board.to_move(), !board.to_move()], |point: Point| usize::from(places[point.index()]));
+    let threats = colours.into_iter().enumerate().flat_map(|(kind, colour)| {
+        board.threatening(colour).iter().map(move |point| HotCell {
+            cell: cell(point),
+            kind,
+            states: colours.map(|colour| layout::threat_state(board.threats(colour, point))),
+            site: Site::of_threat(board, colour, point),
+        })
+    });
+    let stones = board.history().iter().rev().take(2).enumerate().map(|(ago, stone)| HotCell {
+        cell: cell(stone.point),
+        kind: 2 + ago,
+        states,
+        site: Site::of_stone(stone.point, ago),
+    });
+    threats.chain(stones).collect()
+}
+
+fn links(cells: &[HotCell]) -> Vec<Link> {
+    let mut links = Vec::with_capacity(cells.len() * cells.len());
+    // One speaker after another, so that no sum need wait for its last term.
+    for (speaker, from) in (0..).zip(cells) {
+        for (listener, to) in (0..).zip(cells) {
+            let link = usize::from(to.site.link(from.site));
+            if !links::is_far(link) {
+                links.push(Link { listener, speaker, number: (links::group(to.kind) * LINKS + link) as u16 });
+            }
+        }
+    }
+    links
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use guzhi::eval::layout::{self, HOT, REGION_OUTPUTS, ROW, SECOND, TRUNK};
+use guzhi::eval::layout::{self, HOT, HOT_KINDS, REGION_OUTPUTS, ROW, SECOND, TRUNK};
 use nalgebra::DMatrix;
 
 type Matrix = DMatrix<f32>;
@@ -68,6 +68,8 @@ impl Soap {
             Self::new([layout::HOT_POLICY_WEIGHTS, layout::HOT_POLICY_BIASES], 2 * HOT),
         ];
         layers.extend(layout::HOT_LAYERS.map(|layer| Self::new([layer.weights, layer.biases], HOT)));
+        layers.push(Self::new([layout::STONE_TRUNK_WEIGHTS], TRUNK));
+        layers.extend((0..HOT_KINDS).map(|kind| Self::new([layout::news_weights(kind)], HOT)));
         layers
     }
 

@@ -6,7 +6,7 @@ use guzhi::{
         layout::{self, CHANNELS, HEAD_LENGTH, ROW, SIGNALS},
         window::ROWS,
     },
-    game::Position,
+    game::{Position, Rule, Size},
     search::Params,
     threats::{Board, POINTS},
 };
@@ -49,9 +49,15 @@ fn embedded_model(side: Side) -> Model {
 #[test]
 fn the_integer_network_agrees_with_the_float_one() {
     let sampler = Sampler::new(0.5);
-    for game in games(10) {
+    let early = |game: Game| {
         let moves = game.opening.filled().iter().copied().chain(game.steps.iter().map(|step| step.played).take(7));
-        let position = Position::from_moves(game.opening.size(), game.opening.rule(), &Vec::from_iter(moves)).unwrap();
+        Position::from_moves(game.opening.size(), game.opening.rule(), &Vec::from_iter(moves)).unwrap()
+    };
+    // It has more hot cells than the evaluator links at once.
+    let busy =
+        Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "d4l4e4l5e5k5d11k11e11l11d12l12h8h5").unwrap();
+    assert!(sampler.inputs(&Board::new(&busy), &Default::default()).hot.len() > 40);
+    for position in games(10).into_iter().map(early).chain([busy]) {
         let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
         let (sample, mut pass) = (sampler.inputs(&board, &board.nearby()), Pass::new());
         pass.forward(&embedded_model(sample.side), &sample);
@@ -61,13 +67,13 @@ fn the_integer_network_agrees_with_the_float_one() {
         let [fall, rise] = pass.swing.map(|swing| swing.clamp(0.0, Swing::MOST as f32 / VALUE_SCALE as f32));
         for (integer, float) in [(value, pass.value), (swing.fall, fall), (swing.rise, rise)] {
             let integer = integer as f32 / VALUE_SCALE as f32;
-            assert!((integer - float).abs() < 0.08, "game {}: {integer} and {float}", game.number);
+            assert!((integer - float).abs() < 0.08, "{position:?}: {integer} and {float}");
         }
         evaluator.rank(&board, &board.nearby(), &[0; POINTS], &mut ranked);
         assert_eq!(ranked.len(), pass.policy.len());
         for (integer, float) in ranked.iter().zip(&pass.policy) {
             let integer = integer.policy() as f32 / POLICY_SCALE as f32;
-            assert!((integer - float).abs() < 0.2, "game {}: {integer} and {float}", game.number);
+            assert!((integer - float).abs() < 0.2, "{position:?}: {integer} and {float}");
         }
     }
 }
@@ -124,6 +130,9 @@ fn gradients_match_finite_differences_in_every_part() {
         layout::HOT_TRUNK_WEIGHTS,
         layout::HOT_POLICY_WEIGHTS,
         layout::HOT_POLICY_BIASES,
+        layout::STONE_TRUNK_WEIGHTS,
+        layout::LINK_WEIGHTS,
+        layout::NEWS_WEIGHTS,
     ];
     let of_hot_layers =
         layout::HOT_LAYERS.into_iter().flat_map(|layer| [layer.weights, layer.biases, layer.state_biases]);
@@ -182,7 +191,7 @@ fn a_checkpoint_goes_on_exactly_where_it_stopped() {
 
 #[test]
 fn a_checkpoint_of_an_old_version_keeps_all_that_it_learned() {
-    for (version, head_length) in [(1, 29_195), (2, 29_325)] {
+    for (version, head_length) in [(1, 29_195), (2, 29_325), (3, 47_885)] {
         let (folder, mut learner) = (tempfile::tempdir().unwrap(), Learner::new(Weights::embedded()));
         let (path, start, mut random) = (folder.path().join("checkpoint"), learner.start(), Random::new(1));
         let mut file = format!("guzhi-checkpoint {version}\n").into_bytes();
@@ -198,6 +207,11 @@ fn a_checkpoint_of_an_old_version_keeps_all_that_it_learned() {
         assert_eq!((read.generation, read.games, read.learner.steps), (3, 500, 70));
         assert!(read.learner.export() == learner.export());
     }
+}
+
+#[test]
+fn version_3_has_as_many_numbers_as_its_own_trainer_wrote() {
+    assert_eq!(Learner::new(Weights::embedded()).numbers(47_885).count(), 16_619_603);
 }
 
 #[test]
