@@ -224,6 +224,12 @@ impl Accumulator {
         }
     }
 
+    /// Those of a cell's four windows.
+    #[inline(always)]
+    pub fn rows(&self, point: Point) -> [u16; 4] {
+        self.cells[Place::of(point).cell()].rows
+    }
+
     #[inline(always)]
     pub fn lines(&self) -> &[Signals] {
         &self.lines[LINE_MARGIN..][..self.line_count]

@@ -8,7 +8,7 @@ use super::{
         self, CELL_ONE, HOT, HOT_GAIN, HOT_KINDS, HOT_POOLED, ROW, STONE_OUTPUTS, THREAT_STATES, WEIGHT_ONE,
         threat_state,
     },
-    links::{self, GROUPS, LINKS, Site},
+    links::{self, Grades, LINKS, Site},
 };
 use crate::{
     game::Colour,
@@ -19,6 +19,8 @@ use crate::{
 const BATCH: usize = 32;
 /// The voices that are heard in one turn of a loop. Silent ones fill up the last.
 const STEP: usize = 4;
+/// A power of two spares the test of an index.
+const LINK_SLOTS: usize = LINKS.next_power_of_two();
 /// An output times this, times a link's weight, is in a cell's units again after [`Kernels::scale`].
 const VOICE_GAIN: i16 = ((1 << 15) / WEIGHT_ONE) as i16;
 
@@ -55,21 +57,26 @@ impl HotLayer {
     }
 }
 
-pub struct HotLayers {
-    layers: [HotLayer; HOT_KINDS],
-    /// By the listener's group, then by the link. Any byte is an index.
-    links: Box<[[Lanes<HOT>; 256]; GROUPS]>,
-}
+pub struct HotLayers([HotLayer; HOT_KINDS]);
 
 impl HotLayers {
     pub fn new(head: &[i16], mover: Colour) -> Self {
-        let mut links = Box::new([[Lanes::ZERO; 256]; GROUPS]);
+        Self(std::array::from_fn(|kind| HotLayer::new(head, kind, mover)))
+    }
+}
+
+/// By the listener's kind, then by the link.
+pub struct LinkWeights(Box<[[Lanes<HOT>; LINK_SLOTS]; HOT_KINDS]>);
+
+impl LinkWeights {
+    pub fn new(head: &[i16]) -> Self {
+        let mut slots = vec![[Lanes::ZERO; LINK_SLOTS]; HOT_KINDS];
         for (number, &weights) in head[layout::LINK_WEIGHTS].as_chunks().0.iter().enumerate() {
             if !links::is_far(number) {
-                links[number / LINKS][number % LINKS] = Lanes(weights);
+                slots[number / LINKS][number % LINKS] = Lanes(weights);
             }
         }
-        Self { layers: std::array::from_fn(|kind| HotLayer::new(head, kind, mover)), links }
+        Self(slots.try_into().expect("the length was given above"))
     }
 }
 
@@ -90,7 +97,7 @@ struct Speakers {
     voices: [Lanes<HOT>; BATCH],
     x: [u8; BATCH],
     y: [u8; BATCH],
-    first_links: [u8; BATCH],
+    first_links: [u16; BATCH],
     grades: [[u8; BATCH]; 4],
 }
 
@@ -108,7 +115,7 @@ impl Speakers {
     }
 
     #[inline(always)]
-    fn links(&self, listener: Site) -> [u8; BATCH] {
+    fn links(&self, listener: Site) -> [u16; BATCH] {
         let mut links = [0; BATCH];
         for (at, link) in links.iter_mut().enumerate() {
             *link = listener.link(self.site(at));
@@ -125,7 +132,7 @@ pub struct HotCells {
     ends: [usize; HOT_KINDS],
     speakers: Vec<Speakers>,
     /// Each cell's links to one batch of speakers.
-    links: Vec<[u8; BATCH]>,
+    links: Vec<[u16; BATCH]>,
 }
 
 impl HotCells {
@@ -143,7 +150,7 @@ impl HotCells {
         accumulator: &Accumulator,
         board: &Board,
     ) -> [i16; HOT_POOLED + STONE_OUTPUTS] {
-        let HotLayers { layers, links } = &network.heads[board.to_move() as usize].hot;
+        let HotLayers(layers) = &network.heads[board.to_move() as usize].hot;
         // Loops of their own, so that a layer finds its inputs in memory and need not pick them out of registers.
         let count = self.gather(kernels, network, accumulator, board);
         for (cells, speakers) in self.cells[..count].chunks_mut(BATCH).zip(&mut self.speakers) {
@@ -153,7 +160,7 @@ impl HotCells {
                 *voice = Lanes(amplified(kernels.narrow(cell.sums, 0), VOICE_GAIN));
             }
         }
-        self.listen(kernels, links, count);
+        self.listen(kernels, network.links(board.to_move()), count);
         for cell in &mut self.cells[..count] {
             let sums = kernels.multiply(&layers[cell.kind % HOT_KINDS].news, &cell.news.0, cell.sums);
             cell.outputs = Lanes(kernels.narrow(sums, 0));
@@ -167,7 +174,7 @@ impl HotCells {
         let (us, mut count) = (board.to_move(), 0);
         for (kind, colour) in [us, !us].into_iter().enumerate() {
             for point in board.threatening(colour).iter() {
-                let cell = self.start(count, kind, point, Site::of_threat(board, colour, point));
+                let cell = self.start(count, kind, point);
                 cell.states = [threat_state(board.threats(us, point)), threat_state(board.threats(!us, point))];
                 count += 1;
             }
@@ -176,24 +183,31 @@ impl HotCells {
         for ago in 0..2 {
             let point = board.recent(ago);
             if point != Point::NONE {
-                let cell = self.start(count, 2 + ago, point, Site::of_stone(point, ago));
+                let cell = self.start(count, 2 + ago, point);
                 cell.states = [threat_state(board.classes(us)), threat_state(board.classes(!us))];
                 count += 1;
             }
             self.ends[2 + ago] = count;
         }
-        for cell in &mut self.cells[..count] {
-            (cell.inputs, cell.news) = (kernels.inputs(accumulator.listener(network, cell.point)), Lanes::ZERO);
+        let grades = Grades::get();
+        for (cells, speakers) in self.cells[..count].chunks_mut(BATCH).zip(&mut self.speakers) {
+            for (at, cell) in cells.iter_mut().enumerate() {
+                let (point, kind) = (cell.point, cell.kind % HOT_KINDS);
+                speakers.set_site(
+                    at % BATCH,
+                    grades.site(point, kind, layout::hot_colour(kind, us), accumulator.rows(point)),
+                );
+                (cell.inputs, cell.news) = (kernels.inputs(accumulator.listener(network, point)), Lanes::ZERO);
+            }
         }
         count
     }
 
     #[inline(always)]
-    fn start(&mut self, number: usize, kind: usize, point: Point, site: Site) -> &mut HotCell {
+    fn start(&mut self, number: usize, kind: usize, point: Point) -> &mut HotCell {
         if number >= self.cells.len() {
             self.grow();
         }
-        self.speakers[number / BATCH].set_site(number % BATCH, site);
         let cell = &mut self.cells[number];
         (cell.kind, cell.point) = (kind, point);
         cell
@@ -208,7 +222,7 @@ impl HotCells {
 
     /// Every cell adds up the voices of all, each through the weights of their link.
     #[inline(always)]
-    fn listen(&mut self, kernels: impl Kernels, weights: &[[Lanes<HOT>; 256]; GROUPS], count: usize) {
+    fn listen(&mut self, kernels: impl Kernels, LinkWeights(weights): &LinkWeights, count: usize) {
         for (first, speakers) in (0..count).step_by(BATCH).zip(&self.speakers) {
             for (links, listeners) in self.links[..count].chunks_mut(BATCH).zip(&self.speakers) {
                 for (at, links) in links.iter_mut().enumerate() {
@@ -217,10 +231,11 @@ impl HotCells {
             }
             let voices = &speakers.voices.as_chunks::<STEP>().0[..(count - first).min(BATCH).div_ceil(STEP)];
             for (cell, links) in self.cells[..count].iter_mut().zip(&self.links) {
-                let (weights, mut news) = (&weights[links::group(cell.kind)], cell.news);
+                let (weights, mut news) = (&weights[cell.kind % HOT_KINDS], cell.news);
                 for (voices, links) in voices.iter().zip(links.as_chunks::<STEP>().0) {
                     for (voice, &link) in voices.iter().zip(links) {
-                        news = news.zip(&kernels.scale(&weights[usize::from(link)], voice), i16::wrapping_add);
+                        news = news
+                            .zip(&kernels.scale(&weights[usize::from(link) % LINK_SLOTS], voice), i16::wrapping_add);
                     }
                 }
                 cell.news = news;

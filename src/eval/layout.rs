@@ -16,7 +16,7 @@
 
 use std::ops::Range;
 
-use super::links::{GROUPS, LINKS};
+use super::links::LINKS;
 use crate::{
     game::{Colour, Size},
     threats::{POINTS, Point, Threats},
@@ -92,8 +92,8 @@ pub const HOT_POLICY_BIASES: Range<usize> = after(HOT_POLICY_WEIGHTS, 2 * HOT);
 const LAST_STONE_LAYER: HotLayer = HotLayer::after(HOT_POLICY_BIASES);
 const EARLIER_STONE_LAYER: HotLayer = HotLayer::after(LAST_STONE_LAYER.state_biases);
 pub const STONE_TRUNK_WEIGHTS: Range<usize> = after(EARLIER_STONE_LAYER.state_biases, STONE_OUTPUTS * TRUNK);
-/// By the listener's group, then by the link.
-pub const LINK_WEIGHTS: Range<usize> = after(STONE_TRUNK_WEIGHTS, GROUPS * LINKS * HOT);
+/// By the listener's kind, then by the link.
+pub const LINK_WEIGHTS: Range<usize> = after(STONE_TRUNK_WEIGHTS, HOT_KINDS * LINKS * HOT);
 /// A matrix for each kind of hot cell.
 pub const NEWS_WEIGHTS: Range<usize> = after(LINK_WEIGHTS, HOT_KINDS * HOT * HOT);
 pub const HEAD_LENGTH: usize = NEWS_WEIGHTS.end;
@@ -168,6 +168,12 @@ pub fn lines_through(point: Point, size: Size) -> [usize; 4] {
 /// The blocks across and down a board.
 pub fn blocks(size: Size) -> (usize, usize) {
     (usize::from(size.width()).div_ceil(BLOCK_SIDE), usize::from(size.height()).div_ceil(BLOCK_SIDE))
+}
+
+/// Whose stone stands, or would stand, on a kind of hot cell.
+#[inline(always)]
+pub fn hot_colour(kind: usize, mover: Colour) -> Colour {
+    [mover, !mover, !mover, mover][kind]
 }
 
 /// Numbers the classes of threat that a colour has. A five is never left to the network.

@@ -1,58 +1,82 @@
 //! Numbers the ways in which two hot cells can stand to each other.
 //!
-//! On a shared line, what counts is the distance and what each would make there: that tells whether one threat feeds
-//! the other, replaces it or blocks it. Off the lines only the offset counts.
+//! On a shared line, what counts is the distance and what each makes there: that tells whether one threat feeds the
+//! other, replaces it or blocks it. Off the lines only the offset counts.
 
-use super::window::REACH;
+use std::sync::OnceLock;
+
+use super::{
+    layout::HOT_KINDS,
+    window::{self, CENTRE, LENGTH, Outline, REACH, ROWS},
+};
 use crate::{
     game::Colour,
-    threats::{Board, Point, Shape},
+    threats::{EMPTY, Point, stone_code},
 };
 
-/// The mover's cells, the enemy's, and the last two stones.
-pub const GROUPS: usize = 3;
-/// What a cell would make on a line: nothing, a closed three, a three, or more.
-const GRADES: u8 = 4;
-/// The links of one distance on a line. As many come before the first distance, for cells that share no line.
-const PAIRS: u8 = GRADES * GRADES;
-const SAME_CELL: u8 = PAIRS - 1;
-/// The links to one group. The first is that of cells too far apart, which carries nothing.
-const CLASSES: usize = PAIRS as usize * (1 + REACH as usize);
-pub const LINKS: usize = GROUPS * CLASSES;
+/// What a stone makes on a line: nothing ever, a one, a closed or open two, a closed or open three, or more.
+const GRADES: u8 = 7;
+/// The power of two by which a pair of grades is numbered.
+const GRADE_STRIDE: u8 = GRADES.next_power_of_two();
+/// Below this are the classes of cells that share no line. The first is for those too far apart, and carries nothing.
+const FIRST_ON_LINE: u8 = 16;
+const SAME_CELL: u8 = FIRST_ON_LINE - 1;
+const CLASSES: usize = (FIRST_ON_LINE + GRADES * GRADE_STRIDE * REACH as u8) as usize;
+/// Those of one kind of listener: by the speaker's kind, then by class.
+pub const LINKS: usize = HOT_KINDS * CLASSES;
+
+/// For each row, the grade of black's stone in its centre and then of white's, in four bits each.
+pub struct Grades(Box<[u8; ROWS + 1]>);
+
+impl Grades {
+    pub fn get() -> &'static Self {
+        static TABLE: OnceLock<Grades> = OnceLock::new();
+        TABLE.get_or_init(|| {
+            let mut grades: Box<[u8; ROWS + 1]> = bytemuck::zeroed_box();
+            for (both, cells) in grades.iter_mut().zip(window::windows()) {
+                *both = grade(cells, Colour::Black) | grade(cells, Colour::White) << 4;
+            }
+            Self(grades)
+        })
+    }
+
+    /// The site of `colour`'s stone on `point`, played or not. `rows` are those of its windows.
+    #[inline(always)]
+    pub fn site(&self, point: Point, kind: usize, colour: Colour, rows: [u16; 4]) -> Site {
+        let grade = |direction: usize| self.0[usize::from(rows[direction])] >> (4 * colour as u8) & 15;
+        Site {
+            x: point.x() as u8,
+            y: point.y() as u8,
+            first_link: (kind * CLASSES) as u16,
+            grades: [grade(0), grade(1), grade(2), grade(3)],
+        }
+    }
+}
+
+fn grade(mut cells: [u64; LENGTH], colour: Colour) -> u8 {
+    cells[CENTRE] = EMPTY;
+    match window::outline(cells, stone_code(colour)) {
+        Outline { spans: 0, .. } => 0,
+        Outline { stones: 0, .. } => 1,
+        Outline { stones, spans } => (2 * stones as u8 + u8::from(spans > 1)).min(GRADES - 1),
+    }
+}
 
 /// All that the links of a hot cell depend on.
 #[derive(Clone, Copy, Default)]
 pub struct Site {
     pub x: u8,
     pub y: u8,
-    /// The first link to its group.
-    pub first_link: u8,
+    /// The first link to its kind.
+    pub first_link: u16,
     /// In the order of [`crate::game::DIRECTIONS`].
     pub grades: [u8; 4],
 }
 
 impl Site {
-    /// That of a cell where `colour` would make a threat.
+    /// The link by which this cell hears `speaker`. It works in bytes and never branches, to be done for many at once.
     #[inline(always)]
-    pub fn of_threat(board: &Board, colour: Colour, point: Point) -> Self {
-        let grade = |direction| (board.shape(colour, point, direction) as u8).min(Shape::Four as u8);
-        Self::new(point, (colour != board.to_move()).into(), [grade(0), grade(1), grade(2), grade(3)])
-    }
-
-    /// That of the stone played `ago` moves before the last. It makes nothing more, so its grade tells its age.
-    #[inline(always)]
-    pub fn of_stone(point: Point, ago: usize) -> Self {
-        Self::new(point, GROUPS as u8 - 1, [ago as u8; 4])
-    }
-
-    #[inline(always)]
-    fn new(point: Point, group: u8, grades: [u8; 4]) -> Self {
-        Self { x: point.x() as u8, y: point.y() as u8, first_link: group * CLASSES as u8, grades }
-    }
-
-    /// The link by which this cell hears `speaker`. It is in bytes and never branches, to be done for many at once.
-    #[inline(always)]
-    pub fn link(self, speaker: Self) -> u8 {
+    pub fn link(self, speaker: Self) -> u16 {
         // `abs_diff` would be done in wider numbers.
         let distance = |a: u8, b: u8| a.max(b).wrapping_sub(a.min(b));
         let (across, down) = (distance(self.x, speaker.x), distance(self.y, speaker.y));
@@ -60,21 +84,15 @@ impl Site {
         let (dx, dy) = (speaker.x.wrapping_sub(self.x), speaker.y.wrapping_sub(self.y));
         let mut grades = 0;
         for (direction, is_shared) in [dy == 0, dx == 0, dx == dy, dx == dy.wrapping_neg()].into_iter().enumerate() {
-            let pair = self.grades[direction].wrapping_mul(GRADES) | speaker.grades[direction];
+            let pair = self.grades[direction].wrapping_mul(GRADE_STRIDE) | speaker.grades[direction];
             grades |= if is_shared { pair } else { 0 };
         }
-        let on_line = long.wrapping_mul(PAIRS) | grades;
+        let on_line = grades.wrapping_mul(REACH as u8).wrapping_add(long).wrapping_add(FIRST_ON_LINE - 1);
         let off_line = long.wrapping_mul(2).wrapping_add(short);
         let class = if (short == 0) | (short == long) { on_line } else { off_line };
         let class = if long == 0 { SAME_CELL } else { class };
-        speaker.first_link.wrapping_add(if long > REACH as u8 { 0 } else { class })
+        speaker.first_link.wrapping_add(if long > REACH as u8 { 0 } else { class }.into())
     }
-}
-
-/// The group of a kind of hot cell.
-#[inline(always)]
-pub fn group(kind: usize) -> usize {
-    kind.min(GROUPS - 1)
 }
 
 pub fn is_far(link: usize) -> bool {
@@ -82,7 +100,7 @@ pub fn is_far(link: usize) -> bool {
 }
 
 pub fn is_on_line(link: usize) -> bool {
-    link % CLASSES >= PAIRS.into()
+    link % CLASSES >= FIRST_ON_LINE.into()
 }
 
 #[cfg(test)]
@@ -90,22 +108,36 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::game::DIRECTIONS;
+    use crate::{game::DIRECTIONS, threats::WALL};
+
+    #[test]
+    fn a_grade_tells_what_a_stone_in_the_centre_makes() {
+        let lines = ["..o..x.o.", ".........", "...ox..x.", "....x.x..", ".oxx.....", "..xxx....", ".oxx.x.##"];
+        let code = |sign| match sign {
+            b'x' => stone_code(Colour::White),
+            b'o' => stone_code(Colour::Black),
+            b'#' => WALL,
+            _ => EMPTY,
+        };
+        for (grade, line) in (0..).zip(lines) {
+            let row = window::row_of(std::array::from_fn(|at| code(line.as_bytes()[at]))) as u16;
+            assert_eq!(Grades::get().site(Point::NONE, 0, Colour::White, [row; 4]).grades, [grade; 4], "{line}");
+        }
+    }
 
     #[test]
     fn two_pairs_share_a_link_exactly_when_they_stand_alike() {
         let (mut links, mut meanings) = (HashMap::new(), HashMap::new());
-        for (number, x, y) in (0..48u8).flat_map(|number| (0..26 * 26).map(move |at| (number, at % 26, at / 26))) {
-            let grades = |first: u8| [0, 1, 2, 3].map(|direction| (first + direction) % GRADES);
-            let listener = Site { x: 6, y: 19, first_link: 0, grades: grades(number % 4) };
-            let speaker =
-                Site { x: x as u8, y: y as u8, first_link: number / 16 * CLASSES as u8, grades: grades(number / 4) };
+        let grades = |first: usize| [0, 1, 2, 3].map(|direction| ((first + direction) % 7) as u8);
+        for (number, at) in (0..49 * HOT_KINDS).flat_map(|number| (0..26 * 26).map(move |at| (number, at))) {
+            let (x, y, first_link) = (at % 26, at / 26, (number / 49 * CLASSES) as u16);
+            let listener = Site { x: 6, y: 19, first_link: 0, grades: grades(number) };
+            let speaker = Site { x: x as u8, y: y as u8, first_link, grades: grades(number / 7) };
             let (dx, dy): (i32, i32) = (x - 6, y - 19);
             let (short, long) = (dx.abs().min(dy.abs()), dx.abs().max(dy.abs()));
             let line = DIRECTIONS.iter().position(|&(across, down)| long > 0 && dx * down == dy * across);
             let makings = line.map(|line| (listener.grades[line], speaker.grades[line]));
-            let meaning =
-                (speaker.first_link, (long <= REACH).then_some((line.is_none().then_some(short), long, makings)));
+            let meaning = (first_link, (long <= REACH).then_some((makings.ok_or(short), long)));
             let link = usize::from(listener.link(speaker));
             assert_eq!(*links.entry(meaning).or_insert(link), link);
             assert_eq!(*meanings.entry(link).or_insert(meaning), meaning);

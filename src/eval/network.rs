@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::{
     Side, Weights,
     head::Head,
+    hot::LinkWeights,
     kernels::{Gates, Lanes},
     layout::{self, CHANNELS, ROW},
     window::{self, ROWS},
@@ -36,6 +37,8 @@ pub struct Network {
     /// The last row is the zeros of a wall.
     pub(super) rows: Box<[Row; ROWS + 1]>,
     pub(super) heads: [Head; 2],
+    /// Black's, and white's only if they differ, as they take much of the cache.
+    links: (LinkWeights, Option<LinkWeights>),
 }
 
 impl Network {
@@ -49,6 +52,11 @@ impl Network {
         &self.rows[usize::from(number)]
     }
 
+    #[inline(always)]
+    pub(super) fn links(&self, mover: Colour) -> &LinkWeights {
+        self.links.1.as_ref().filter(|_| mover == Colour::White).unwrap_or(&self.links.0)
+    }
+
     pub fn new(weights: Weights, rule: Rule) -> Arc<Self> {
         let [black, white] = Colour::BOTH.map(|colour| weights.side(Side::of(rule, colour)));
         let mut rows = vec![Row([0; ROW]); ROWS + 1];
@@ -58,6 +66,7 @@ impl Network {
         Arc::new(Self {
             rows: rows.try_into().ok().expect("the length was given above"),
             heads: [Head::new(&black.head, Colour::Black), Head::new(&white.head, Colour::White)],
+            links: (LinkWeights::new(&black.head), (black.head != white.head).then(|| LinkWeights::new(&white.head))),
         })
     }
 }

@@ -4,11 +4,18 @@
 
 use std::sync::OnceLock;
 
-use crate::threats::{CENTRE_SHIFT, EMPTY, WALL};
+use crate::{
+    game::Colour,
+    threats::{CENTRE_SHIFT, EMPTY, WALL, stone_code},
+};
 
 /// How far a window reaches each way.
 pub const REACH: i32 = 4;
 pub const LENGTH: usize = 2 * REACH as usize + 1;
+pub const CENTRE: usize = REACH as usize;
+/// The codes of stones as a side sees them, to which its own are black.
+pub const OWN: u64 = stone_code(Colour::Black);
+pub const ENEMY: u64 = stone_code(Colour::White);
 /// Zero to four cells before a wall, each empty or a stone of either colour.
 const HALVES: usize = 1 + 3 + 9 + 27 + 81;
 const HALF_PAIRS: usize = HALVES * (HALVES + 1) / 2;
@@ -85,4 +92,26 @@ pub fn row_of(cells: [u64; LENGTH]) -> usize {
 /// For each row, the row with the two colours exchanged.
 pub fn swapped_rows() -> impl Iterator<Item = usize> {
     windows().map(|cells| row_of(cells.map(|code| [0, 2, 1, WALL][code as usize])))
+}
+
+/// A coarse name for what one colour has in a window, gaps allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Outline {
+    /// The most stones in a span of five that holds the centre and no obstacle.
+    pub stones: usize,
+    /// How many such spans have that many. Two or more make the shape open.
+    pub spans: usize,
+}
+
+/// That of the colour whose stones have the code `own`.
+pub fn outline(cells: [u64; LENGTH], own: u64) -> Outline {
+    let mut best = Outline { stones: 0, spans: 0 };
+    for span in cells.windows(5).filter(|span| span.iter().all(|&code| code == own || code == EMPTY)) {
+        let stones = span.iter().filter(|&&code| code == own).count();
+        if stones > best.stones {
+            best = Outline { stones, spans: 0 };
+        }
+        best.spans += usize::from(stones == best.stones);
+    }
+    best
 }

@@ -11,7 +11,6 @@ mod player;
 mod record;
 mod seed;
 mod selfplay;
-mod shapes;
 mod tune;
 
 use clap::Parser;

@@ -10,16 +10,13 @@ use guzhi::{
         SideWeights, Weights,
         layout::{self, HEAD_LENGTH, HOT, SECOND, SHAPES, SIGNALS, TRUNK, VIEW, WEIGHT_ONE},
         links,
-        window::{self, LENGTH},
+        window::{self, CENTRE, ENEMY, LENGTH, OWN, outline},
     },
     random::Random,
     threats::EMPTY,
 };
 
-use crate::{
-    files,
-    shapes::{CENTRE, ENEMY, OWN, outline},
-};
+use crate::files;
 
 #[derive(Parser)]
 pub struct Args {

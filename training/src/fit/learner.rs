@@ -10,7 +10,7 @@ use guzhi::{
     eval::{
         Side, SideWeights, Weights,
         layout::{self, CELL_ONE, HEAD_LENGTH, SIGNALS, VIEW, WEIGHT_ONE},
-        window::{self, LENGTH},
+        window::{self, CENTRE, ENEMY, LENGTH, OWN, outline},
     },
     threats::WALL,
 };
@@ -20,10 +20,7 @@ use super::{
     model::{Model, Row},
     soap::Soap,
 };
-use crate::{
-    seed,
-    shapes::{CENTRE, ENEMY, OWN, outline},
-};
+use crate::seed;
 
 type View = [f32; VIEW];
 const FACTORS: usize = 6;

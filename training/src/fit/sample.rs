@@ -4,7 +4,7 @@ use guzhi::{
     eval::{
         Side, VALUE_SCALE,
         layout::{self, BLOCK_SIDE},
-        links::{self, LINKS, Site},
+        links::{self, Grades, LINKS, Site},
         win_rate,
         window::{self, RowIndex},
     },
@@ -54,7 +54,7 @@ impl HotCell {
 pub struct Link {
     pub listener: u16,
     pub speaker: u16,
-    /// It counts on through the listeners' groups.
+    /// It counts on through the listeners' kinds.
     number: u16,
 }
 
@@ -162,7 +162,7 @@ impl Sampler {
             offsets: recent.map(|from| layout::OFFSET_CLASS[layout::offset(point, from)]),
         };
         let states = [us, !us].map(|colour| layout::threat_state(board.classes(colour)));
-        let hot = hot_cells(board, &places, states);
+        let hot = hot_cells(board, &cells, &places, states);
         Sample {
             side: Side::of(board.rule(), us),
             blocks,
@@ -180,24 +180,20 @@ impl Sampler {
     }
 }
 
-/// `places` numbers the active cells, and `states` are those of the whole board.
-fn hot_cells(board: &Board, places: &[u16; POINTS], states: [usize; 2]) -> Vec<HotCell> {
-    let (colours, cell) = ([board.to_move(), !board.to_move()], |point: Point| usize::from(places[point.index()]));
+/// `places` numbers the active `cells`, and `states` are those of the whole board.
+fn hot_cells(board: &Board, cells: &[ActiveCell], places: &[u16; POINTS], states: [usize; 2]) -> Vec<HotCell> {
+    let colours = [board.to_move(), !board.to_move()];
+    let hot = |point: Point, kind, states| {
+        // In a sample's rows the mover is black.
+        let (cell, colour) = (usize::from(places[point.index()]), layout::hot_colour(kind, Colour::Black));
+        HotCell { cell, kind, states, site: Grades::get().site(point, kind, colour, cells[cell].rows) }
+    };
     let threats = colours.into_iter().enumerate().flat_map(|(kind, colour)| {
-        board.threatening(colour).iter().map(move |point| HotCell {
-            cell: cell(point),
-            kind,
-            states: colours.map(|colour| layout::threat_state(board.threats(colour, point))),
-            site: Site::of_threat(board, colour, point),
-        })
+        let states = move |point| colours.map(|colour| layout::threat_state(board.threats(colour, point)));
+        board.threatening(colour).iter().map(move |point| hot(point, kind, states(point)))
     });
-    let stones = board.history().iter().rev().take(2).enumerate().map(|(ago, stone)| HotCell {
-        cell: cell(stone.point),
-        kind: 2 + ago,
-        states,
-        site: Site::of_stone(stone.point, ago),
-    });
-    threats.chain(stones).collect()
+    let stones = board.history().iter().rev().zip(2..layout::HOT_KINDS);
+    threats.chain(stones.map(|(stone, kind)| hot(stone.point, kind, states))).collect()
 }
 
 fn links(cells: &[HotCell]) -> Vec<Link> {
@@ -207,7 +203,7 @@ fn links(cells: &[HotCell]) -> Vec<Link> {
         for (listener, to) in (0..).zip(cells) {
             let link = usize::from(to.site.link(from.site));
             if !links::is_far(link) {
-                links.push(Link { listener, speaker, number: (links::group(to.kind) * LINKS + link) as u16 });
+                links.push(Link { listener, speaker, number: (to.kind * LINKS + link) as u16 });
             }
         }
     }
