@@ -5,11 +5,11 @@ use std::ops::Range;
 use super::{
     MAX_VALUE, Swing, VALUE_SCALE,
     accumulator::Accumulator,
-    hot::HotLayers,
+    hot::HotLayer,
     kernels::{Kernels, Lanes, Matrix, Signals, dot},
     layout::{
-        self, CHANNELS, HOT, HOT_POOLED, LAYER_ONE, OFFSET_CLASSES, REGION_OUTPUTS, ROW, SECOND, SHAPES, SIGNALS,
-        STONE_OUTPUTS, TRUNK, TRUNK_INPUTS, WEIGHT_ONE,
+        self, CHANNELS, HOT, HOT_KINDS, HOT_POOLED, LAYER_ONE, OFFSET_CLASSES, REGION_OUTPUTS, ROW, SECOND, SHAPES,
+        SIGNALS, STONE_OUTPUTS, TRUNK, TRUNK_INPUTS, WEIGHT_ONE,
     },
 };
 use crate::{game::Colour, threats::POINTS};
@@ -59,7 +59,7 @@ pub struct Head {
     line_thresholds: Signals,
     trunk: Layer<{ TRUNK_INPUTS / 2 }, TRUNK>,
     state_biases: [Vec<[i16; TRUNK]>; 2],
-    pub hot: HotLayers,
+    pub hot: [HotLayer; HOT_KINDS],
     hot_trunk: Matrix<{ (HOT_POOLED + STONE_OUTPUTS) / 2 }, TRUNK>,
     second: Layer<{ TRUNK / 2 }, SECOND>,
     value: Output<TRUNK>,
@@ -95,7 +95,7 @@ impl Head {
                 |output| at(layout::TRUNK_BIASES, output),
             ),
             state_biases: [own_states.to_vec(), enemy_states.to_vec()],
-            hot: HotLayers::new(head, mover),
+            hot: std::array::from_fn(|kind| HotLayer::new(head, kind, mover)),
             hot_trunk: Matrix::new(|input, output| match input.checked_sub(HOT_POOLED) {
                 None => at(layout::HOT_TRUNK_WEIGHTS, input * TRUNK + output),
                 Some(input) => at(layout::STONE_TRUNK_WEIGHTS, input * TRUNK + output),

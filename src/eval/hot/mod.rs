@@ -1,84 +1,18 @@
 //! A closer look at the last two stones and the cells where a colour could make a threat. Sums blur these few.
 
+mod layer;
+mod speakers;
+
+use self::speakers::{BATCH, STEP, Speakers, VOICE_GAIN};
+pub use self::{layer::HotLayer, speakers::LinkWeights};
 use super::{
     Network,
     accumulator::Accumulator,
-    kernels::{Kernels, Lanes, Matrix},
-    layout::{
-        self, CELL_ONE, HOT, HOT_GAIN, HOT_KINDS, HOT_POOLED, ROW, STONE_OUTPUTS, THREAT_STATES, WEIGHT_ONE,
-        threat_state,
-    },
-    links::{self, Grades, LINKS, Site},
+    kernels::{Kernels, Lanes},
+    layout::{self, HOT, HOT_GAIN, HOT_KINDS, HOT_POOLED, ROW, STONE_OUTPUTS, threat_state},
+    links::Grades,
 };
-use crate::{
-    game::Colour,
-    threats::{Board, Point},
-};
-
-/// The sites whose links are found at once.
-const BATCH: usize = 32;
-/// The voices that are heard in one turn of a loop. Silent ones fill up the last.
-const STEP: usize = 4;
-/// A power of two spares the test of an index.
-const LINK_SLOTS: usize = LINKS.next_power_of_two();
-/// An output times this, times a link's weight, is in a cell's units again after [`Kernels::scale`].
-const VOICE_GAIN: i16 = ((1 << 15) / WEIGHT_ONE) as i16;
-
-struct HotLayer {
-    matrix: Matrix<{ ROW / 2 }, HOT>,
-    /// By the mover's threats, then by the enemy's.
-    biases: Box<[[[i32; HOT]; THREAT_STATES]; 2]>,
-    news: Matrix<{ HOT / 2 }, HOT>,
-}
-
-impl HotLayer {
-    fn new(head: &[i16], kind: usize, mover: Colour) -> Self {
-        let (parts, news) = (layout::HOT_LAYERS[kind].clone(), &head[layout::news_weights(kind)]);
-        let (weights, mut biases) = (&head[parts.weights], Box::new([[[0; HOT]; THREAT_STATES]; 2]));
-        let weight = |input: usize, output: usize| weights[layout::channel(input, mover) * HOT + output];
-        for (bias, &weight) in biases.as_flattened_mut().as_flattened_mut().iter_mut().zip(&head[parts.state_biases]) {
-            *bias = i32::from(weight) * CELL_ONE;
-        }
-        for (bias, &common) in biases[0].as_flattened_mut().iter_mut().zip(head[parts.biases].iter().cycle()) {
-            // A cell's units are coarse, so the outputs are rounded and not cut.
-            *bias += i32::from(common) * CELL_ONE + WEIGHT_ONE / 2;
-        }
-        Self { matrix: Matrix::new(weight), biases, news: Matrix::new(|input, output| news[input * HOT + output]) }
-    }
-
-    #[inline(always)]
-    fn sums(&self, kernels: impl Kernels, cell: &HotCell) -> [i32; HOT] {
-        let (mut biases, more) =
-            (self.biases[0][cell.states[0] % THREAT_STATES], &self.biases[1][cell.states[1] % THREAT_STATES]);
-        for output in 0..HOT {
-            biases[output] += more[output];
-        }
-        kernels.multiply(&self.matrix, &cell.inputs.0, biases)
-    }
-}
-
-pub struct HotLayers([HotLayer; HOT_KINDS]);
-
-impl HotLayers {
-    pub fn new(head: &[i16], mover: Colour) -> Self {
-        Self(std::array::from_fn(|kind| HotLayer::new(head, kind, mover)))
-    }
-}
-
-/// By the listener's kind, then by the link.
-pub struct LinkWeights(Box<[[Lanes<HOT>; LINK_SLOTS]; HOT_KINDS]>);
-
-impl LinkWeights {
-    pub fn new(head: &[i16]) -> Self {
-        let mut slots = vec![[Lanes::ZERO; LINK_SLOTS]; HOT_KINDS];
-        for (number, &weights) in head[layout::LINK_WEIGHTS].as_chunks().0.iter().enumerate() {
-            if !links::is_far(number) {
-                slots[number / LINKS][number % LINKS] = Lanes(weights);
-            }
-        }
-        Self(slots.try_into().expect("the length was given above"))
-    }
-}
+use crate::threats::{Board, Point};
 
 #[derive(Clone, Default)]
 pub struct HotCell {
@@ -89,39 +23,6 @@ pub struct HotCell {
     sums: [i32; HOT],
     news: Lanes<HOT>,
     pub outputs: Lanes<HOT>,
-}
-
-/// What some hot cells tell the others. The sites are kept field by field, so that their links are found together.
-#[derive(Clone, Default)]
-struct Speakers {
-    voices: [Lanes<HOT>; BATCH],
-    x: [u8; BATCH],
-    y: [u8; BATCH],
-    first_links: [u16; BATCH],
-    grades: [[u8; BATCH]; 4],
-}
-
-impl Speakers {
-    #[inline(always)]
-    fn set_site(&mut self, at: usize, site: Site) {
-        (self.x[at], self.y[at], self.first_links[at]) = (site.x, site.y, site.first_link);
-        (0..4).for_each(|direction| self.grades[direction][at] = site.grades[direction]);
-    }
-
-    #[inline(always)]
-    fn site(&self, at: usize) -> Site {
-        let [a, b, c, d] = &self.grades;
-        Site { x: self.x[at], y: self.y[at], first_link: self.first_links[at], grades: [a[at], b[at], c[at], d[at]] }
-    }
-
-    #[inline(always)]
-    fn links(&self, listener: Site) -> [u16; BATCH] {
-        let mut links = [0; BATCH];
-        for (at, link) in links.iter_mut().enumerate() {
-            *link = listener.link(self.site(at));
-        }
-        links
-    }
 }
 
 /// Those of one position, in the order of their kinds. The lists only grow, to spare clearing them.
@@ -150,20 +51,19 @@ impl HotCells {
         accumulator: &Accumulator,
         board: &Board,
     ) -> [i16; HOT_POOLED + STONE_OUTPUTS] {
-        let HotLayers(layers) = &network.heads[board.to_move() as usize].hot;
+        let layers = &network.heads[board.to_move() as usize].hot;
         // Loops of their own, so that a layer finds its inputs in memory and need not pick them out of registers.
         let count = self.gather(kernels, network, accumulator, board);
         for (cells, speakers) in self.cells[..count].chunks_mut(BATCH).zip(&mut self.speakers) {
             speakers.voices[(cells.len() - 1) / STEP * STEP..][..STEP].fill(Lanes::ZERO);
             for (cell, voice) in cells.iter_mut().zip(&mut speakers.voices) {
-                cell.sums = layers[cell.kind % HOT_KINDS].sums(kernels, cell);
+                cell.sums = layers[cell.kind % HOT_KINDS].sums(kernels, &cell.inputs, cell.states);
                 *voice = Lanes(amplified(kernels.narrow(cell.sums, 0), VOICE_GAIN));
             }
         }
         self.listen(kernels, network.links(board.to_move()), count);
         for cell in &mut self.cells[..count] {
-            let sums = kernels.multiply(&layers[cell.kind % HOT_KINDS].news, &cell.news.0, cell.sums);
-            cell.outputs = Lanes(kernels.narrow(sums, 0));
+            cell.outputs = layers[cell.kind % HOT_KINDS].outputs(kernels, cell.sums, &cell.news);
         }
         self.pool()
     }
@@ -193,10 +93,8 @@ impl HotCells {
         for (cells, speakers) in self.cells[..count].chunks_mut(BATCH).zip(&mut self.speakers) {
             for (at, cell) in cells.iter_mut().enumerate() {
                 let (point, kind) = (cell.point, cell.kind % HOT_KINDS);
-                speakers.set_site(
-                    at % BATCH,
-                    grades.site(point, kind, layout::hot_colour(kind, us), accumulator.rows(point)),
-                );
+                let site = grades.site(point, kind, layout::hot_colour(kind, us), accumulator.rows(point));
+                speakers.set_site(at % BATCH, site);
                 (cell.inputs, cell.news) = (kernels.inputs(accumulator.listener(network, point)), Lanes::ZERO);
             }
         }
@@ -222,7 +120,7 @@ impl HotCells {
 
     /// Every cell adds up the voices of all, each through the weights of their link.
     #[inline(always)]
-    fn listen(&mut self, kernels: impl Kernels, LinkWeights(weights): &LinkWeights, count: usize) {
+    fn listen(&mut self, kernels: impl Kernels, weights: &LinkWeights, count: usize) {
         for (first, speakers) in (0..count).step_by(BATCH).zip(&self.speakers) {
             for (links, listeners) in self.links[..count].chunks_mut(BATCH).zip(&self.speakers) {
                 for (at, links) in links.iter_mut().enumerate() {
@@ -231,14 +129,7 @@ impl HotCells {
             }
             let voices = &speakers.voices.as_chunks::<STEP>().0[..(count - first).min(BATCH).div_ceil(STEP)];
             for (cell, links) in self.cells[..count].iter_mut().zip(&self.links) {
-                let (weights, mut news) = (&weights[cell.kind % HOT_KINDS], cell.news);
-                for (voices, links) in voices.iter().zip(links.as_chunks::<STEP>().0) {
-                    for (voice, &link) in voices.iter().zip(links) {
-                        news = news
-                            .zip(&kernels.scale(&weights[usize::from(link) % LINK_SLOTS], voice), i16::wrapping_add);
-                    }
-                }
-                cell.news = news;
+                cell.news = weights.hear(kernels, cell.kind, links, voices, cell.news);
             }
         }
     }
