@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use super::{
     Budget, PLY, Params, Table, Task,
     budget::NodePool,
@@ -7,7 +9,7 @@ use super::{
     table::{Bound, Entry},
 };
 use crate::{
-    eval::{Estimate, Evaluator, Network, Simd, Swing},
+    eval::{Estimate, Evaluator, Network, Simd, Swing, Weights, layout},
     game::{Position, Rule, Size, samples},
     threats::{Board, Point},
 };
@@ -66,12 +68,23 @@ fn minimax(board: &mut Board, evaluator: &mut Evaluator, plies: i32) -> i32 {
     })
 }
 
+/// The table gives a position one value however it came about, so the last two stones must not count here.
+fn network_without_history(rule: Rule) -> Arc<Network> {
+    let file = Weights::file(|side| {
+        let mut weights = Weights::embedded().side(side);
+        weights.head[layout::HOT_LAYERS[2].weights.start..layout::STONE_TRUNK_WEIGHTS.end].fill(0);
+        weights
+    });
+    Network::new(Weights::new(&file).unwrap(), rule)
+}
+
 #[test]
 fn without_its_gambles_the_search_is_minimax() {
     let (params, mut undecided) = (without_gambles(), 0);
+    let networks = Rule::ALL.map(network_without_history);
     for position in samples::many(41, 150, 9) {
         let (mut board, network, table) =
-            (Board::new(&position), Network::embedded(position.rule()), Table::new(1 << 16));
+            (Board::new(&position), networks[position.rule() as usize].clone(), Table::new(1 << 16));
         let Some(point) = board.nearby().iter().find(|&point| board.is_legal(point)) else { continue };
         if board.static_win().is_some() {
             continue;
