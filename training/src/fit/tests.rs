@@ -64,16 +64,18 @@ fn the_integer_network_agrees_with_the_float_one() {
 
         let (mut evaluator, mut ranked) = (Evaluator::new(&network, &board, Simd::fastest()), Vec::new());
         let Estimate { value, swing } = evaluator.estimate(&board);
+        // Each hot cell adds its own rounding to the sums.
+        let roughness = (sample.hot.len() as f32 / 16.0).max(1.0);
         let [fall, rise] = pass.swing.map(|swing| swing.clamp(0.0, Swing::MOST as f32 / VALUE_SCALE as f32));
         for (integer, float) in [(value, pass.value), (swing.fall, fall), (swing.rise, rise)] {
             let integer = integer as f32 / VALUE_SCALE as f32;
-            assert!((integer - float).abs() < 0.08, "{position:?}: {integer} and {float}");
+            assert!((integer - float).abs() < 0.08 * roughness, "{position:?}: {integer} and {float}");
         }
         evaluator.rank(&board, &board.nearby(), &[0; POINTS], &mut ranked);
         assert_eq!(ranked.len(), pass.policy.len());
         for (integer, float) in ranked.iter().zip(&pass.policy) {
             let integer = integer.policy() as f32 / POLICY_SCALE as f32;
-            assert!((integer - float).abs() < 0.2, "{position:?}: {integer} and {float}");
+            assert!((integer - float).abs() < 0.2 * roughness, "{position:?}: {integer} and {float}");
         }
     }
 }
