@@ -7,16 +7,23 @@ use super::{
     fours::{Fours, THREAT_FOURS, still_wins},
 };
 use crate::{
-    eval::{Evaluator, Network, POLICY_SCALE, Simd, win_rate},
+    eval::{Evaluator, Network, POLICY_SCALE, Simd, scaled_win_rate},
     game::Colour,
     threats::{Board, POINTS, Point, PointSet, Threats},
 };
 
 /// A new node is first tried for a win by this many connected fours. Other wins are found through the tree.
 const QUICK_ATTACKING_FOURS: usize = 4;
-const QUICK_DEFENDING_FOURS: usize = 1;
+const QUICK_DEFENDING_FOURS: usize = 2;
+/// The attacker's value from which a proof is at hand.
+const SURE_LEAD: i32 = 1000;
+/// Below that, the effort of a proof grows by a factor of e for each of these.
+const EFFORT_SCALE: i32 = 270;
+/// The powers to which the policy is raised. A proof's attack is often unlikely, and its hardest defence seldom is.
+const ATTACKING_TRUST: f32 = 0.45;
+const DEFENDING_TRUST: f32 = 1.15;
 /// How much less promising a move is than its policy says, if it is [`is_idle`].
-const IDLE_COST: f32 = 7.0;
+const IDLE_COST: f32 = 5.0;
 /// About 500 MB.
 const MOST_NODES: usize = 2_000_000;
 /// Staying with a move until it is this much worse than the next saves much going back and forth. It is
@@ -34,6 +41,8 @@ struct ProofNumbers {
 impl ProofNumbers {
     const PROVEN: Self = Self { proof: 0.0, disproof: f32::INFINITY };
     const DISPROVEN: Self = Self { proof: f32::INFINITY, disproof: 0.0 };
+    /// Below any limit, so that the search goes straight on.
+    const UNSEEN: Self = Self { proof: f32::MIN_POSITIVE, disproof: f32::MIN_POSITIVE };
 }
 
 struct Node {
@@ -140,22 +149,39 @@ impl<'a> ThreatTree<'a> {
         if moves.is_empty() {
             return leaf(ProofNumbers::DISPROVEN, 0);
         }
-        let (mut ranked, chance) = (Vec::new(), win_rate(self.evaluator.value(board)).clamp(0.07, 0.93));
-        self.evaluator.rank(board, &moves, &[0; POINTS], &mut ranked);
+        // The network has never learned a position with a five to block.
+        if board.faces_five() {
+            let moves = moves.iter().map(|block| (block, ProofNumbers::UNSEEN)).collect();
+            return Node { numbers: ProofNumbers::UNSEEN, moves, plies: 0 };
+        }
+        self.guess(board, &moves)
+    }
+
+    /// A node with the network's guesses. The value tells how hard a win is to prove, but little of a disproof.
+    fn guess(&mut self, board: &Board, moves: &PointSet) -> Node {
+        let (attacks, value) = (board.to_move() == self.attacker, self.evaluator.value(board));
+        let effort = |lead: i32| scaled_win_rate(lead - SURE_LEAD, EFFORT_SCALE).recip();
+        let (numbers, trust) = if attacks {
+            (ProofNumbers { proof: effort(value), disproof: 1.0 }, ATTACKING_TRUST)
+        } else {
+            (ProofNumbers { proof: 1.0, disproof: effort(-value) }, DEFENDING_TRUST)
+        };
+        let mut ranked = Vec::new();
+        self.evaluator.rank(board, moves, &[0; POINTS], &mut ranked);
         let top = ranked.iter().map(|ranked| ranked.policy()).max().unwrap_or(0);
-        let guess = |cost: f32| ProofNumbers { proof: 1.0 / (1.0 - chance) / cost, disproof: cost / chance };
         let moves = ranked.iter().map(|ranked| {
-            let cost = ((top - ranked.policy()) as f32 / POLICY_SCALE as f32).min(12.0).exp().sqrt();
-            (ranked.point(), guess(if is_idle(board, ranked.point(), attacks) { cost * IDLE_COST } else { cost }))
+            let cost = (((top - ranked.policy()) as f32 / POLICY_SCALE as f32).min(12.0) * trust).exp();
+            let cost = if is_idle(board, ranked.point(), attacks) { cost * IDLE_COST } else { cost };
+            (ranked.point(), ProofNumbers { proof: numbers.disproof / cost, disproof: numbers.proof * cost })
         });
-        Node { numbers: guess(1.0), moves: moves.collect(), plies: 0 }
+        Node { numbers, moves: moves.collect(), plies: 0 }
     }
 }
 
 /// Good in a game, but seldom in a race of threats: an attack that makes no three, or a four that only delays.
 fn is_idle(board: &Board, point: Point, attacks: bool) -> bool {
     let threats = board.threats(board.to_move(), point);
-    if attacks { threats == Threats::NONE && !board.faces_five() } else { threats.any(Threats::FOUR) }
+    if attacks { threats == Threats::NONE } else { threats.any(Threats::FOUR) }
 }
 
 /// The moves that do not lose at once. Any may be a threat or a defence, even one that builds no shape.
