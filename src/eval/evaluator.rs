@@ -5,7 +5,7 @@ use super::{
     accumulator::Accumulator,
     hot::{HotCell, HotCells},
     kernels::{Kernels, dot, with_kernels},
-    layout::{CELL_ONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset, threat_state},
+    layout::{CELL_ONE, LAST_STONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset, threat_state},
     policies::PolicyCache,
 };
 use crate::{
@@ -85,8 +85,12 @@ impl<'a> Evaluator<'a> {
     /// Replaces `ranked` with `moves`, unsorted, each with its policy plus its bonus.
     pub fn rank(&mut self, board: &Board, moves: &PointSet, bonuses: &[i16; POINTS], ranked: &mut Vec<Ranked>) {
         with_kernels!(self.simd, |kernels| {
-            let (key, count) = (Self::key(board) ^ mix(moves.fingerprint()), moves.list(&mut self.points));
+            let (position, count) = (Self::key(board), moves.list(&mut self.points));
+            let key = position ^ mix(moves.fingerprint());
             if !self.cache.recall(key, &mut self.policies[..count]) {
+                if self.trunk.1 != Some(position) {
+                    self.estimate(board);
+                }
                 self.find_policies(kernels, board, count);
                 self.cache.store(key, &self.policies[..count]);
             }
@@ -103,12 +107,9 @@ impl<'a> Evaluator<'a> {
         board.key() ^ mix((board.recent(0).index() << 16 | board.recent(1).index()) as u64)
     }
 
-    /// Those of the first `count` points.
+    /// Those of the first `count` points. The trunk must be this position's.
     #[inline(always)]
     fn find_policies(&mut self, kernels: impl Kernels, board: &Board, count: usize) {
-        if self.trunk.1 != Some(Self::key(board)) {
-            self.value(board);
-        }
         let (us, recent) = (board.to_move(), [board.recent(0), board.recent(1)]);
         let head = &self.network.heads[us as usize];
         let weights = head.policy_weights(kernels, &self.trunk.0);
@@ -137,7 +138,7 @@ impl<'a> Evaluator<'a> {
                 *slot = policy >> (WEIGHT_ONE / POLICY_SCALE).ilog2();
             }
         }
-        (0..2).flat_map(|kind| self.hot.of_kind(kind)).for_each(|cell| self.heat[cell.point.index()] = 0);
+        (0..LAST_STONE).flat_map(|kind| self.hot.of_kind(kind)).for_each(|cell| self.heat[cell.point.index()] = 0);
     }
 
     #[inline(always)]
@@ -145,7 +146,7 @@ impl<'a> Evaluator<'a> {
         let us = board.to_move();
         self.accumulator.follow(kernels, self.network, board);
         let states = [threat_state(board.classes(us)), threat_state(board.classes(!us))];
-        let hot = self.hot.refresh(kernels, self.network, &self.accumulator, board);
+        let hot = self.hot.refresh(kernels, self.network, &self.accumulator, board, states);
         let trunk = self.network.heads[us as usize].trunk(kernels, &mut self.accumulator, &hot, states);
         self.trunk = (trunk, Some(Self::key(board)));
     }

@@ -19,7 +19,7 @@ use std::ops::Range;
 use super::links::LINKS;
 use crate::{
     game::{Colour, Size},
-    threats::{POINTS, Point, Threats},
+    threats::{Board, POINTS, Point, Threats},
 };
 
 /// One colour's view of a window has this many shape scores, then its signals, then a gate for each signal.
@@ -39,6 +39,8 @@ pub const TRUNK: usize = 64;
 pub const SECOND: usize = 32;
 /// The mover's hot cells, the enemy's, the last stone and the one before.
 pub const HOT_KINDS: usize = 4;
+/// The kinds before this one are empty cells.
+pub const LAST_STONE: usize = 2;
 /// The outputs of one kind's hot layer.
 pub const HOT: usize = 16;
 /// The sum and the maximum of the mover's hot cells, then those of the enemy's.
@@ -168,6 +170,21 @@ pub fn lines_through(point: Point, size: Size) -> [usize; 4] {
 /// The blocks across and down a board.
 pub fn blocks(size: Size) -> (usize, usize) {
     (usize::from(size.width()).div_ceil(BLOCK_SIDE), usize::from(size.height()).div_ceil(BLOCK_SIDE))
+}
+
+/// Visits the hot cells in the order of their kinds, each with its point, kind and [`threat_state`]s. A stone takes
+/// `states`, which are those of the whole board.
+#[inline(always)]
+pub fn each_hot_cell(board: &Board, states: [usize; 2], mut visit: impl FnMut(Point, usize, [usize; 2])) {
+    let us = board.to_move();
+    for kind in 0..LAST_STONE {
+        for point in board.threatening(hot_colour(kind, us)).iter() {
+            visit(point, kind, [threat_state(board.threats(us, point)), threat_state(board.threats(!us, point))]);
+        }
+    }
+    for (stone, kind) in board.history().iter().rev().zip(LAST_STONE..HOT_KINDS) {
+        visit(stone.point, kind, states);
+    }
 }
 
 /// Whose stone stands, or would stand, on a kind of hot cell.

@@ -7,11 +7,11 @@ use std::sync::OnceLock;
 
 use super::{
     layout::HOT_KINDS,
-    window::{self, CENTRE, LENGTH, Outline, REACH, ROWS},
+    window::{self, LENGTH, Outline, REACH, ROWS},
 };
 use crate::{
     game::Colour,
-    threats::{EMPTY, Point, stone_code},
+    threats::{Point, stone_code},
 };
 
 /// What a stone makes on a line: nothing ever, a one, a closed or open two, a closed or open three, or more.
@@ -33,9 +33,11 @@ impl Grades {
         static TABLE: OnceLock<Grades> = OnceLock::new();
         TABLE.get_or_init(|| {
             let mut grades: Box<[u8; ROWS + 1]> = bytemuck::zeroed_box();
-            for (both, cells) in grades.iter_mut().zip(window::windows()) {
+            // The centre counts as empty, so the rows with a stone there repeat the first third.
+            for (both, cells) in grades.iter_mut().zip(window::windows().take(ROWS / 3)) {
                 *both = grade(cells, Colour::Black) | grade(cells, Colour::White) << 4;
             }
+            (1..3).for_each(|centre| grades.copy_within(..ROWS / 3, centre * ROWS / 3));
             Self(grades)
         })
     }
@@ -53,8 +55,7 @@ impl Grades {
     }
 }
 
-fn grade(mut cells: [u64; LENGTH], colour: Colour) -> u8 {
-    cells[CENTRE] = EMPTY;
+fn grade(cells: [u64; LENGTH], colour: Colour) -> u8 {
     match window::outline(cells, stone_code(colour)) {
         Outline { spans: 0, .. } => 0,
         Outline { stones: 0, .. } => 1,
@@ -63,7 +64,7 @@ fn grade(mut cells: [u64; LENGTH], colour: Colour) -> u8 {
 }
 
 /// All that the links of a hot cell depend on.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Site {
     pub x: u8,
     pub y: u8,
@@ -108,7 +109,10 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::{game::DIRECTIONS, threats::WALL};
+    use crate::{
+        game::DIRECTIONS,
+        threats::{EMPTY, WALL},
+    };
 
     #[test]
     fn a_grade_tells_what_a_stone_in_the_centre_makes() {

@@ -56,6 +56,12 @@ impl Swing {
     pub fn scale(self, amount: i32) -> i32 {
         amount * (self.fall + self.rise).min(6 * Self::USUAL) / (2 * Self::USUAL)
     }
+
+    /// How much more that is than `amount`: nothing at the usual swing, and `amount` at twice the usual.
+    #[inline]
+    pub fn excess(self, amount: i32) -> i32 {
+        self.scale(amount) - amount
+    }
 }
 
 /// The expected result, from 0 to 1, of a position with this value.

@@ -106,12 +106,15 @@ fn signature(file: &[u8]) -> u64 {
     hash
 }
 
+/// The file must have this [`signature`] both as it is and written in the present version.
+fn assert_signature(file: &[u8], expected: u64) {
+    let rewritten = Weights::file(|side| Weights::new(file).unwrap().side(side));
+    assert_eq!([signature(file), signature(&rewritten)], [expected; 2]);
+}
+
 #[test]
 fn version_1_gives_the_numbers_that_its_own_evaluator_gave() {
-    const SIGNATURE: u64 = 0x6c201ec4e250301c;
-    let file = version_1_file();
-    assert_eq!(signature(&file), SIGNATURE);
-    assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
+    assert_signature(&version_1_file(), 0x6c201ec4e250301c);
 }
 
 /// Random weights in the layout of a version that has signals.
@@ -133,27 +136,21 @@ fn swing_in_an_opening(file: &[u8]) -> Swing {
 
 #[test]
 fn version_2_keeps_its_numbers_and_gets_one_swing_for_all_positions() {
-    const SIGNATURE: u64 = 0xe54e5c9eb387e933;
     let file = old_file(2, 29_195, 1);
-    assert_eq!(signature(&file), SIGNATURE);
-    assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
+    assert_signature(&file, 0xe54e5c9eb387e933);
     assert_eq!(swing_in_an_opening(&file), Swing { fall: 150, rise: 150 });
 }
 
 #[test]
 fn version_3_keeps_its_numbers_and_its_swing() {
-    const SIGNATURE: u64 = 0x919c6cfe78839e6c;
     let file = old_file(3, 29_325, 2);
-    assert_eq!((signature(&file), swing_in_an_opening(&file)), (SIGNATURE, Swing { fall: 413, rise: 1020 }));
-    assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
+    assert_signature(&file, 0x919c6cfe78839e6c);
+    assert_eq!(swing_in_an_opening(&file), Swing { fall: 413, rise: 1020 });
 }
 
 #[test]
 fn version_4_keeps_its_numbers() {
-    const SIGNATURE: u64 = 0x1c533b8fc20a68bc;
-    let file = old_file(4, 47_885, 3);
-    assert_eq!(signature(&file), SIGNATURE);
-    assert_eq!(signature(&Weights::file(|side| Weights::new(&file).unwrap().side(side))), SIGNATURE);
+    assert_signature(&old_file(4, 47_885, 3), 0x1c533b8fc20a68bc);
 }
 
 #[test]

@@ -11,7 +11,7 @@ impl Searcher<'_> {
         let (Estimate { value, swing }, params) = (self.evaluator.estimate(&self.board), self.params);
         let surprise = value + self.plies[ply as usize - 1].value;
         let percent = if surprise > 0 { params.parent_percent } else { params.parent_percent_worse };
-        let percent = percent + swing.scale(params.parent_percent_per_swing) - params.parent_percent_per_swing;
+        let percent = percent + swing.excess(params.parent_percent_per_swing);
         let skew = swing.rise.min(MOST_SKEW) - swing.fall.min(MOST_SKEW);
         let correction = self.history.correction(&self.plies[ply as usize].contexts, params);
         let value = value + (skew * params.skew - surprise * percent) / 100 + correction;

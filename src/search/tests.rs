@@ -72,7 +72,7 @@ fn minimax(board: &mut Board, evaluator: &mut Evaluator, plies: i32) -> i32 {
 fn network_without_history(rule: Rule) -> Arc<Network> {
     let file = Weights::file(|side| {
         let mut weights = Weights::embedded().side(side);
-        weights.head[layout::HOT_LAYERS[2].weights.start..layout::STONE_TRUNK_WEIGHTS.end].fill(0);
+        weights.head[layout::HOT_LAYERS[layout::LAST_STONE].weights.start..layout::STONE_TRUNK_WEIGHTS.end].fill(0);
         weights
     });
     Network::new(Weights::new(&file).unwrap(), rule)
@@ -114,4 +114,22 @@ fn a_node_that_is_not_searched_keeps_what_a_shallower_search_found() {
         let found = -Searcher::new(&task, NodePool::default()).try_move(point, query, true, 0);
         assert_eq!(found.signum(), score.signum(), "{found} after a search found {score}");
     }
+}
+
+#[test]
+fn two_orders_of_the_same_moves_share_the_first_value_found() {
+    let start = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "h8i9").unwrap();
+    let (board, network, table) = (Board::new(&start), Network::embedded(start.rule()), Table::new(1 << 16));
+    let (params, near) = (without_gambles(), Vec::from_iter(board.nearby().iter()));
+    let task = Task { params: &params, ..Task::new(&board, &network, &table, Budget::nodes(u64::MAX)) };
+    let query = Query { alpha: -INFINITE, beta: INFINITE, depth: 0, ply: 2, kind: Kind::Principal };
+    let [first, second] = [[10, 20, 30], [30, 20, 10]].map(|order| {
+        let (mut searcher, [a, b, last]) = (Searcher::new(&task, NodePool::default()), order.map(|at| near[at]));
+        [a, b].into_iter().for_each(|point| searcher.play(point));
+        let searched = -searcher.try_move(last, query, true, 0);
+        searcher.play(last);
+        (searcher.evaluator.value(&searcher.board), searched)
+    });
+    assert_ne!(first.0, second.0, "the network must tell the orders apart");
+    assert_eq!([first.1, second.1], [first.0; 2]);
 }

@@ -37,8 +37,7 @@ impl Timekeeper {
             + params.time_per_fall * iteration.fall.clamp(0, MOST_FALL) / 100
             + params.time_per_rivalry * iteration.rivalry / 100;
         self.instability /= 2;
-        let stake =
-            100 + iteration.swing.scale(params.time_per_swing).min(2 * params.time_per_swing) - params.time_per_swing;
+        let stake = 100 + iteration.swing.excess(params.time_per_swing).min(params.time_per_swing);
         (share * stake / 100).max(LEAST_SHARE) as u32
     }
 }

@@ -9,10 +9,13 @@ use super::{
     Network,
     accumulator::Accumulator,
     kernels::{Kernels, Lanes},
-    layout::{self, HOT, HOT_GAIN, HOT_KINDS, HOT_POOLED, ROW, STONE_OUTPUTS, threat_state},
+    layout::{self, HOT, HOT_GAIN, HOT_KINDS, HOT_POOLED, LAST_STONE, ROW, STONE_OUTPUTS},
     links::Grades,
 };
-use crate::threats::{Board, Point};
+use crate::{
+    game::Colour,
+    threats::{Board, Point},
+};
 
 #[derive(Clone, Default)]
 pub struct HotCell {
@@ -42,7 +45,7 @@ impl HotCells {
         &self.cells[if kind == 0 { 0 } else { self.ends[kind - 1] }..self.ends[kind]]
     }
 
-    /// Finds those of `board`, and returns what the trunk takes from them.
+    /// Finds those of `board`, whose threat `states` are given, and returns what the trunk takes from them.
     #[inline(always)]
     pub fn refresh(
         &mut self,
@@ -50,10 +53,12 @@ impl HotCells {
         network: &Network,
         accumulator: &Accumulator,
         board: &Board,
+        states: [usize; 2],
     ) -> [i16; HOT_POOLED + STONE_OUTPUTS] {
         let layers = &network.heads[board.to_move() as usize].hot;
         // Loops of their own, so that a layer finds its inputs in memory and need not pick them out of registers.
-        let count = self.gather(kernels, network, accumulator, board);
+        let count = self.list(board, states);
+        self.gather(kernels, network, accumulator, board.to_move(), count);
         for (cells, speakers) in self.cells[..count].chunks_mut(BATCH).zip(&mut self.speakers) {
             speakers.voices[(cells.len() - 1) / STEP * STEP..][..STEP].fill(Lanes::ZERO);
             for (cell, voice) in cells.iter_mut().zip(&mut speakers.voices) {
@@ -68,27 +73,40 @@ impl HotCells {
         self.pool()
     }
 
-    /// Lists the cells with their inputs, and counts them.
+    /// Returns their number.
     #[inline(always)]
-    fn gather(&mut self, kernels: impl Kernels, network: &Network, accumulator: &Accumulator, board: &Board) -> usize {
-        let (us, mut count) = (board.to_move(), 0);
-        for (kind, colour) in [us, !us].into_iter().enumerate() {
-            for point in board.threatening(colour).iter() {
-                let cell = self.start(count, kind, point);
-                cell.states = [threat_state(board.threats(us, point)), threat_state(board.threats(!us, point))];
+    fn list(&mut self, board: &Board, states: [usize; 2]) -> usize {
+        let mut count = 0;
+        self.ends = [0; HOT_KINDS];
+        layout::each_hot_cell(
+            board,
+            states,
+            #[inline(always)]
+            |point, kind, states| {
+                if count >= self.cells.len() {
+                    self.grow();
+                }
+                let cell = &mut self.cells[count];
+                (cell.point, cell.kind, cell.states) = (point, kind, states);
                 count += 1;
-            }
-            self.ends[kind] = count;
-        }
-        for ago in 0..2 {
-            let point = board.recent(ago);
-            if point != Point::NONE {
-                let cell = self.start(count, 2 + ago, point);
-                cell.states = [threat_state(board.classes(us)), threat_state(board.classes(!us))];
-                count += 1;
-            }
-            self.ends[2 + ago] = count;
-        }
+                self.ends[kind] = count;
+            },
+        );
+        // A kind with no cell ends where the one before does.
+        (1..HOT_KINDS).for_each(|kind| self.ends[kind] = self.ends[kind].max(self.ends[kind - 1]));
+        count
+    }
+
+    /// Gives each cell its inputs and its site.
+    #[inline(always)]
+    fn gather(
+        &mut self,
+        kernels: impl Kernels,
+        network: &Network,
+        accumulator: &Accumulator,
+        us: Colour,
+        count: usize,
+    ) {
         let grades = Grades::get();
         for (cells, speakers) in self.cells[..count].chunks_mut(BATCH).zip(&mut self.speakers) {
             for (at, cell) in cells.iter_mut().enumerate() {
@@ -98,17 +116,6 @@ impl HotCells {
                 (cell.inputs, cell.news) = (kernels.inputs(accumulator.listener(network, point)), Lanes::ZERO);
             }
         }
-        count
-    }
-
-    #[inline(always)]
-    fn start(&mut self, number: usize, kind: usize, point: Point) -> &mut HotCell {
-        if number >= self.cells.len() {
-            self.grow();
-        }
-        let cell = &mut self.cells[number];
-        (cell.kind, cell.point) = (kind, point);
-        cell
     }
 
     #[cold]
@@ -137,14 +144,15 @@ impl HotCells {
     #[inline(always)]
     fn pool(&self) -> [i16; HOT_POOLED + STONE_OUTPUTS] {
         let mut pooled = [Lanes::<HOT>::ZERO.0; (HOT_POOLED + STONE_OUTPUTS) / HOT];
-        for kind in 0..2 {
+        for kind in 0..LAST_STONE {
             let (mut sums, mut maxima) = (Lanes::ZERO, Lanes::ZERO);
             for cell in self.of_kind(kind) {
                 (sums, maxima) = (sums.zip(&cell.outputs, i16::saturating_add), maxima.zip(&cell.outputs, i16::max));
             }
             (pooled[2 * kind], pooled[2 * kind + 1]) = (sums.0, maxima.0);
         }
-        for (slot, stone) in pooled[HOT_POOLED / HOT..].iter_mut().zip(&self.cells[self.ends[1]..self.ends[3]]) {
+        let stones = &self.cells[self.ends[LAST_STONE - 1]..self.ends[HOT_KINDS - 1]];
+        for (slot, stone) in pooled[HOT_POOLED / HOT..].iter_mut().zip(stones) {
             *slot = stone.outputs.0;
         }
         amplified(bytemuck::cast(pooled), HOT_GAIN)

@@ -46,7 +46,7 @@ impl HotCell {
     /// If it is a stone, the moves that came after it.
     #[inline(always)]
     pub fn age(&self) -> Option<usize> {
-        self.kind.checked_sub(2)
+        self.kind.checked_sub(layout::LAST_STONE)
     }
 }
 
@@ -182,18 +182,13 @@ impl Sampler {
 
 /// `places` numbers the active `cells`, and `states` are those of the whole board.
 fn hot_cells(board: &Board, cells: &[ActiveCell], places: &[u16; POINTS], states: [usize; 2]) -> Vec<HotCell> {
-    let colours = [board.to_move(), !board.to_move()];
-    let hot = |point: Point, kind, states| {
+    let mut hot = Vec::new();
+    layout::each_hot_cell(board, states, |point, kind, states| {
         // In a sample's rows the mover is black.
         let (cell, colour) = (usize::from(places[point.index()]), layout::hot_colour(kind, Colour::Black));
-        HotCell { cell, kind, states, site: Grades::get().site(point, kind, colour, cells[cell].rows) }
-    };
-    let threats = colours.into_iter().enumerate().flat_map(|(kind, colour)| {
-        let states = move |point| colours.map(|colour| layout::threat_state(board.threats(colour, point)));
-        board.threatening(colour).iter().map(move |point| hot(point, kind, states(point)))
+        hot.push(HotCell { cell, kind, states, site: Grades::get().site(point, kind, colour, cells[cell].rows) });
     });
-    let stones = board.history().iter().rev().zip(2..layout::HOT_KINDS);
-    threats.chain(stones.map(|(stone, kind)| hot(stone.point, kind, states))).collect()
+    hot
 }
 
 fn links(cells: &[HotCell]) -> Vec<Link> {
