@@ -57,15 +57,14 @@ fn the_integer_network_agrees_with_the_float_one() {
     let busy =
         Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "d4l4e4l5e5k5d11k11e11l11d12l12h8h5").unwrap();
     assert!(sampler.inputs(&Board::new(&busy), &Default::default()).hot.len() > 40);
-    for position in games(10).into_iter().map(early).chain([busy]) {
+    // The term of each link is rounded on its own, and it has some ten times the usual number of links.
+    for (position, roughness) in games(10).into_iter().map(|game| (early(game), 1.0)).chain([(busy, 3.0)]) {
         let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
         let (sample, mut pass) = (sampler.inputs(&board, &board.nearby()), Pass::new());
         pass.forward(&embedded_model(sample.side), &sample);
 
         let (mut evaluator, mut ranked) = (Evaluator::new(&network, &board, Simd::fastest()), Vec::new());
         let Estimate { value, swing } = evaluator.estimate(&board);
-        // Each hot cell adds its own rounding to the sums.
-        let roughness = (sample.hot.len() as f32 / 16.0).max(1.0);
         let [fall, rise] = pass.swing.map(|swing| swing.clamp(0.0, Swing::MOST as f32 / VALUE_SCALE as f32));
         for (integer, float) in [(value, pass.value), (swing.fall, fall), (swing.rise, rise)] {
             let integer = integer as f32 / VALUE_SCALE as f32;
