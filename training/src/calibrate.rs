@@ -1,5 +1,7 @@
 //! Finds the scale that turns a search's score into a true win rate, on new games.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, ensure};
 use clap::Parser;
 use guzhi::{
@@ -11,7 +13,7 @@ use guzhi::{
 use guzhi_tools::progress;
 
 use crate::{
-    openings,
+    files, openings,
     player::{self, Effort, Networks, Player},
 };
 
@@ -24,13 +26,17 @@ pub struct Args {
     nodes: u64,
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// A weights file instead of the embedded one
+    #[arg(long)]
+    weights: Option<PathBuf>,
 }
 
 /// A score, and the result from 0 to 1 that its side went on to get.
 type Forecast = (i32, f64);
 
 pub fn run(args: &Args) -> Result<()> {
-    let (networks, bar) = (Networks::new(Weights::embedded()), progress::bar(args.games, 0));
+    let file = files::weights(args.weights.as_deref())?;
+    let (networks, bar) = (Networks::new(Weights::new(&file)?), progress::bar(args.games, 0));
     let mut forecasts = Vec::new();
     for number in 0..args.games {
         // Mixing twice keeps these games apart from those of self-play and the gate.
