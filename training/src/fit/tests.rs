@@ -72,10 +72,15 @@ fn the_integer_network_agrees_with_the_float_one() {
         }
         evaluator.rank(&board, &board.nearby(), &[0; POINTS], &mut ranked);
         assert_eq!(ranked.len(), pass.policy.len());
+        let mut errors = 0.0;
         for (integer, float) in ranked.iter().zip(&pass.policy) {
             let integer = integer.policy() as f32 / POLICY_SCALE as f32;
-            assert!((integer - float).abs() < 0.2 * roughness, "{position:?}: {integer} and {float}");
+            let error = (integer - float).abs();
+            // The policy's weights are cut to integers, so a cell with large inputs is further off.
+            assert!(error < 0.2 * roughness + float.abs() / 100.0, "{position:?}: {integer} and {float}");
+            errors += error;
         }
+        assert!(errors / (ranked.len() as f32) < 0.08 * roughness, "{position:?}: {errors} in all");
     }
 }
 
