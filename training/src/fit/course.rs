@@ -19,7 +19,7 @@ use super::{
 };
 use crate::archive::{Archive, HELD_OUT, Place};
 
-const BATCH: usize = 1024;
+const BATCH: usize = 2048;
 /// A visit to a game takes one position in this many, so that a batch holds many games. It is odd for both colours' sake.
 const STRIDE: usize = 5;
 const MOST_GAMES_EXAMINED: usize = 2000;
