@@ -45,6 +45,21 @@ struct Frame {
     bands: [[Signals; CROSSINGS + 1]; 4],
 }
 
+/// The cells on the four lines through one point.
+#[derive(Clone, Copy)]
+pub struct Star<'a> {
+    cells: &'a [Cell; STAR],
+    sums: &'a [Vector],
+}
+
+impl<'a> Star<'a> {
+    /// Negatives included.
+    #[inline(always)]
+    pub fn cell(self, direction: usize, arm: usize) -> &'a Vector {
+        &self.sums[self.cells[CELL_OF[direction][arm]].sum as usize]
+    }
+}
+
 pub struct Accumulator {
     cells: Box<[Cell; CELLS]>,
     /// Negatives included. A stone writes new sums after the old, so taking it back copies none.
@@ -222,6 +237,12 @@ impl Accumulator {
             gates: [gates(0), gates(1), gates(2), gates(3)],
             lines: [line(0), line(1), line(2), line(3)],
         }
+    }
+
+    #[inline(always)]
+    pub fn star(&self, point: Point) -> Star<'_> {
+        let cells = self.cells[Place::of(point).cell() - STAR / 2..].first_chunk().expect("the grid has a margin");
+        Star { cells, sums: &self.sums }
     }
 
     /// Those of a cell's four windows.

@@ -3,6 +3,7 @@
 use super::{
     Estimate, Network, POLICY_SCALE, Simd,
     accumulator::Accumulator,
+    finalists::{Finalists, Scene},
     hot::{HotCell, HotCells},
     kernels::{Kernels, dot, with_kernels},
     layout::{CELL_ONE, LAST_STONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset, threat_state},
@@ -50,6 +51,7 @@ pub struct Evaluator<'a> {
     /// The moves being ranked, and their policies. They are kept to spare clearing them.
     points: [Point; POINTS],
     policies: [i32; POINTS],
+    finalists: Finalists,
     cache: PolicyCache,
 }
 
@@ -64,6 +66,7 @@ impl<'a> Evaluator<'a> {
             heat: [0; POINTS],
             points: [Point::NONE; POINTS],
             policies: [0; POINTS],
+            finalists: Finalists::new(),
             cache: PolicyCache::new(),
         }
     }
@@ -92,6 +95,9 @@ impl<'a> Evaluator<'a> {
                     self.estimate(board);
                 }
                 self.find_policies(kernels, board, count);
+                if !board.is_threatened() {
+                    self.judge_finalists(kernels, board, count);
+                }
                 self.cache.store(key, &self.policies[..count]);
             }
             ranked.resize(count, Ranked(0));
@@ -139,6 +145,14 @@ impl<'a> Evaluator<'a> {
             }
         }
         (0..LAST_STONE).flat_map(|kind| self.hot.of_kind(kind)).for_each(|cell| self.heat[cell.point.index()] = 0);
+    }
+
+    #[inline(always)]
+    fn judge_finalists(&mut self, kernels: impl Kernels, board: &Board, count: usize) {
+        self.hot.voice_outputs();
+        let Self { network, accumulator, hot, trunk: (trunk, _), .. } = self;
+        let scene = Scene { board, network, accumulator, hot, trunk };
+        self.finalists.judge(kernels, &scene, &self.points, &mut self.policies[..count]);
     }
 
     #[inline(always)]

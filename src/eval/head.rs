@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{
     MAX_VALUE, Swing, VALUE_SCALE,
     accumulator::Accumulator,
+    finalists::FinalistWeights,
     hot::HotLayer,
     kernels::{Kernels, Lanes, Matrix, Signals, dot},
     layout::{
@@ -14,13 +15,13 @@ use super::{
 };
 use crate::{game::Colour, threats::POINTS};
 
-struct Layer<const PAIRS: usize, const OUTPUTS: usize> {
+pub struct Layer<const PAIRS: usize, const OUTPUTS: usize> {
     matrix: Matrix<PAIRS, OUTPUTS>,
     biases: [i32; OUTPUTS],
 }
 
 impl<const PAIRS: usize, const OUTPUTS: usize> Layer<PAIRS, OUTPUTS> {
-    fn new(weight: impl Fn(usize, usize) -> i16, bias: impl Fn(usize) -> i16) -> Self {
+    pub fn new(weight: impl Fn(usize, usize) -> i16, bias: impl Fn(usize) -> i16) -> Self {
         Self { matrix: Matrix::new(weight), biases: std::array::from_fn(|output| i32::from(bias(output)) * LAYER_ONE) }
     }
 
@@ -28,6 +29,12 @@ impl<const PAIRS: usize, const OUTPUTS: usize> Layer<PAIRS, OUTPUTS> {
     #[inline(always)]
     fn apply(&self, kernels: impl Kernels, inputs: &[i16], biases: [i32; OUTPUTS], floor: i16) -> [i16; OUTPUTS] {
         kernels.narrow(kernels.multiply(&self.matrix, inputs, biases), floor)
+    }
+
+    /// The outputs, negatives included.
+    #[inline(always)]
+    pub fn linear(&self, kernels: impl Kernels, inputs: &[i16]) -> [i16; OUTPUTS] {
+        self.apply(kernels, inputs, self.biases, i16::MIN)
     }
 }
 
@@ -59,7 +66,8 @@ pub struct Head {
     line_thresholds: Signals,
     trunk: Layer<{ TRUNK_INPUTS / 2 }, TRUNK>,
     state_biases: [Vec<[i16; TRUNK]>; 2],
-    pub hot: [HotLayer; HOT_KINDS],
+    pub hot: [HotLayer<{ ROW / 2 }>; HOT_KINDS],
+    pub news: [Matrix<{ HOT / 2 }, HOT>; HOT_KINDS],
     hot_trunk: Matrix<{ (HOT_POOLED + STONE_OUTPUTS) / 2 }, TRUNK>,
     second: Layer<{ TRUNK / 2 }, SECOND>,
     value: Output<TRUNK>,
@@ -68,6 +76,7 @@ pub struct Head {
     rise: Output<TRUNK>,
     hot_policy: Layer<{ TRUNK / 2 }, { 2 * HOT }>,
     policy: Layer<{ TRUNK / 2 }, ROW>,
+    pub finalists: FinalistWeights,
     pub threat_bonuses: [[i16; 256]; 2],
     /// By [`layout::offset`] from the last move, then from the one before.
     pub offset_bonuses: [[i16; 2 * POINTS]; 2],
@@ -95,7 +104,10 @@ impl Head {
                 |output| at(layout::TRUNK_BIASES, output),
             ),
             state_biases: [own_states.to_vec(), enemy_states.to_vec()],
-            hot: std::array::from_fn(|kind| HotLayer::new(head, kind, mover)),
+            hot: layout::HOT_LAYERS.map(|parts| HotLayer::new(head, parts, channel)),
+            news: std::array::from_fn(|kind| {
+                Matrix::new(|input, output| at(layout::news_weights(kind), input * HOT + output))
+            }),
             hot_trunk: Matrix::new(|input, output| match input.checked_sub(HOT_POOLED) {
                 None => at(layout::HOT_TRUNK_WEIGHTS, input * TRUNK + output),
                 Some(input) => at(layout::STONE_TRUNK_WEIGHTS, input * TRUNK + output),
@@ -116,6 +128,7 @@ impl Head {
                 |input, output| at(layout::HOT_POLICY_WEIGHTS, input * 2 * HOT + output),
                 |output| at(layout::HOT_POLICY_BIASES, output),
             ),
+            finalists: FinalistWeights::new(head, mover),
             threat_bonuses: std::array::from_fn(|whose| head[layout::THREAT_BONUSES].as_chunks().0[whose]),
             offset_bonuses: [0, OFFSET_CLASSES]
                 .map(|start| layout::OFFSET_CLASS.map(|class| at(layout::OFFSET_BONUSES, start + usize::from(class)))),
@@ -176,12 +189,12 @@ impl Head {
     /// What each channel of a cell, and each signal that it hears, is worth to a move there.
     #[inline(always)]
     pub fn policy_weights(&self, kernels: impl Kernels, trunk: &[i16; TRUNK]) -> Lanes<ROW> {
-        Lanes(self.policy.apply(kernels, trunk, self.policy.biases, i16::MIN))
+        Lanes(self.policy.linear(kernels, trunk))
     }
 
     /// The same for the outputs of the two hot layers.
     #[inline(always)]
     pub fn hot_policy_weights(&self, kernels: impl Kernels, trunk: &[i16; TRUNK]) -> [[i16; HOT]; 2] {
-        bytemuck::cast(self.hot_policy.apply(kernels, trunk, self.hot_policy.biases, i16::MIN))
+        bytemuck::cast(self.hot_policy.linear(kernels, trunk))
     }
 }

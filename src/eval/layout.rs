@@ -13,10 +13,16 @@
 //!    matrix and joins its own sums. The stones' new outputs, and the sums and maxima of the others', enter the trunk too.
 //! 7. The trunk gives the value, partly through a second layer, and its swing. It also gives the weights whose product with
 //!    a cell, what it hears and its hot outputs is that move's policy.
+//! 8. The likeliest moves are finalists. Each adds up the cells on its lines, weighted by their [`super::pairings`], and
+//!    hears the hot cells' outputs. With its own numbers, these pass a layer whose outputs correct its policy.
 
 use std::ops::Range;
 
-use super::links::LINKS;
+use super::{
+    links::LINKS,
+    pairings::{PAIR_GRADES, Pairing},
+    window::REACH,
+};
 use crate::{
     game::{Colour, Size},
     threats::{Board, POINTS, Point, Threats},
@@ -46,6 +52,12 @@ pub const HOT: usize = 16;
 /// The sum and the maximum of the mover's hot cells, then those of the enemy's.
 pub const HOT_POOLED: usize = 4 * HOT;
 pub const STONE_OUTPUTS: usize = 2 * HOT;
+/// The most finalists of a position. One under threat has none, as its few defences gain little.
+pub const FINALISTS: usize = 12;
+/// A finalist's log-probability is less than this below the best move's.
+pub const FINALIST_GAP: i32 = 4;
+/// Its own numbers, the sum of its arms, and what it hears as the mover's cell and as the enemy's.
+pub const FINALIST_INPUTS: usize = ROW + CHANNELS + LAST_STONE * HOT;
 pub const THREAT_STATES: usize = 128;
 pub const OFFSET_CLASSES: usize = 21;
 
@@ -86,24 +98,42 @@ pub const SWING_BIASES: Range<usize> = after(SWING_WEIGHTS, 2);
 pub const SECOND_WEIGHTS: Range<usize> = after(SWING_BIASES, TRUNK * SECOND);
 pub const SECOND_BIASES: Range<usize> = after(SECOND_WEIGHTS, SECOND);
 pub const SECOND_VALUE_WEIGHTS: Range<usize> = after(SECOND_BIASES, SECOND);
-const OWN_LAYER: HotLayer = HotLayer::after(SECOND_VALUE_WEIGHTS);
-const ENEMY_LAYER: HotLayer = HotLayer::after(OWN_LAYER.state_biases);
+const OWN_LAYER: HotLayer = HotLayer::after(SECOND_VALUE_WEIGHTS, ROW);
+const ENEMY_LAYER: HotLayer = HotLayer::after(OWN_LAYER.state_biases, ROW);
 pub const HOT_TRUNK_WEIGHTS: Range<usize> = after(ENEMY_LAYER.state_biases, HOT_POOLED * TRUNK);
 pub const HOT_POLICY_WEIGHTS: Range<usize> = after(HOT_TRUNK_WEIGHTS, TRUNK * 2 * HOT);
 pub const HOT_POLICY_BIASES: Range<usize> = after(HOT_POLICY_WEIGHTS, 2 * HOT);
-const LAST_STONE_LAYER: HotLayer = HotLayer::after(HOT_POLICY_BIASES);
-const EARLIER_STONE_LAYER: HotLayer = HotLayer::after(LAST_STONE_LAYER.state_biases);
+const LAST_STONE_LAYER: HotLayer = HotLayer::after(HOT_POLICY_BIASES, ROW);
+const EARLIER_STONE_LAYER: HotLayer = HotLayer::after(LAST_STONE_LAYER.state_biases, ROW);
 pub const STONE_TRUNK_WEIGHTS: Range<usize> = after(EARLIER_STONE_LAYER.state_biases, STONE_OUTPUTS * TRUNK);
 /// By the listener's kind, then by the link.
 pub const LINK_WEIGHTS: Range<usize> = after(STONE_TRUNK_WEIGHTS, HOT_KINDS * LINKS * HOT);
 /// A matrix for each kind of hot cell.
 pub const NEWS_WEIGHTS: Range<usize> = after(LINK_WEIGHTS, HOT_KINDS * HOT * HOT);
-pub const HEAD_LENGTH: usize = NEWS_WEIGHTS.end;
+pub const FINALIST_LAYER: HotLayer = HotLayer::after(NEWS_WEIGHTS, FINALIST_INPUTS);
+/// They give more biases to that layer, and then the worth of each of its outputs.
+pub const FINALIST_TRUNK_WEIGHTS: Range<usize> = after(FINALIST_LAYER.state_biases, TRUNK * 2 * HOT);
+pub const FINALIST_TRUNK_BIASES: Range<usize> = after(FINALIST_TRUNK_WEIGHTS, 2 * HOT);
+/// As the mover's cell and as the enemy's, then by the link.
+pub const FINALIST_LINK_WEIGHTS: Range<usize> = after(FINALIST_TRUNK_BIASES, LAST_STONE * LINKS * HOT);
+/// For the mover and for the enemy, then by the pair's grade from 1 on, then by its distance.
+pub const ARM_WEIGHTS: Range<usize> = after(FINALIST_LINK_WEIGHTS, 2 * (PAIR_GRADES - 1) * REACH as usize * CHANNELS);
+pub const HEAD_LENGTH: usize = ARM_WEIGHTS.end;
 
 pub const HOT_LAYERS: [HotLayer; HOT_KINDS] = [OWN_LAYER, ENEMY_LAYER, LAST_STONE_LAYER, EARLIER_STONE_LAYER];
 
 pub const fn news_weights(kind: usize) -> Range<usize> {
     after(0..NEWS_WEIGHTS.start + kind * HOT * HOT, HOT * HOT)
+}
+
+/// Where the weights start whose sum applies to a cell on a finalist's line. A colour that cannot use the pair has none.
+#[inline(always)]
+pub fn arm_weights(pairing: Pairing, mover: Colour, distance: usize) -> [Option<usize>; 2] {
+    let start = |whose: usize, colour| {
+        let shape = whose * (PAIR_GRADES - 1) + pairing.grade(colour).checked_sub(1)?;
+        Some(ARM_WEIGHTS.start + (shape * REACH as usize + distance - 1) * CHANNELS)
+    };
+    [start(0, mover), start(1, !mover)]
 }
 
 #[derive(Clone)]
@@ -116,8 +146,8 @@ pub struct HotLayer {
 }
 
 impl HotLayer {
-    const fn after(previous: Range<usize>) -> Self {
-        let weights = after(previous, ROW * HOT);
+    const fn after(previous: Range<usize>, inputs: usize) -> Self {
+        let weights = after(previous, inputs * HOT);
         let biases = after(weights.start..weights.end, HOT);
         Self { state_biases: after(biases.start..biases.end, 2 * THREAT_STATES * HOT), weights, biases }
     }
@@ -179,7 +209,7 @@ pub fn each_hot_cell(board: &Board, states: [usize; 2], mut visit: impl FnMut(Po
     let us = board.to_move();
     for kind in 0..LAST_STONE {
         for point in board.threatening(hot_colour(kind, us)).iter() {
-            visit(point, kind, [threat_state(board.threats(us, point)), threat_state(board.threats(!us, point))]);
+            visit(point, kind, threat_states(board, point));
         }
     }
     for (stone, kind) in board.history().iter().rev().zip(LAST_STONE..HOT_KINDS) {
@@ -197,6 +227,13 @@ pub fn hot_colour(kind: usize, mover: Colour) -> Colour {
 #[inline]
 pub fn threat_state(classes: Threats) -> usize {
     usize::from(classes.bits() >> 1)
+}
+
+/// Those of what the mover would make on a cell, and the enemy.
+#[inline(always)]
+pub fn threat_states(board: &Board, point: Point) -> [usize; 2] {
+    let us = board.to_move();
+    [threat_state(board.threats(us, point)), threat_state(board.threats(!us, point))]
 }
 
 /// Numbers the way from one point to another.

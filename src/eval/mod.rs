@@ -5,6 +5,7 @@
 
 mod accumulator;
 mod evaluator;
+mod finalists;
 mod grid;
 mod head;
 mod hot;
@@ -12,6 +13,7 @@ mod kernels;
 pub mod layout;
 pub mod links;
 mod network;
+pub mod pairings;
 mod policies;
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,7 @@ use super::{
     head::Head,
     hot::LinkWeights,
     kernels::{Gates, Lanes},
-    layout::{self, CHANNELS, ROW},
+    layout::{self, CHANNELS, HOT_KINDS, LAST_STONE, ROW},
     window::{self, ROWS},
 };
 use crate::game::{Colour, Rule};
@@ -33,12 +33,24 @@ impl Row {
     }
 }
 
+pub(super) struct Links {
+    pub hot: LinkWeights<HOT_KINDS>,
+    pub finalists: LinkWeights<LAST_STONE>,
+}
+
+impl Links {
+    fn new(head: &[i16]) -> Self {
+        let [hot, finalists] = [layout::LINK_WEIGHTS, layout::FINALIST_LINK_WEIGHTS].map(|part| &head[part]);
+        Self { hot: LinkWeights::new(hot), finalists: LinkWeights::new(finalists) }
+    }
+}
+
 pub struct Network {
     /// The last row is the zeros of a wall.
     pub(super) rows: Box<[Row; ROWS + 1]>,
     pub(super) heads: [Head; 2],
     /// Black's, and white's only if they differ, as they take much of the cache.
-    links: (LinkWeights, Option<LinkWeights>),
+    links: (Links, Option<Links>),
 }
 
 impl Network {
@@ -53,7 +65,7 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn links(&self, mover: Colour) -> &LinkWeights {
+    pub(super) fn links(&self, mover: Colour) -> &Links {
         self.links.1.as_ref().filter(|_| mover == Colour::White).unwrap_or(&self.links.0)
     }
 
@@ -66,7 +78,7 @@ impl Network {
         Arc::new(Self {
             rows: rows.try_into().ok().expect("the length was given above"),
             heads: [Head::new(&black.head, Colour::Black), Head::new(&white.head, Colour::White)],
-            links: (LinkWeights::new(&black.head), (black.head != white.head).then(|| LinkWeights::new(&white.head))),
+            links: (Links::new(&black.head), (black.head != white.head).then(|| Links::new(&white.head))),
         })
     }
 }

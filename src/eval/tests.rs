@@ -154,6 +154,11 @@ fn version_4_keeps_its_numbers() {
 }
 
 #[test]
+fn version_5_keeps_its_numbers() {
+    assert_signature(&old_file(5, 122_669, 4), 0x6e37e52681a2130e);
+}
+
+#[test]
 fn weights_files_read_back() {
     for file in [&random_file(4)[..], include_bytes!("weights.bin")] {
         let weights = Weights::new(file).unwrap();
@@ -168,7 +173,7 @@ fn a_damaged_weights_file_is_refused() {
     let error = |file: &[u8]| Weights::new(file).err().unwrap().to_string();
     let mut file = random_file(4);
     assert!(error(&file[..1000]).contains("984 bytes"));
-    assert!(error(b"guzhi-weights 6\n").contains("version 1 to 5"));
+    assert!(error(b"guzhi-weights 7\n").contains("version 1 to 6"));
     file[5000] ^= 1;
     assert!(error(&file).contains("damaged"));
 

@@ -17,7 +17,7 @@ pub const CENTRE: usize = REACH as usize;
 pub const OWN: u64 = stone_code(Colour::Black);
 pub const ENEMY: u64 = stone_code(Colour::White);
 /// Zero to four cells before a wall, each empty or a stone of either colour.
-const HALVES: usize = 1 + 3 + 9 + 27 + 81;
+pub const HALVES: usize = 1 + 3 + 9 + 27 + 81;
 const HALF_PAIRS: usize = HALVES * (HALVES + 1) / 2;
 pub const ROWS: usize = 3 * HALF_PAIRS;
 /// The row of a window whose centre is a wall. It has no weights.
@@ -31,12 +31,10 @@ impl RowIndex {
     pub fn get() -> &'static Self {
         static INDEX: OnceLock<RowIndex> = OnceLock::new();
         INDEX.get_or_init(|| {
-            let codes = |bits: usize| (0..REACH).map(move |cell| (bits >> (2 * cell)) as u64 & 3);
-            let behind: [usize; 256] = std::array::from_fn(|bits| half_number(codes(bits).rev()));
-            let ahead: [usize; 256] = std::array::from_fn(|bits| half_number(codes(bits)));
-            let mut rows: Box<[u16; CODES]> = bytemuck::zeroed_box();
+            let (halves, mut rows) = (Halves::new(), bytemuck::zeroed_box::<[u16; CODES]>());
             for (code, slot) in rows.iter_mut().enumerate() {
-                *slot = row_number((code >> 8) as u64 & 3, behind[code & 255], ahead[code >> 10]) as u16;
+                let [behind, ahead] = halves.of(code);
+                *slot = row_number((code >> 8) as u64 & 3, behind, ahead) as u16;
             }
             Self(rows)
         })
@@ -49,6 +47,33 @@ impl RowIndex {
     }
 }
 
+/// From the bits on either side of a centre to a number below [`HALVES`].
+pub(super) struct Halves {
+    behind: [u8; 256],
+    ahead: [u8; 256],
+}
+
+impl Halves {
+    pub fn new() -> Self {
+        let codes = |bits: usize| (0..REACH).map(move |cell| (bits >> (2 * cell)) as u64 & 3);
+        Self {
+            behind: std::array::from_fn(|bits| half_number(codes(bits).rev()) as u8),
+            ahead: std::array::from_fn(|bits| half_number(codes(bits)) as u8),
+        }
+    }
+
+    #[inline(always)]
+    fn of(&self, code: usize) -> [usize; 2] {
+        [self.behind[code & 255].into(), self.ahead[code >> 10 & 255].into()]
+    }
+
+    /// Those behind and ahead of the centre of `line`, a word from the fast board.
+    #[inline(always)]
+    pub fn around(&self, line: u64) -> [usize; 2] {
+        self.of((line >> (CENTRE_SHIFT as i32 - 2 * REACH)) as usize)
+    }
+}
+
 fn half_number(nearest_first: impl Iterator<Item = u64>) -> usize {
     nearest_first.take_while(|&code| code != WALL).fold(0, |number, code| 3 * number + 1 + code as usize)
 }
@@ -56,6 +81,11 @@ fn half_number(nearest_first: impl Iterator<Item = u64>) -> usize {
 fn row_number(centre: u64, behind: usize, ahead: usize) -> usize {
     let (low, high) = (behind.min(ahead), behind.max(ahead));
     if centre == WALL { NO_ROW } else { centre as usize * HALF_PAIRS + high * (high + 1) / 2 + low }
+}
+
+/// The halves of the first [`windows`], which have an empty centre.
+pub(super) fn half_pairs() -> impl Iterator<Item = [usize; 2]> {
+    (0..HALVES).flat_map(|high| (0..=high).map(move |low| [high, low]))
 }
 
 /// The cell codes of one window for each row, in order of rows.
@@ -70,9 +100,8 @@ pub fn windows() -> impl Iterator<Item = [u64; LENGTH]> {
         nearest_first
     }
     let halves: [_; HALVES] = std::array::from_fn(half);
-    let pairs = || (0..HALVES).flat_map(|high| (0..=high).map(move |low| (high, low)));
     (0..3).flat_map(move |centre| {
-        pairs().map(move |(high, low)| {
+        half_pairs().map(move |[high, low]| {
             let ([a, b, c, d], [e, f, g, h]) = (halves[high], halves[low]);
             [d, c, b, a, centre, e, f, g, h]
         })

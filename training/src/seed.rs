@@ -8,10 +8,12 @@ use guzhi::{
     article::LINE_SCORES,
     eval::{
         SideWeights, Weights,
-        layout::{self, HEAD_LENGTH, HOT, SECOND, SHAPES, SIGNALS, TRUNK, VIEW, WEIGHT_ONE},
+        layout::{self, CHANNELS, HEAD_LENGTH, HOT, SECOND, SHAPES, SIGNALS, TRUNK, VIEW, WEIGHT_ONE},
         links,
-        window::{self, CENTRE, ENEMY, LENGTH, OWN, outline},
+        pairings::Pairing,
+        window::{self, CENTRE, ENEMY, LENGTH, OWN, REACH, outline},
     },
+    game::Colour,
     random::Random,
     threats::EMPTY,
 };
@@ -41,13 +43,16 @@ pub fn sprout(weights: &mut SideWeights) {
             view[SHAPES..].copy_from_slice(&row(cells)[SHAPES..]);
         }
     }
-    let hot = layout::HOT_LAYERS.map(|layer| (layer.weights, HOT));
+    let parts = [
+        (layout::TRUNK_WEIGHTS, TRUNK),
+        (layout::SECOND_WEIGHTS, SECOND),
+        (layout::LINK_WEIGHTS, HOT),
+        (layout::FINALIST_LAYER.weights, HOT),
+        (layout::FINALIST_LINK_WEIGHTS, HOT),
+        (layout::ARM_WEIGHTS, CHANNELS),
+    ];
     let noise = head();
-    for (part, outputs) in
-        [(layout::TRUNK_WEIGHTS, TRUNK), (layout::SECOND_WEIGHTS, SECOND), (layout::LINK_WEIGHTS, HOT)]
-            .into_iter()
-            .chain(hot)
-    {
+    for (part, outputs) in parts.into_iter().chain(layout::HOT_LAYERS.map(|layer| (layer.weights, HOT))) {
         for output in 0..outputs {
             let inputs = part.clone().skip(output).step_by(outputs);
             if inputs.clone().all(|input| weights.head[input] == 0) {
@@ -83,14 +88,18 @@ fn head() -> Vec<i16> {
     let mut random = Random::new(1);
     let mut head = vec![0; HEAD_LENGTH];
     let dense = [layout::REGION_WEIGHTS, layout::TRUNK_WEIGHTS, layout::POLICY_WEIGHTS, layout::SECOND_WEIGHTS];
-    for part in dense.into_iter().chain(layout::HOT_LAYERS.map(|layer| layer.weights)) {
+    let hot = layout::HOT_LAYERS.into_iter().chain([layout::FINALIST_LAYER]).map(|layer| layer.weights);
+    for part in dense.into_iter().chain(hot) {
         let spread = if part == layout::POLICY_WEIGHTS { WEIGHT_ONE / 64 } else { WEIGHT_ONE / 5 };
         head[part].fill_with(|| random.between(-spread, spread) as i16);
     }
-    for (link, weights) in head[layout::LINK_WEIGHTS].chunks_mut(HOT).enumerate() {
-        let usual = WEIGHT_ONE / if links::is_on_line(link) { 3 } else { 10 };
-        weights.fill_with(|| (usual + random.between(-WEIGHT_ONE / 10, WEIGHT_ONE / 10)) as i16);
+    for part in [layout::LINK_WEIGHTS, layout::FINALIST_LINK_WEIGHTS] {
+        for (link, weights) in head[part].chunks_mut(HOT).enumerate() {
+            let usual = WEIGHT_ONE / if links::is_on_line(link) { 3 } else { 10 };
+            weights.fill_with(|| (usual + random.between(-WEIGHT_ONE / 10, WEIGHT_ONE / 10)) as i16);
+        }
     }
+    seed_arms(&mut head);
     head[layout::SWING_BIASES].fill(one);
     // Trunk outputs 0 and 1 pass on the totals of the mover's and the enemy's scores.
     for (output, channel, value, policy) in [(0, 0, 4, 8), (1, SHAPES, -3, 6)] {
@@ -101,4 +110,18 @@ fn head() -> Vec<i16> {
         head[layout::POLICY_BIASES][channel] = policy * one;
     }
     head
+}
+
+/// A colour's channels of a cell count the more, the more that colour would make of the pair.
+fn seed_arms(head: &mut [i16]) {
+    let blacks_channels = (0..SHAPES).chain(2 * SHAPES..2 * SHAPES + SIGNALS / 2);
+    for (pairing, distance) in Pairing::all().into_iter().flat_map(|pairing| (1..=REACH).map(move |at| (pairing, at))) {
+        for (start, colour) in layout::arm_weights(pairing, Colour::Black, distance as usize).iter().zip(Colour::BOTH) {
+            let Some(start) = start else { continue };
+            for channel in blacks_channels.clone() {
+                head[start + layout::channel(channel, colour)] =
+                    pairing.grade(colour) as i16 * (WEIGHT_ONE / 12) as i16;
+            }
+        }
+    }
 }

@@ -3,14 +3,17 @@
 mod layer;
 mod speakers;
 
-use self::speakers::{BATCH, STEP, Speakers, VOICE_GAIN};
-pub use self::{layer::HotLayer, speakers::LinkWeights};
+use self::speakers::{BATCH, STEP, Speakers};
+pub use self::{
+    layer::HotLayer,
+    speakers::{LinkWeights, VOICE_GAIN},
+};
 use super::{
     Network,
     accumulator::Accumulator,
     kernels::{Kernels, Lanes},
     layout::{self, HOT, HOT_GAIN, HOT_KINDS, HOT_POOLED, LAST_STONE, ROW, STONE_OUTPUTS},
-    links::Grades,
+    links::{Grades, Site},
 };
 use crate::{
     game::Colour,
@@ -55,22 +58,51 @@ impl HotCells {
         board: &Board,
         states: [usize; 2],
     ) -> [i16; HOT_POOLED + STONE_OUTPUTS] {
-        let layers = &network.heads[board.to_move() as usize].hot;
+        let head = &network.heads[board.to_move() as usize];
         // Loops of their own, so that a layer finds its inputs in memory and need not pick them out of registers.
         let count = self.list(board, states);
         self.gather(kernels, network, accumulator, board.to_move(), count);
         for (cells, speakers) in self.cells[..count].chunks_mut(BATCH).zip(&mut self.speakers) {
             speakers.voices[(cells.len() - 1) / STEP * STEP..][..STEP].fill(Lanes::ZERO);
             for (cell, voice) in cells.iter_mut().zip(&mut speakers.voices) {
-                cell.sums = layers[cell.kind % HOT_KINDS].sums(kernels, &cell.inputs, cell.states);
+                cell.sums = head.hot[cell.kind % HOT_KINDS].sums(kernels, &cell.inputs.0, cell.states);
                 *voice = Lanes(amplified(kernels.narrow(cell.sums, 0), VOICE_GAIN));
             }
         }
-        self.listen(kernels, network.links(board.to_move()), count);
+        self.listen(kernels, &network.links(board.to_move()).hot, count);
         for cell in &mut self.cells[..count] {
-            cell.outputs = layers[cell.kind % HOT_KINDS].outputs(kernels, cell.sums, &cell.news);
+            let sums = kernels.multiply(&head.news[cell.kind % HOT_KINDS], &cell.news.0, cell.sums);
+            cell.outputs = Lanes(kernels.narrow(sums, 0));
         }
         self.pool()
+    }
+
+    /// Lets the cells tell their outputs from now on, which hold what they have heard themselves.
+    #[inline(always)]
+    pub fn voice_outputs(&mut self) {
+        for (cells, speakers) in self.cells[..self.ends[HOT_KINDS - 1]].chunks(BATCH).zip(&mut self.speakers) {
+            for (cell, voice) in cells.iter().zip(&mut speakers.voices) {
+                *voice = Lanes(amplified(cell.outputs.0, VOICE_GAIN));
+            }
+        }
+    }
+
+    /// What a finalist at `site` hears of them all.
+    #[inline(always)]
+    pub fn heard_from(
+        &self,
+        kernels: impl Kernels,
+        weights: &LinkWeights<LAST_STONE>,
+        kind: usize,
+        site: Site,
+    ) -> Lanes<HOT> {
+        let (count, mut news) = (self.ends[HOT_KINDS - 1], Lanes::ZERO);
+        for (first, speakers) in (0..count).step_by(BATCH).zip(&self.speakers) {
+            // Or the compiler picks each link out of a register.
+            let links = speakers.links(site);
+            news = weights.hear(kernels, kind, std::hint::black_box(&links), speakers.voices(count - first), news);
+        }
+        news
     }
 
     /// Returns their number.
@@ -127,14 +159,14 @@ impl HotCells {
 
     /// Every cell adds up the voices of all, each through the weights of their link.
     #[inline(always)]
-    fn listen(&mut self, kernels: impl Kernels, weights: &LinkWeights, count: usize) {
+    fn listen(&mut self, kernels: impl Kernels, weights: &LinkWeights<HOT_KINDS>, count: usize) {
         for (first, speakers) in (0..count).step_by(BATCH).zip(&self.speakers) {
             for (links, listeners) in self.links[..count].chunks_mut(BATCH).zip(&self.speakers) {
                 for (at, links) in links.iter_mut().enumerate() {
                     *links = speakers.links(listeners.site(at % BATCH));
                 }
             }
-            let voices = &speakers.voices.as_chunks::<STEP>().0[..(count - first).min(BATCH).div_ceil(STEP)];
+            let voices = speakers.voices(count - first);
             for (cell, links) in self.cells[..count].iter_mut().zip(&self.links) {
                 cell.news = weights.hear(kernels, cell.kind, links, voices, cell.news);
             }

@@ -2,7 +2,7 @@
 
 use crate::eval::{
     kernels::{Kernels, Lanes},
-    layout::{self, HOT, HOT_KINDS, WEIGHT_ONE},
+    layout::{HOT, WEIGHT_ONE},
     links::{self, LINKS, Site},
 };
 
@@ -38,6 +38,12 @@ impl Speakers {
         Site { x: self.x[at], y: self.y[at], first_link: self.first_links[at], grades: [a[at], b[at], c[at], d[at]] }
     }
 
+    /// Those of the first `count`, or of all.
+    #[inline(always)]
+    pub fn voices(&self, count: usize) -> &[[Lanes<HOT>; STEP]] {
+        &self.voices.as_chunks().0[..count.min(BATCH).div_ceil(STEP)]
+    }
+
     #[inline(always)]
     pub fn links(&self, listener: Site) -> [u16; BATCH] {
         let mut links = [0; BATCH];
@@ -49,12 +55,12 @@ impl Speakers {
 }
 
 /// By the listener's kind, then by the link.
-pub struct LinkWeights(Box<[[Lanes<HOT>; LINK_SLOTS]; HOT_KINDS]>);
+pub struct LinkWeights<const KINDS: usize>(Box<[[Lanes<HOT>; LINK_SLOTS]; KINDS]>);
 
-impl LinkWeights {
-    pub fn new(head: &[i16]) -> Self {
-        let mut slots = vec![[Lanes::ZERO; LINK_SLOTS]; HOT_KINDS];
-        for (number, &weights) in head[layout::LINK_WEIGHTS].as_chunks().0.iter().enumerate() {
+impl<const KINDS: usize> LinkWeights<KINDS> {
+    pub fn new(weights: &[i16]) -> Self {
+        let mut slots = vec![[Lanes::ZERO; LINK_SLOTS]; KINDS];
+        for (number, &weights) in weights.as_chunks().0.iter().enumerate() {
             if !links::is_far(number) {
                 slots[number / LINKS][number % LINKS] = Lanes(weights);
             }
@@ -72,7 +78,7 @@ impl LinkWeights {
         voices: &[[Lanes<HOT>; STEP]],
         mut news: Lanes<HOT>,
     ) -> Lanes<HOT> {
-        let weights = &self.0[kind % HOT_KINDS];
+        let weights = &self.0[kind % KINDS];
         for (voices, links) in voices.iter().zip(links.as_chunks::<STEP>().0) {
             for (voice, &link) in voices.iter().zip(links) {
                 let heard = kernels.scale(&weights[usize::from(link) % LINK_SLOTS], voice);

@@ -1,10 +1,10 @@
 //! The weights file.
 //!
-//! After the line `guzhi-weights 5`, each [`Side`] in turn has its rows as signed bytes and then its head as
+//! After the line `guzhi-weights 6`, each [`Side`] in turn has its rows as signed bytes and then its head as
 //! little-endian 16-bit numbers. The last four bytes are the little-endian CRC-32 of all before them.
 //!
-//! The heads of version 4 end before the stones' layers, those of version 3 before the second layer, and those of
-//! version 2 before the swing.
+//! The heads of version 5 end before the finalists' layer, those of version 4 before the stones' layers, those of
+//! version 3 before the second layer, and those of version 2 before the swing.
 
 mod version_1;
 
@@ -16,10 +16,11 @@ use super::{
 };
 use crate::game::{Colour, Rule};
 
-const HEADER: &[u8] = b"guzhi-weights 5\n";
+const HEADER: &[u8] = b"guzhi-weights 6\n";
 /// Each version's first line, and the bytes of a side and of the checksum.
-const VERSIONS: [(&[u8], usize, usize); 5] = [
+const VERSIONS: [(&[u8], usize, usize); 6] = [
     (HEADER, ROWS * VIEW + 2 * HEAD_LENGTH, 4),
+    (b"guzhi-weights 5\n", ROWS * VIEW + 2 * layout::NEWS_WEIGHTS.end, 4),
     (b"guzhi-weights 4\n", ROWS * VIEW + 2 * layout::HOT_POLICY_BIASES.end, 4),
     (b"guzhi-weights 3\n", ROWS * VIEW + 2 * layout::SECOND_WEIGHTS.start, 4),
     (b"guzhi-weights 2\n", ROWS * VIEW + 2 * layout::SWING_WEIGHTS.start, 4),
@@ -98,7 +99,7 @@ impl<'a> Weights<'a> {
 
     pub fn new(file: &'a [u8]) -> Result<Self> {
         let (header, side_bytes, checksum_bytes) =
-            version(file).context("not a Guzhi weights file of version 1 to 5")?;
+            version(file).context("not a Guzhi weights file of version 1 to 6")?;
         let (length, expected) = (file.len() - header.len(), Side::ALL.len() * side_bytes + checksum_bytes);
         ensure!(length == expected, "the weights take {length} bytes instead of {expected}");
         let is_intact = match file.split_at(file.len() - checksum_bytes) {

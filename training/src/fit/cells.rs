@@ -20,13 +20,15 @@ const FIRST_SIGNAL: usize = CHANNELS - SIGNALS;
 /// Cells are numbered as a sample's active ones are.
 #[derive(Default)]
 pub struct Cells {
-    outputs: Vec<Channels>,
+    pub outputs: Vec<Channels>,
     /// Their sums, and on the way back the gradients of those.
     pub blocks: Vec<Channels>,
     pub lines: Vec<Signals>,
     /// The gradients of each cell's policy, and of each line.
     pub move_errors: Vec<f32>,
     pub line_errors: Vec<Signals>,
+    /// Those that the finalists give the cells on their lines.
+    pub arm_errors: Vec<Channels>,
 }
 
 impl Cells {
@@ -36,6 +38,7 @@ impl Cells {
         refill(&mut self.lines, sample.line_count, [0.0; SIGNALS]);
         refill(&mut self.move_errors, sample.cells.len(), 0.0);
         refill(&mut self.line_errors, sample.line_count, [0.0; SIGNALS]);
+        refill(&mut self.arm_errors, sample.cells.len(), [0.0; CHANNELS]);
         self.outputs.resize(sample.cells.len(), [0.0; CHANNELS]);
         for (output, cell) in self.outputs.iter_mut().zip(&sample.cells) {
             let mut sum: Channels = *at(&model.rows[usize::from(cell.rows[0])].0, 0);
@@ -92,12 +95,13 @@ impl Cells {
         }
     }
 
-    /// Takes the gradients of blocks, lines and moves into the rows.
+    /// Takes the gradients of blocks, lines, moves and arms into the rows.
     #[inline(always)]
     pub fn backward(&self, sample: &Sample, sums: &mut Model, policy_weights: &Channels) {
-        for ((cell, output), &move_error) in sample.cells.iter().zip(&self.outputs).zip(&self.move_errors) {
-            let mut errors = product(&self.blocks[usize::from(cell.block)], &[POOLING; CHANNELS]);
-            add(&mut errors, policy_weights, move_error);
+        for (number, (cell, output)) in sample.cells.iter().zip(&self.outputs).enumerate() {
+            let mut errors = self.arm_errors[number];
+            add(&mut errors, &self.blocks[usize::from(cell.block)], POOLING);
+            add(&mut errors, policy_weights, self.move_errors[number]);
             for line in cell.lines {
                 add(at_mut(&mut errors, FIRST_SIGNAL), &self.line_errors[usize::from(line)], POOLING);
             }

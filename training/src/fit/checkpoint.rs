@@ -1,9 +1,9 @@
 //! What a learning loop keeps between fits.
 //!
-//! After the line `guzhi-checkpoint 4` come the generation, its games, the optimiser's steps and the length of the
+//! After the line `guzhi-checkpoint 5` come the generation, its games, the optimiser's steps and the length of the
 //! starting weights, as 64-bit numbers. Then come those weights, the learner's 32-bit floats, and the CRC-32 of all
-//! before it. Everything is little-endian. The heads of version 3 end before the stones' layers, those of version 2
-//! before the second layer, and those of version 1 before the swing.
+//! before it. Everything is little-endian. The heads of version 4 end before the finalists' layer, those of version 3
+//! before the stones' layers, those of version 2 before the second layer, and those of version 1 before the swing.
 
 use std::{fs, path::Path};
 
@@ -16,10 +16,11 @@ use guzhi::eval::{
 use super::Learner;
 use crate::files;
 
-const HEADER: &[u8] = b"guzhi-checkpoint 4\n";
+const HEADER: &[u8] = b"guzhi-checkpoint 5\n";
 /// Each version's first line, and the length of its heads.
-const VERSIONS: [(&[u8], usize); 4] = [
+const VERSIONS: [(&[u8], usize); 5] = [
     (HEADER, HEAD_LENGTH),
+    (b"guzhi-checkpoint 4\n", layout::NEWS_WEIGHTS.end),
     (b"guzhi-checkpoint 3\n", layout::HOT_POLICY_BIASES.end),
     (b"guzhi-checkpoint 2\n", layout::SECOND_WEIGHTS.start),
     (b"guzhi-checkpoint 1\n", layout::SWING_WEIGHTS.start),
@@ -55,7 +56,7 @@ impl Checkpoint {
     fn parse(file: &[u8]) -> Result<Self> {
         const DAMAGED: &str = "it is damaged; delete it to go on from the best weights";
         let version = VERSIONS.into_iter().find(|(header, _)| file.starts_with(header));
-        let (header, head_length) = version.context("not a Guzhi checkpoint of version 1 to 4")?;
+        let (header, head_length) = version.context("not a Guzhi checkpoint of version 1 to 5")?;
         let (content, checksum) = file.split_last_chunk().context(DAMAGED)?;
         ensure!(crc32fast::hash(content).to_le_bytes() == *checksum, DAMAGED);
         let (counts, rest) = content.get(header.len()..).and_then(<[u8]>::split_first_chunk::<32>).context(DAMAGED)?;

@@ -23,7 +23,9 @@ pub struct HotCells {
     voices: Vec<Outputs>,
     /// On the way back, their gradients.
     news: Vec<Outputs>,
-    outputs: Vec<Outputs>,
+    pub outputs: Vec<Outputs>,
+    /// The gradients that the finalists give them.
+    pub output_errors: Vec<Outputs>,
     pooled: [f32; HOT_POOLED],
     stones: [f32; STONE_OUTPUTS],
     policy_weights: [f32; 2 * HOT],
@@ -32,8 +34,8 @@ pub struct HotCells {
 }
 
 #[inline(always)]
-fn state_biases(&HotCell { kind, states: [own, enemy], .. }: &HotCell) -> [usize; 2] {
-    [own, THREAT_STATES + enemy].map(|state| layout::HOT_LAYERS[kind].state_biases.start + state * HOT)
+pub fn state_biases(layer: &layout::HotLayer, [own, enemy]: [usize; 2]) -> [usize; 2] {
+    [own, THREAT_STATES + enemy].map(|state| layer.state_biases.start + state * HOT)
 }
 
 #[inline(always)]
@@ -49,6 +51,7 @@ impl HotCells {
             voices: Vec::new(),
             news: Vec::new(),
             outputs: Vec::new(),
+            output_errors: Vec::new(),
             pooled: [0.0; HOT_POOLED],
             stones: [0.0; STONE_OUTPUTS],
             policy_weights: [0.0; 2 * HOT],
@@ -65,7 +68,7 @@ impl HotCells {
         for hot in &sample.hot {
             let inputs = cells.features(model, sample, hot.cell);
             let mut sums = HOT_LAYERS[hot.kind].forward(model, &inputs);
-            for biases in state_biases(hot) {
+            for biases in state_biases(&layout::HOT_LAYERS[hot.kind], hot.states) {
                 add(&mut sums, at(&model.head, biases), 1.0);
             }
             self.inputs.push(inputs);
@@ -88,6 +91,7 @@ impl HotCells {
     #[inline(always)]
     fn listen(&mut self, model: &Model, sample: &Sample) {
         refill(&mut self.news, sample.hot.len(), [0.0; HOT]);
+        refill(&mut self.output_errors, sample.hot.len(), [0.0; HOT]);
         for link in &sample.links {
             let heard = product(at(&model.head, link.weights()), &self.voices[usize::from(link.speaker)]);
             add(&mut self.news[usize::from(link.listener)], &heard, 1.0);
@@ -152,9 +156,12 @@ impl HotCells {
                 add(errors, &gated(at(&self.policy_weights, hot.kind * HOT), outputs), cells.move_errors[hot.cell]);
             }
         }
+        for ((errors, more), outputs) in self.sums.iter_mut().zip(&self.output_errors).zip(&self.outputs) {
+            add(errors, &gated(more, outputs), 1.0);
+        }
         self.listen_back(model, sample, sums);
         for ((hot, errors), inputs) in sample.hot.iter().zip(&self.sums).zip(&self.inputs) {
-            for biases in state_biases(hot) {
+            for biases in state_biases(&layout::HOT_LAYERS[hot.kind], hot.states) {
                 add(at_mut(&mut sums.head, biases), errors, 1.0);
             }
             let errors = HOT_LAYERS[hot.kind].backward(model, sums, inputs, errors);

@@ -3,6 +3,7 @@
 mod cells;
 mod checkpoint;
 mod course;
+mod finalists;
 mod hot;
 mod learner;
 mod maths;

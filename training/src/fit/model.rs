@@ -2,8 +2,8 @@
 
 use guzhi::eval::{
     layout::{
-        self, CHANNELS, HEAD_LENGTH, HOT, HOT_KINDS, HOT_POOLED, REGION_OUTPUTS, ROW, SECOND, STONE_OUTPUTS, TRUNK,
-        TRUNK_INPUTS,
+        self, CHANNELS, FINALIST_INPUTS, HEAD_LENGTH, HOT, HOT_KINDS, HOT_POOLED, REGION_OUTPUTS, ROW, SECOND,
+        STONE_OUTPUTS, TRUNK, TRUNK_INPUTS,
     },
     window::ROWS,
 };
@@ -40,6 +40,8 @@ impl Model {
         HOT_POLICY.transpose(self);
         STONE_TRUNK.transpose(self);
         (0..HOT_KINDS).for_each(|kind| Layer::news(kind).transpose(self));
+        FINALIST_LAYER.transpose(self);
+        FINALIST_TRUNK.transpose(self);
     }
 }
 
@@ -59,6 +61,10 @@ pub const HOT_TRUNK: Layer<HOT_POOLED, TRUNK> = Layer { weights: layout::HOT_TRU
 pub const STONE_TRUNK: Layer<STONE_OUTPUTS, TRUNK> = Layer { weights: layout::STONE_TRUNK_WEIGHTS.start, biases: None };
 pub const HOT_POLICY: Layer<TRUNK, { 2 * HOT }> =
     Layer::new(layout::HOT_POLICY_WEIGHTS.start, layout::HOT_POLICY_BIASES.start);
+pub const FINALIST_LAYER: Layer<FINALIST_INPUTS, HOT> =
+    Layer::new(layout::FINALIST_LAYER.weights.start, layout::FINALIST_LAYER.biases.start);
+pub const FINALIST_TRUNK: Layer<TRUNK, { 2 * HOT }> =
+    Layer::new(layout::FINALIST_TRUNK_WEIGHTS.start, layout::FINALIST_TRUNK_BIASES.start);
 
 #[inline(always)]
 fn multiply<const I: usize, const O: usize>(matrix: &[f32], inputs: &[f32; I]) -> [f32; O] {

@@ -9,6 +9,7 @@ use guzhi::eval::{
 
 use super::{
     cells::{Cells, Channels, Signals},
+    finalists::Finalists,
     hot::HotCells,
     maths::{add, at, at_mut, dot, gated, larger, pool, pool_back, product, rectified, sigmoid, zip},
     model::{Model, POLICY, REGION, SECOND_LAYER, TRUNK_LAYER},
@@ -36,6 +37,7 @@ pub struct Loss {
 pub struct Pass {
     cells: Cells,
     hot: HotCells,
+    pub finalists: Finalists,
     /// The inputs and outputs of each region.
     regions: Vec<(Channels, [f32; REGION_OUTPUTS])>,
     pooled: [f32; TRUNK_INPUTS],
@@ -96,6 +98,7 @@ impl Pass {
         Self {
             cells: Cells::default(),
             hot: HotCells::new(),
+            finalists: Finalists::default(),
             regions: Vec::new(),
             pooled: [0.0; TRUNK_INPUTS],
             trunk: [0.0; TRUNK],
@@ -138,6 +141,7 @@ impl Pass {
             }
             self.policy.push(policy);
         }
+        self.finalists.forward(model, sample, (&self.cells, &self.hot), &self.trunk, &mut self.policy);
     }
 
     #[inline(always)]
@@ -203,6 +207,10 @@ impl Pass {
         let second = product(at(&model.head, layout::SECOND_VALUE_WEIGHTS.start), &[value_error; SECOND]);
         add(&mut trunk, &SECOND_LAYER.backward(model, sums, &self.trunk, &gated(&second, &self.second)), 1.0);
         add(&mut trunk, &self.hot.policy_back(model, sample, sums, &self.cells, &self.trunk), 1.0);
+        if sample.best.is_some() {
+            let sources = (&mut self.cells, &mut self.hot);
+            add(&mut trunk, &self.finalists.backward(model, sample, sums, sources, &self.trunk, &self.policy), 1.0);
+        }
 
         let trunk = gated(&trunk, &self.trunk);
         for biases in state_biases(sample) {

@@ -28,6 +28,9 @@ pub struct ActiveCell {
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
+    pub point: Point,
+    /// The four words around it on the fast board.
+    pub lines: [u64; 4],
     /// An index into the active cells, or [`NO_CELL`].
     pub cell: u16,
     pub threats: [Threats; 2],
@@ -39,7 +42,7 @@ pub struct HotCell {
     pub cell: usize,
     pub kind: usize,
     pub states: [usize; 2],
-    site: Site,
+    pub site: Site,
 }
 
 impl HotCell {
@@ -68,11 +71,15 @@ impl Link {
 
 pub struct Sample {
     pub side: Side,
+    pub mover: Colour,
     pub blocks: (usize, usize),
     pub line_count: usize,
     pub cells: Vec<ActiveCell>,
+    /// Each point's index into those, or [`NO_CELL`].
+    pub places: Box<[u16; POINTS]>,
     pub states: [usize; 2],
     pub candidates: Vec<Candidate>,
+    pub has_finalists: bool,
     pub hot: Vec<HotCell>,
     pub links: Vec<Link>,
     /// The expected result for the mover, if there is a lesson in it.
@@ -143,7 +150,7 @@ impl Sampler {
     pub fn inputs(&self, board: &Board, moves: &PointSet) -> Sample {
         let (us, index, blocks) = (board.to_move(), RowIndex::get(), layout::blocks(board.size()));
         let mut cells = Vec::with_capacity(board.size().area());
-        let mut places = [NO_CELL; POINTS];
+        let mut places = Box::new([NO_CELL; POINTS]);
         for point in board.size().cells().map(Point::from) {
             let rows = board.lines_around(point).map(|line| index.row(line, 0));
             if rows.iter().any(|&row| self.has_stones.get(row) == Some(&true)) {
@@ -157,6 +164,8 @@ impl Sampler {
         }
         let recent = [board.recent(0), board.recent(1)];
         let candidate = |point: Point| Candidate {
+            point,
+            lines: board.lines_around(point),
             cell: places[point.index()],
             threats: [us, !us].map(|colour| board.threats(colour, point)),
             offsets: recent.map(|from| layout::OFFSET_CLASS[layout::offset(point, from)]),
@@ -165,11 +174,14 @@ impl Sampler {
         let hot = hot_cells(board, &cells, &places, states);
         Sample {
             side: Side::of(board.rule(), us),
+            mover: us,
             blocks,
             line_count: layout::line_count(board.size()),
             cells,
             states,
             candidates: moves.iter().map(candidate).collect(),
+            has_finalists: !board.is_threatened(),
+            places,
             links: links(&hot),
             hot,
             value: None,

@@ -70,6 +70,8 @@ impl Soap {
         layers.extend(layout::HOT_LAYERS.map(|layer| Self::new([layer.weights, layer.biases], HOT)));
         layers.push(Self::new([layout::STONE_TRUNK_WEIGHTS], TRUNK));
         layers.extend((0..HOT_KINDS).map(|kind| Self::new([layout::news_weights(kind)], HOT)));
+        layers.push(Self::new([layout::FINALIST_LAYER.weights, layout::FINALIST_LAYER.biases], HOT));
+        layers.push(Self::new([layout::FINALIST_TRUNK_WEIGHTS, layout::FINALIST_TRUNK_BIASES], 2 * HOT));
         layers
     }
 

@@ -61,19 +61,27 @@ fn the_integer_network_agrees_with_the_float_one() {
     for (position, roughness) in games(10).into_iter().map(|game| (early(game), 1.0)).chain([(busy, 3.0)]) {
         let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
         let (sample, mut pass) = (sampler.inputs(&board, &board.nearby()), Pass::new());
-        pass.forward(&embedded_model(sample.side), &sample);
+        let model = embedded_model(sample.side);
+        pass.forward(&model, &Sample { has_finalists: false, ..sampler.inputs(&board, &board.nearby()) });
+        let first_look = pass.policy.clone();
+        pass.forward(&model, &sample);
 
         let (mut evaluator, mut ranked) = (Evaluator::new(&network, &board, Simd::fastest()), Vec::new());
         let Estimate { value, swing } = evaluator.estimate(&board);
         let [fall, rise] = pass.swing.map(|swing| swing.clamp(0.0, Swing::MOST as f32 / VALUE_SCALE as f32));
-        for (integer, float) in [(value, pass.value), (swing.fall, fall), (swing.rise, rise)] {
+        // A wide swing rests on many hot cells, each of them rounded.
+        for (integer, float, share) in [(value, pass.value, 0.0), (swing.fall, fall, 0.05), (swing.rise, rise, 0.05)] {
             let integer = integer as f32 / VALUE_SCALE as f32;
-            assert!((integer - float).abs() < 0.08 * roughness, "{position:?}: {integer} and {float}");
+            assert!((integer - float).abs() < 0.08 * roughness + share * float, "{position:?}: {integer} and {float}");
         }
         evaluator.rank(&board, &board.nearby(), &[0; POINTS], &mut ranked);
         assert_eq!(ranked.len(), pass.policy.len());
         let mut errors = 0.0;
-        for (integer, float) in ranked.iter().zip(&pass.policy) {
+        for ((integer, float), first_look) in ranked.iter().zip(&pass.policy).zip(first_look) {
+            // Rounding decides whether such a move is a finalist.
+            if (first_look - pass.finalists.floor).abs() < 0.2 * roughness {
+                continue;
+            }
             let integer = integer.policy() as f32 / POLICY_SCALE as f32;
             let error = (integer - float).abs();
             // The policy's weights are cut to integers, so a cell with large inputs is further off.
@@ -139,9 +147,13 @@ fn gradients_match_finite_differences_in_every_part() {
         layout::STONE_TRUNK_WEIGHTS,
         layout::LINK_WEIGHTS,
         layout::NEWS_WEIGHTS,
+        layout::FINALIST_TRUNK_WEIGHTS,
+        layout::FINALIST_TRUNK_BIASES,
+        layout::FINALIST_LINK_WEIGHTS,
+        layout::ARM_WEIGHTS,
     ];
-    let of_hot_layers =
-        layout::HOT_LAYERS.into_iter().flat_map(|layer| [layer.weights, layer.biases, layer.state_biases]);
+    let hot_layers = layout::HOT_LAYERS.into_iter().chain([layout::FINALIST_LAYER]);
+    let of_hot_layers = hot_layers.flat_map(|layer| [layer.weights, layer.biases, layer.state_biases]);
     let of_head = of_head.into_iter().chain(of_hot_layers);
     let row_parts = [0..CHANNELS - SIGNALS, CHANNELS - SIGNALS..CHANNELS, CHANNELS..ROW];
     for (part, mut indices) in of_head.map(Vec::from_iter).chain(row_parts.map(of_rows)).enumerate() {
@@ -197,7 +209,7 @@ fn a_checkpoint_goes_on_exactly_where_it_stopped() {
 
 #[test]
 fn a_checkpoint_of_an_old_version_keeps_all_that_it_learned() {
-    for (version, head_length) in [(1, 29_195), (2, 29_325), (3, 47_885)] {
+    for (version, head_length) in [(1, 29_195), (2, 29_325), (3, 47_885), (4, 122_669)] {
         let (folder, mut learner) = (tempfile::tempdir().unwrap(), Learner::new(Weights::embedded()));
         let (path, start, mut random) = (folder.path().join("checkpoint"), learner.start(), Random::new(1));
         let mut file = format!("guzhi-checkpoint {version}\n").into_bytes();
@@ -216,8 +228,9 @@ fn a_checkpoint_of_an_old_version_keeps_all_that_it_learned() {
 }
 
 #[test]
-fn version_3_has_as_many_numbers_as_its_own_trainer_wrote() {
-    assert_eq!(Learner::new(Weights::embedded()).numbers(47_885).count(), 16_619_603);
+fn old_versions_have_as_many_numbers_as_their_own_trainers_wrote() {
+    let mut learner = Learner::new(Weights::embedded());
+    assert_eq!([47_885, 122_669].map(|head_length| learner.numbers(head_length).count()), [16_619_603, 18_008_286]);
 }
 
 #[test]
