@@ -162,7 +162,7 @@ fn gather(kernels: impl Kernels, scene: &Scene, point: Point, inputs: &mut Lanes
     arms.copy_from_slice(&[a.0, b.0, c.0]);
     for (kind, news) in news.iter_mut().enumerate() {
         let site = Grades::get().site(point, kind, layout::hot_colour(kind, us), accumulator.rows(point));
-        *news = hot.heard_from(kernels, &network.links(us).finalists, kind, site).0;
+        *news = hot.heard_from(kernels, network.links(us), kind, site).0;
     }
 }
 

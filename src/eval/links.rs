@@ -46,12 +46,7 @@ impl Grades {
     #[inline(always)]
     pub fn site(&self, point: Point, kind: usize, colour: Colour, rows: [u16; 4]) -> Site {
         let grade = |direction: usize| self.0[usize::from(rows[direction])] >> (4 * colour as u8) & 15;
-        Site {
-            x: point.x() as u8,
-            y: point.y() as u8,
-            first_link: (kind * CLASSES) as u16,
-            grades: [grade(0), grade(1), grade(2), grade(3)],
-        }
+        Site::new(point.x() as u8, point.y() as u8, kind, [grade(0), grade(1), grade(2), grade(3)])
     }
 }
 
@@ -64,35 +59,54 @@ fn grade(cells: [u64; LENGTH], colour: Colour) -> u8 {
 }
 
 /// All that the links of a hot cell depend on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Site {
     pub x: u8,
     pub y: u8,
     /// The first link to its kind.
     pub first_link: u16,
-    /// In the order of [`crate::game::DIRECTIONS`].
-    pub grades: [u8; 4],
+    /// What its grades add to the class of a link, in the order of [`crate::game::DIRECTIONS`].
+    pub as_listener: [u8; 4],
+    pub as_speaker: [u8; 4],
 }
 
 impl Site {
-    /// The link by which this cell hears `speaker`. It works in bytes and never branches, to be done for many at once.
+    #[inline(always)]
+    fn new(x: u8, y: u8, kind: usize, grades: [u8; 4]) -> Self {
+        // All four at once, as no byte overflows.
+        let by_distance = u32::from_ne_bytes(grades) * REACH as u32;
+        Self {
+            x,
+            y,
+            first_link: (kind * CLASSES) as u16,
+            as_listener: (by_distance * u32::from(GRADE_STRIDE)).to_ne_bytes(),
+            as_speaker: (by_distance + u32::from_ne_bytes([FIRST_ON_LINE - 1; 4])).to_ne_bytes(),
+        }
+    }
+
+    /// The link by which this cell hears `speaker`.
     #[inline(always)]
     pub fn link(self, speaker: Self) -> u16 {
+        speaker.first_link + u16::from(self.class(speaker))
+    }
+
+    /// How the two stand. It works in bytes and never branches, to be done for many at once.
+    #[inline(always)]
+    pub fn class(self, speaker: Self) -> u8 {
         // `abs_diff` would be done in wider numbers.
         let distance = |a: u8, b: u8| a.max(b).wrapping_sub(a.min(b));
         let (across, down) = (distance(self.x, speaker.x), distance(self.y, speaker.y));
-        let (short, long) = (across.min(down), across.max(down));
         let (dx, dy) = (speaker.x.wrapping_sub(self.x), speaker.y.wrapping_sub(self.y));
-        let mut grades = 0;
-        for (direction, is_shared) in [dy == 0, dx == 0, dx == dy, dx == dy.wrapping_neg()].into_iter().enumerate() {
-            let pair = self.grades[direction].wrapping_mul(GRADE_STRIDE) | speaker.grades[direction];
-            grades |= if is_shared { pair } else { 0 };
+        let mut on_line = 0;
+        for (direction, is_shared) in [dy == 0, dx == 0, dx == dy, dx.wrapping_add(dy) == 0].into_iter().enumerate() {
+            let pair = self.as_listener[direction].wrapping_add(speaker.as_speaker[direction]);
+            on_line |= if is_shared { pair } else { 0 };
         }
-        let on_line = grades.wrapping_mul(REACH as u8).wrapping_add(long).wrapping_add(FIRST_ON_LINE - 1);
-        let off_line = long.wrapping_mul(2).wrapping_add(short);
-        let class = if (short == 0) | (short == long) { on_line } else { off_line };
+        // Within reach, the sum of the steps is below any number on a line.
+        let long = across.max(down);
+        let class = long.wrapping_add(on_line.max(across.wrapping_add(down)));
         let class = if long == 0 { SAME_CELL } else { class };
-        speaker.first_link.wrapping_add(if long > REACH as u8 { 0 } else { class }.into())
+        if long > REACH as u8 { 0 } else { class }
     }
 }
 
@@ -110,7 +124,7 @@ mod tests {
 
     use super::*;
     use crate::{
-        game::DIRECTIONS,
+        game::{Cell, DIRECTIONS},
         threats::{EMPTY, WALL},
     };
 
@@ -125,7 +139,8 @@ mod tests {
         };
         for (grade, line) in (0..).zip(lines) {
             let row = window::row_of(std::array::from_fn(|at| code(line.as_bytes()[at]))) as u16;
-            assert_eq!(Grades::get().site(Point::NONE, 0, Colour::White, [row; 4]).grades, [grade; 4], "{line}");
+            let site = Grades::get().site(Cell::new(3, 5).into(), 0, Colour::White, [row; 4]);
+            assert_eq!(site, Site::new(3, 5, 0, [grade; 4]), "{line}");
         }
     }
 
@@ -134,14 +149,14 @@ mod tests {
         let (mut links, mut meanings) = (HashMap::new(), HashMap::new());
         let grades = |first: usize| [0, 1, 2, 3].map(|direction| ((first + direction) % 7) as u8);
         for (number, at) in (0..49 * HOT_KINDS).flat_map(|number| (0..26 * 26).map(move |at| (number, at))) {
-            let (x, y, first_link) = (at % 26, at / 26, (number / 49 * CLASSES) as u16);
-            let listener = Site { x: 6, y: 19, first_link: 0, grades: grades(number) };
-            let speaker = Site { x: x as u8, y: y as u8, first_link, grades: grades(number / 7) };
+            let (x, y, kind) = (at % 26, at / 26, number / 49);
+            let listener = Site::new(6, 19, 0, grades(number));
+            let speaker = Site::new(x as u8, y as u8, kind, grades(number / 7));
             let (dx, dy): (i32, i32) = (x - 6, y - 19);
             let (short, long) = (dx.abs().min(dy.abs()), dx.abs().max(dy.abs()));
             let line = DIRECTIONS.iter().position(|&(across, down)| long > 0 && dx * down == dy * across);
-            let makings = line.map(|line| (listener.grades[line], speaker.grades[line]));
-            let meaning = (first_link, (long <= REACH).then_some((makings.ok_or(short), long)));
+            let makings = line.map(|line| (grades(number)[line], grades(number / 7)[line]));
+            let meaning = (kind, (long <= REACH).then_some((makings.ok_or(short), long)));
             let link = usize::from(listener.link(speaker));
             assert_eq!(*links.entry(meaning).or_insert(link), link);
             assert_eq!(*meanings.entry(link).or_insert(meaning), meaning);

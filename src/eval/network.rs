@@ -7,7 +7,7 @@ use super::{
     head::Head,
     hot::LinkWeights,
     kernels::{Gates, Lanes},
-    layout::{self, CHANNELS, HOT_KINDS, LAST_STONE, ROW},
+    layout::{self, CHANNELS, ROW},
     window::{self, ROWS},
 };
 use crate::game::{Colour, Rule};
@@ -33,24 +33,12 @@ impl Row {
     }
 }
 
-pub(super) struct Links {
-    pub hot: LinkWeights<HOT_KINDS>,
-    pub finalists: LinkWeights<LAST_STONE>,
-}
-
-impl Links {
-    fn new(head: &[i16]) -> Self {
-        let [hot, finalists] = [layout::LINK_WEIGHTS, layout::FINALIST_LINK_WEIGHTS].map(|part| &head[part]);
-        Self { hot: LinkWeights::new(hot), finalists: LinkWeights::new(finalists) }
-    }
-}
-
 pub struct Network {
     /// The last row is the zeros of a wall.
     pub(super) rows: Box<[Row; ROWS + 1]>,
     pub(super) heads: [Head; 2],
     /// Black's, and white's only if they differ, as they take much of the cache.
-    links: (Links, Option<Links>),
+    links: (Box<LinkWeights>, Option<Box<LinkWeights>>),
 }
 
 impl Network {
@@ -65,7 +53,7 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn links(&self, mover: Colour) -> &Links {
+    pub(super) fn links(&self, mover: Colour) -> &LinkWeights {
         self.links.1.as_ref().filter(|_| mover == Colour::White).unwrap_or(&self.links.0)
     }
 
@@ -78,7 +66,7 @@ impl Network {
         Arc::new(Self {
             rows: rows.try_into().ok().expect("the length was given above"),
             heads: [Head::new(&black.head, Colour::Black), Head::new(&white.head, Colour::White)],
-            links: (Links::new(&black.head), (black.head != white.head).then(|| Links::new(&white.head))),
+            links: (LinkWeights::new(&black.head), (black.head != white.head).then(|| LinkWeights::new(&white.head))),
         })
     }
 }

@@ -3,7 +3,7 @@
 mod layer;
 mod speakers;
 
-use self::speakers::{BATCH, STEP, Speakers};
+use self::speakers::{BATCH, Offsets, STEP, Speakers};
 pub use self::{
     layer::HotLayer,
     speakers::{LinkWeights, VOICE_GAIN},
@@ -24,6 +24,7 @@ use crate::{
 pub struct HotCell {
     pub point: Point,
     kind: usize,
+    site: Site,
     states: [usize; 2],
     inputs: Lanes<ROW>,
     sums: [i32; HOT],
@@ -39,7 +40,7 @@ pub struct HotCells {
     ends: [usize; HOT_KINDS],
     speakers: Vec<Speakers>,
     /// Each cell's links to one batch of speakers.
-    links: Vec<[u16; BATCH]>,
+    links: Vec<Offsets>,
 }
 
 impl HotCells {
@@ -69,7 +70,7 @@ impl HotCells {
                 *voice = Lanes(amplified(kernels.narrow(cell.sums, 0), VOICE_GAIN));
             }
         }
-        self.listen(kernels, &network.links(board.to_move()).hot, count);
+        self.listen(kernels, network.links(board.to_move()), count);
         for cell in &mut self.cells[..count] {
             let sums = kernels.multiply(&head.news[cell.kind % HOT_KINDS], &cell.news.0, cell.sums);
             cell.outputs = Lanes(kernels.narrow(sums, 0));
@@ -89,18 +90,12 @@ impl HotCells {
 
     /// What a finalist at `site` hears of them all.
     #[inline(always)]
-    pub fn heard_from(
-        &self,
-        kernels: impl Kernels,
-        weights: &LinkWeights<LAST_STONE>,
-        kind: usize,
-        site: Site,
-    ) -> Lanes<HOT> {
+    pub fn heard_from(&self, kernels: impl Kernels, weights: &LinkWeights, kind: usize, site: Site) -> Lanes<HOT> {
         let (count, mut news) = (self.ends[HOT_KINDS - 1], Lanes::ZERO);
         for (first, speakers) in (0..count).step_by(BATCH).zip(&self.speakers) {
-            // Or the compiler picks each link out of a register.
-            let links = speakers.links(site);
-            news = weights.hear(kernels, kind, std::hint::black_box(&links), speakers.voices(count - first), news);
+            let mut offsets = [0; BATCH];
+            speakers.find_links(site, &mut offsets);
+            news = weights.hear(kernels, HOT_KINDS + kind, &offsets, speakers.voices(count - first), news);
         }
         news
     }
@@ -143,8 +138,8 @@ impl HotCells {
         for (cells, speakers) in self.cells[..count].chunks_mut(BATCH).zip(&mut self.speakers) {
             for (at, cell) in cells.iter_mut().enumerate() {
                 let (point, kind) = (cell.point, cell.kind % HOT_KINDS);
-                let site = grades.site(point, kind, layout::hot_colour(kind, us), accumulator.rows(point));
-                speakers.set_site(at % BATCH, site);
+                cell.site = grades.site(point, kind, layout::hot_colour(kind, us), accumulator.rows(point));
+                speakers.set_site(at % BATCH, cell.site);
                 (cell.inputs, cell.news) = (kernels.inputs(accumulator.listener(network, point)), Lanes::ZERO);
             }
         }
@@ -159,12 +154,10 @@ impl HotCells {
 
     /// Every cell adds up the voices of all, each through the weights of their link.
     #[inline(always)]
-    fn listen(&mut self, kernels: impl Kernels, weights: &LinkWeights<HOT_KINDS>, count: usize) {
+    fn listen(&mut self, kernels: impl Kernels, weights: &LinkWeights, count: usize) {
         for (first, speakers) in (0..count).step_by(BATCH).zip(&self.speakers) {
-            for (links, listeners) in self.links[..count].chunks_mut(BATCH).zip(&self.speakers) {
-                for (at, links) in links.iter_mut().enumerate() {
-                    *links = speakers.links(listeners.site(at % BATCH));
-                }
+            for (cell, links) in self.cells[..count].iter().zip(&mut self.links) {
+                speakers.find_links(cell.site, links);
             }
             let voices = speakers.voices(count - first);
             for (cell, links) in self.cells[..count].iter_mut().zip(&self.links) {

@@ -1,8 +1,8 @@
-//! How hot cells hear each other, many at a time.
+//! How hot cells are heard, many at a time.
 
 use crate::eval::{
     kernels::{Kernels, Lanes},
-    layout::{HOT, WEIGHT_ONE},
+    layout::{self, HOT, HOT_KINDS, LAST_STONE, WEIGHT_ONE},
     links::{self, LINKS, Site},
 };
 
@@ -10,10 +10,17 @@ use crate::eval::{
 pub const BATCH: usize = 32;
 /// The voices that are heard in one turn of a loop. Silent ones fill up the last.
 pub const STEP: usize = 4;
-/// A power of two spares the test of an index.
-const LINK_SLOTS: usize = LINKS.next_power_of_two();
 /// An output times this, times a link's weight, is in a cell's units again after [`Kernels::scale`].
 pub const VOICE_GAIN: i16 = ((1 << 15) / WEIGHT_ONE) as i16;
+/// Those of one link's weights.
+const LINK_BYTES: usize = size_of::<Lanes<HOT>>();
+/// With so many bytes ahead, no offset needs a test.
+const ANY_OFFSET: usize = u16::MAX as usize + LINK_BYTES;
+/// The kinds of hot cell, then the finalists as the mover's cells and as the enemy's.
+const LISTENER_KINDS: usize = HOT_KINDS + LAST_STONE;
+
+/// A listener's links to one batch of speakers, as offsets in bytes into its weights.
+pub type Offsets = [u16; BATCH];
 
 /// What some hot cells tell the others. The sites are kept field by field, so that their links are found together.
 #[derive(Clone, Default)]
@@ -29,13 +36,7 @@ impl Speakers {
     #[inline(always)]
     pub fn set_site(&mut self, at: usize, site: Site) {
         (self.x[at], self.y[at], self.first_links[at]) = (site.x, site.y, site.first_link);
-        (0..4).for_each(|direction| self.grades[direction][at] = site.grades[direction]);
-    }
-
-    #[inline(always)]
-    pub fn site(&self, at: usize) -> Site {
-        let [a, b, c, d] = &self.grades;
-        Site { x: self.x[at], y: self.y[at], first_link: self.first_links[at], grades: [a[at], b[at], c[at], d[at]] }
+        (0..4).for_each(|direction| self.grades[direction][at] = site.as_speaker[direction]);
     }
 
     /// Those of the first `count`, or of all.
@@ -45,44 +46,51 @@ impl Speakers {
     }
 
     #[inline(always)]
-    pub fn links(&self, listener: Site) -> [u16; BATCH] {
-        let mut links = [0; BATCH];
-        for (at, link) in links.iter_mut().enumerate() {
-            *link = listener.link(self.site(at));
+    pub fn find_links(&self, listener: Site, offsets: &mut Offsets) {
+        let (mut classes, [a, b, c, d]) = ([0; BATCH], &self.grades);
+        for (at, class) in classes.iter_mut().enumerate() {
+            let as_speaker = [a[at], b[at], c[at], d[at]];
+            *class = listener.class(Site { x: self.x[at], y: self.y[at], as_speaker, ..Site::default() });
         }
-        links
+        // Or the compiler works on half as many bytes at a time, to suit the wider numbers below.
+        let classes = std::hint::black_box(&classes);
+        for at in 0..BATCH {
+            offsets[at] = self.first_links[at].wrapping_add(classes[at].into()).wrapping_mul(LINK_BYTES as u16);
+        }
     }
 }
 
 /// By the listener's kind, then by the link.
-pub struct LinkWeights<const KINDS: usize>(Box<[[Lanes<HOT>; LINK_SLOTS]; KINDS]>);
+#[repr(align(64))]
+pub struct LinkWeights([u8; (LISTENER_KINDS - 1) * LINKS * LINK_BYTES + ANY_OFFSET]);
 
-impl<const KINDS: usize> LinkWeights<KINDS> {
-    pub fn new(weights: &[i16]) -> Self {
-        let mut slots = vec![[Lanes::ZERO; LINK_SLOTS]; KINDS];
-        for (number, &weights) in weights.as_chunks().0.iter().enumerate() {
+impl LinkWeights {
+    pub fn new(head: &[i16]) -> Box<Self> {
+        let mut table = Box::new(Self([0; _]));
+        let weights = [layout::LINK_WEIGHTS, layout::FINALIST_LINK_WEIGHTS].map(|part| head[part].chunks(HOT));
+        for (number, (slot, weights)) in table.0.chunks_mut(LINK_BYTES).zip(weights.into_iter().flatten()).enumerate() {
             if !links::is_far(number) {
-                slots[number / LINKS][number % LINKS] = Lanes(weights);
+                slot.copy_from_slice(bytemuck::cast_slice(weights));
             }
         }
-        Self(slots.try_into().expect("the length was given above"))
+        table
     }
 
-    /// `news`, and what a listener of this `kind` hears of `voices` by its `links` to them.
+    /// `news`, and what a listener of this `kind` hears of `voices` by its links to them.
     #[inline(always)]
     pub(super) fn hear(
         &self,
         kernels: impl Kernels,
         kind: usize,
-        links: &[u16; BATCH],
+        offsets: &Offsets,
         voices: &[[Lanes<HOT>; STEP]],
         mut news: Lanes<HOT>,
     ) -> Lanes<HOT> {
-        let weights = &self.0[kind % KINDS];
-        for (voices, links) in voices.iter().zip(links.as_chunks::<STEP>().0) {
-            for (voice, &link) in voices.iter().zip(links) {
-                let heard = kernels.scale(&weights[usize::from(link) % LINK_SLOTS], voice);
-                news = news.zip(&heard, i16::wrapping_add);
+        let bytes = &self.0[kind * LINKS * LINK_BYTES..][..ANY_OFFSET];
+        for (voices, offsets) in voices.iter().zip(offsets.as_chunks::<STEP>().0) {
+            for (voice, &offset) in voices.iter().zip(offsets) {
+                let weights = Lanes(bytemuck::pod_read_unaligned(&bytes[offset.into()..][..LINK_BYTES]));
+                news = news.zip(&kernels.scale(&weights, voice), i16::wrapping_add);
             }
         }
         news
