@@ -11,7 +11,7 @@ use crate::{
 
 const MB: u64 = 1 << 20;
 /// All but the table: the program, its weights, and the line tables of every rule.
-const PROGRAM_BYTES: u64 = 13 * MB;
+const PROGRAM_BYTES: u64 = 14 * MB;
 const THREAD_BYTES: u64 = MB;
 const DEFAULT_TABLE_BYTES: u64 = 256 * MB;
 

@@ -58,15 +58,17 @@ impl Network {
     }
 
     pub fn new(weights: Weights, rule: Rule) -> Arc<Self> {
-        let [black, white] = Colour::BOTH.map(|colour| weights.side(Side::of(rule, colour)));
+        let sides = Colour::BOTH.map(|colour| Side::of(rule, colour));
+        let [black_views, white_views] = sides.map(|side| weights.rows(side));
+        let [black, white] = sides.map(|side| weights.head(side));
         let mut rows = vec![Row([0; ROW]); ROWS + 1];
-        for ((row, swapped), black_view) in rows.iter_mut().zip(window::swapped_rows()).zip(&black.rows) {
-            row.0 = layout::row_of_views([black_view, &white.rows[swapped]]);
+        for ((row, swapped), black_view) in rows.iter_mut().zip(window::swapped_rows()).zip(black_views.iter()) {
+            row.0 = layout::row_of_views([black_view, &white_views[swapped]]);
         }
         Arc::new(Self {
             rows: rows.try_into().ok().expect("the length was given above"),
-            heads: [Head::new(&black.head, Colour::Black), Head::new(&white.head, Colour::White)],
-            links: (LinkWeights::new(&black.head), (black.head != white.head).then(|| LinkWeights::new(&white.head))),
+            heads: [Head::new(&black, Colour::Black), Head::new(&white, Colour::White)],
+            links: (LinkWeights::new(&black), (black != white).then(|| LinkWeights::new(&white))),
         })
     }
 }

@@ -8,6 +8,8 @@
 
 mod version_1;
 
+use std::borrow::Cow;
+
 use anyhow::{Context, Result, ensure};
 
 use super::{
@@ -115,20 +117,33 @@ impl<'a> Weights<'a> {
     }
 
     pub fn side(self, side: Side) -> SideWeights {
-        let (header, side_bytes, _) = version(self.0).expect("the file was checked");
-        let body = &self.0[header.len() + side as usize * side_bytes..][..side_bytes];
-        let mut weights = if header == version_1::HEADER {
-            version_1::widen(body)
-        } else {
-            let (rows, head) = body.split_at(ROWS * VIEW);
-            SideWeights { rows: bytemuck::cast_slice(rows).to_vec(), head: words(head).collect() }
-        };
-        let has_swing = header != version_1::HEADER && weights.head.len() >= layout::SWING_BIASES.end;
-        weights.head.resize(HEAD_LENGTH, 0);
-        if !has_swing {
-            weights.head[layout::SWING_BIASES].fill(USUAL_SWING);
+        SideWeights { rows: self.rows(side).into_owned(), head: self.head(side) }
+    }
+
+    /// Borrowed where they can be, as a copy would count against a small `max_memory`.
+    pub fn rows(self, side: Side) -> Cow<'a, [[i8; VIEW]]> {
+        match self.body(side) {
+            (version_1::HEADER, body) => version_1::rows(body).into(),
+            (_, body) => bytemuck::cast_slice(&body[..ROWS * VIEW]).into(),
         }
-        weights
+    }
+
+    pub fn head(self, side: Side) -> Vec<i16> {
+        let (header, body) = self.body(side);
+        let mut head =
+            if header == version_1::HEADER { version_1::head(body) } else { words(&body[ROWS * VIEW..]).collect() };
+        let has_swing = header != version_1::HEADER && head.len() >= layout::SWING_BIASES.end;
+        head.resize(HEAD_LENGTH, 0);
+        if !has_swing {
+            head[layout::SWING_BIASES].fill(USUAL_SWING);
+        }
+        head
+    }
+
+    /// The file's first line, and the bytes of one side.
+    fn body(self, side: Side) -> (&'static [u8], &'a [u8]) {
+        let (header, side_bytes, _) = version(self.0).expect("the file was checked");
+        (header, &self.0[header.len() + side as usize * side_bytes..][..side_bytes])
     }
 
     /// The bytes of a file with these weights.

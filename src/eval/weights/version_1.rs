@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{SideWeights, words};
+use super::words;
 use crate::eval::{
     layout::{self, HEAD_LENGTH, REGION_OUTPUTS, ROW, TRUNK, VIEW},
     window::ROWS,
@@ -35,12 +35,16 @@ fn places() -> impl Iterator<Item = Range<usize>> {
     MATRICES.into_iter().flat_map(rows)
 }
 
-pub fn widen(side: &[u8]) -> SideWeights {
-    let (old_rows, old_head) = side.split_at(ROWS * OLD_VIEW);
-    let mut weights = SideWeights { rows: vec![[0; VIEW]; ROWS], head: vec![0; HEAD_LENGTH] };
-    for (row, old_row) in weights.rows.iter_mut().zip(old_rows.chunks(OLD_VIEW)) {
+pub fn rows(side: &[u8]) -> Vec<[i8; VIEW]> {
+    let mut rows = vec![[0; VIEW]; ROWS];
+    for (row, old_row) in rows.iter_mut().zip(side.chunks(OLD_VIEW)) {
         row[..OLD_VIEW].copy_from_slice(bytemuck::cast_slice(old_row));
     }
-    places().flatten().zip(words(old_head)).for_each(|(place, weight)| weights.head[place] = weight);
-    weights
+    rows
+}
+
+pub fn head(side: &[u8]) -> Vec<i16> {
+    let mut head = vec![0; HEAD_LENGTH];
+    places().flatten().zip(words(&side[ROWS * OLD_VIEW..])).for_each(|(place, weight)| head[place] = weight);
+    head
 }
