@@ -57,6 +57,7 @@ fn the_integer_network_agrees_with_the_float_one() {
     let busy =
         Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "d4l4e4l5e5k5d11k11e11l11d12l12h8h5").unwrap();
     assert!(sampler.inputs(&Board::new(&busy), &Default::default()).hot.len() > 40);
+    let mut large_corrections = 0;
     // The term of each link is rounded on its own, and it has some ten times the usual number of links.
     for (position, roughness) in games(10).into_iter().map(|game| (early(game), 1.0)).chain([(busy, 3.0)]) {
         let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
@@ -82,6 +83,7 @@ fn the_integer_network_agrees_with_the_float_one() {
             if (first_look - pass.finalists.floor).abs() < 0.2 * roughness {
                 continue;
             }
+            large_corrections += usize::from((float - first_look).abs() > 0.4);
             let integer = integer.policy() as f32 / POLICY_SCALE as f32;
             let error = (integer - float).abs();
             // The policy's weights are cut to integers, so a cell with large inputs is further off.
@@ -90,6 +92,7 @@ fn the_integer_network_agrees_with_the_float_one() {
         }
         assert!(errors / (ranked.len() as f32) < 0.08 * roughness, "{position:?}: {errors} in all");
     }
+    assert!(large_corrections > 10, "the finalists must be put to the test");
 }
 
 /// The head's weights, and then those of the rows.
