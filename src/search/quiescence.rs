@@ -50,9 +50,7 @@ impl Searcher<'_> {
 
     /// A winning four in line with the `previous` one, and the ply of its five, which is `last_ply` at the latest.
     fn run_of_fours(&mut self, ply: i32, previous: Point, fours_left: i32, last_ply: i32) -> Option<(Point, i32)> {
-        let us = self.board.to_move();
-        // A four that builds nothing can still win if its block is a foul.
-        let class = if self.board.has(!us, Threats::SUSPECT) { Threats::FOUR } else { Threats::BUILDING_FOUR };
+        let (us, class) = (self.board.to_move(), self.board.promising_fours());
         let may_win = self.board.has(us, class) || self.board.count(us, Threats::FOUR) >= 2;
         if !may_win || fours_left == 0 || ply >= MAX_PLY.min(last_ply - 2) || self.meter.spent {
             return None;

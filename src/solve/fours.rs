@@ -39,8 +39,8 @@ impl Fours {
         Some(run)
     }
 
-    /// The number of the attacker's moves in a win by at most `limit` fours, each in line with an earlier one. Leaving
-    /// out the other fours misses few wins, and most of the work. `played` counts the fours of the run so far.
+    /// The number of the attacker's moves in a win by at most `limit` fours, each in line with the last and leading on.
+    /// Leaving out the other fours misses few wins, and most of the work. `played` counts the fours of the run so far.
     pub fn connected(&mut self, board: &mut Board, played: usize, limit: usize) -> Option<usize> {
         if board.win_by_fours().is_some() {
             return Some(played + 1);
@@ -48,9 +48,11 @@ impl Fours {
         if played == limit || self.meter.spent {
             return None;
         }
+        let (us, class) = (board.to_move(), board.promising_fours());
         candidates(board).iter().find_map(|four| {
-            let is_connected = played == 0 || (0..played).any(|ago| four.shares_line(board.recent(2 * ago + 1)));
-            if !(is_connected || board.faces_five()) || !board.is_legal(four) {
+            let is_connected = played == 0 || four.shares_line(board.recent(1));
+            let leads_on = || board.threats(us, four).any(class) || board.links_fours(four);
+            if !(board.faces_five() || (is_connected && leads_on())) || !board.is_legal(four) {
                 return None;
             }
             self.meter.count();
@@ -126,6 +128,29 @@ pub fn still_wins(board: &mut Board, run: &[Point]) -> bool {
     let wins = every_block_loses(board, |board| still_wins(board, rest));
     board.undo();
     wins
+}
+
+/// The cells where a stone of the defender's might spoil this run: those that the attacker's shapes need, and those that
+/// would give the defender a four on the way. There is no zone if the run fails against one of caro's blocks, or meets
+/// a possible foul, which a stone anywhere may change.
+pub fn relevance_zone(board: &mut Board, run: &[Point]) -> Option<PointSet> {
+    let (us, last_blow) = (board.to_move(), board.win_by_fours());
+    let four = last_blow.map(|win| win.first).or(run.first().copied())?;
+    if !board.threats(us, four).any(Threats::FOUR) || board.threats(us, four).any(Threats::SUSPECT) {
+        return None;
+    }
+    let mut zone = *board.all_forcing(!us);
+    zone.extend(board.footing(four).chain([four]));
+    board.play(four);
+    let meets_foul = board.blocks().any(|block| board.threats(!us, block).any(Threats::SUSPECT));
+    let wins = !meets_foul
+        && every_block_loses(board, |board| {
+            let later =
+                if last_blow.is_some() { Some(*board.all_forcing(!us)) } else { relevance_zone(board, &run[1..]) };
+            later.inspect(|later| zone |= later).is_some()
+        });
+    board.undo();
+    wins.then_some(zone)
 }
 
 fn every_block_loses(board: &mut Board, mut attacker_wins: impl FnMut(&mut Board) -> bool) -> bool {

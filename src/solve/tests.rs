@@ -77,6 +77,31 @@ fn every_proof_holds_against_every_defence() {
 }
 
 #[test]
+fn no_stone_outside_the_zone_spoils_a_run_of_fours() {
+    let (mut long_runs, mut outside) = (0, 0);
+    for position in samples::many(13, 6000, 15) {
+        let mut board = Board::new(&position);
+        board.pass();
+        let run = Fours::new().within(&mut board, 4);
+        let Some((zone, run)) = run.and_then(|run| Some((fours::relevance_zone(&mut board, &run)?, run))) else {
+            continue;
+        };
+        board.pass();
+        for point in board.empty().without(&zone).iter() {
+            if !board.is_legal(point) {
+                continue;
+            }
+            board.play(point);
+            assert!(fours::still_wins(&mut board, &run), "{} spoils {run:?} in {position:?}", point.cell());
+            board.undo();
+            outside += 1;
+        }
+        long_runs += usize::from(run.len() > 1);
+    }
+    assert!(long_runs >= 300 && outside >= 10_000, "only {long_runs} long runs and {outside} cells");
+}
+
+#[test]
 fn no_short_vcf_is_missed() {
     let without = samples::many(12, 60, 8)
         .filter(|position| solve(position, Kind::Vcf, &Limits::time(Duration::MAX)) == Verdict::None);

@@ -4,21 +4,28 @@
 
 use super::{
     ByKey,
-    fours::{Fours, THREAT_FOURS, still_wins},
+    fours::{Fours, THREAT_FOURS, relevance_zone, still_wins},
 };
 use crate::{
-    eval::{Evaluator, Network, POLICY_SCALE, Simd, scaled_win_rate},
+    eval::{Estimate, Evaluator, Network, POLICY_SCALE, Simd, scaled_win_rate},
     game::Colour,
     threats::{Board, POINTS, Point, PointSet, Threats},
 };
 
 /// A new node is first tried for a win by this many connected fours. Other wins are found through the tree.
-const QUICK_ATTACKING_FOURS: usize = 4;
+const QUICK_ATTACKING_FOURS: usize = 7;
 const QUICK_DEFENDING_FOURS: usize = 2;
 /// The attacker's value from which a proof is at hand.
 const SURE_LEAD: i32 = 1000;
 /// Below that, the effort of a proof grows by a factor of e for each of these.
 const EFFORT_SCALE: i32 = 270;
+/// It does so for each of this many plies from the root too, which keeps the search out of endless chases.
+const DEPTH_SCALE: f32 = 25.0;
+/// It grows with this power of the defender's fours.
+const DELAY_POWER: f32 = 0.7;
+/// It falls with the root of the swing in the attacker's favour, to which the least is added.
+const SHARP_SWING: f32 = 340.0;
+const LEAST_SWING: f32 = 30.0;
 /// The powers to which the policy is raised. A proof's attack is often unlikely, and its hardest defence seldom is.
 const ATTACKING_TRUST: f32 = 0.45;
 const DEFENDING_TRUST: f32 = 1.15;
@@ -47,14 +54,39 @@ impl ProofNumbers {
 
 struct Node {
     numbers: ProofNumbers,
-    /// Each move, with a guess at the numbers after it.
+    /// Each move, with a guess at the numbers after it. The most promising come first.
     moves: Box<[(Point, ProofNumbers)]>,
+    /// How many of those are looked up. An attacker has some 200 moves, and tries few.
+    width: u16,
+    /// The sum of the guessed proofs after the others.
+    rest: f32,
     /// Of a finished node: the plies of its longest branch.
     plies: u16,
 }
 
+impl Node {
+    fn finished(numbers: ProofNumbers, plies: u16) -> Self {
+        Self { numbers, moves: Box::default(), width: 0, rest: 0.0, plies }
+    }
+
+    fn new(numbers: ProofNumbers, mut moves: Box<[(Point, ProofNumbers)]>) -> Self {
+        // The bits of positive numbers are in their order.
+        moves.sort_unstable_by_key(|(point, guess)| (guess.disproof.to_bits(), point.index()));
+        let mut node = Self { numbers, moves, width: 0, rest: 0.0, plies: 0 };
+        node.widen();
+        node
+    }
+
+    fn widen(&mut self) {
+        const FIRST_WIDTH: usize = 4;
+        let width = (usize::from(self.width) * 3 / 2).max(FIRST_WIDTH).min(self.moves.len());
+        (self.width, self.rest) = (width as u16, self.moves[width..].iter().map(|(_, guess)| guess.proof).sum());
+    }
+}
+
 pub struct ThreatTree<'a> {
     attacker: Colour,
+    root_stones: usize,
     evaluator: Evaluator<'a>,
     nodes: ByKey<Node>,
 }
@@ -62,7 +94,7 @@ pub struct ThreatTree<'a> {
 impl<'a> ThreatTree<'a> {
     pub fn new(network: &'a Network, board: &Board) -> Self {
         let evaluator = Evaluator::new(network, board, Simd::fastest());
-        Self { attacker: board.to_move(), evaluator, nodes: ByKey::default() }
+        Self { attacker: board.to_move(), root_stones: board.history().len(), evaluator, nodes: ByKey::default() }
     }
 
     pub fn prove(&mut self, board: &mut Board, fours: &mut Fours) -> bool {
@@ -105,8 +137,9 @@ impl<'a> ThreatTree<'a> {
 
     /// Sums up the node's children, and picks the next to search unless a limit is reached.
     fn update(&mut self, board: &Board, limit: ProofNumbers) -> Option<(Point, ProofNumbers)> {
-        let moves = &self.nodes[&board.key()].moves;
-        let (mut best, mut second, mut disproof) = ((moves.first()?.0, ProofNumbers::PROVEN), f32::INFINITY, 0.0);
+        let Node { moves, width, rest, .. } = &self.nodes[&board.key()];
+        let (moves, others) = moves.split_at(usize::from(*width));
+        let (mut best, mut second, mut disproof) = ((moves.first()?.0, ProofNumbers::PROVEN), f32::INFINITY, *rest);
         for &(point, guess) in moves {
             let child = self.nodes.get(&board.key_after(point)).map_or(guess, |child| child.numbers);
             // Transpositions are counted many times over, which must not add up to infinity.
@@ -119,6 +152,10 @@ impl<'a> ThreatTree<'a> {
             if child.disproof < best.1.disproof {
                 best = (point, child);
             }
+        }
+        if others.first().is_some_and(|(_, guess)| guess.disproof < second) {
+            self.nodes.get_mut(&board.key())?.widen();
+            return self.update(board, limit);
         }
         let numbers = ProofNumbers { proof: best.1.disproof, disproof };
         let plies = match numbers {
@@ -137,34 +174,42 @@ impl<'a> ThreatTree<'a> {
     }
 
     fn expand(&mut self, board: &mut Board, fours: &mut Fours) -> Node {
-        let leaf = |numbers, plies| Node { numbers, moves: Box::default(), plies };
         let attacks = board.to_move() == self.attacker;
         let limit = if attacks { QUICK_ATTACKING_FOURS } else { QUICK_DEFENDING_FOURS };
         if let Some(moves) = fours.connected(board, 0, limit) {
-            return leaf(ProofNumbers::PROVEN, 2 * moves as u16);
+            return Node::finished(ProofNumbers::PROVEN, 2 * moves as u16);
         }
         let moves = if attacks { Some(playable(board)) } else { replies(board, fours) };
-        let Some(moves) = moves else { return leaf(ProofNumbers::PROVEN, 0) };
+        let Some(moves) = moves else { return Node::finished(ProofNumbers::PROVEN, 0) };
         let moves: PointSet = moves.iter().filter(|&point| board.is_legal(point)).collect();
         if moves.is_empty() {
-            return leaf(ProofNumbers::DISPROVEN, 0);
+            return Node::finished(ProofNumbers::DISPROVEN, 0);
         }
         // The network has never learned a position with a five to block.
         if board.faces_five() {
-            let moves = moves.iter().map(|block| (block, ProofNumbers::UNSEEN)).collect();
-            return Node { numbers: ProofNumbers::UNSEEN, moves, plies: 0 };
+            return Node::new(ProofNumbers::UNSEEN, moves.iter().map(|block| (block, ProofNumbers::UNSEEN)).collect());
         }
         self.guess(board, &moves)
     }
 
-    /// A node with the network's guesses. The value tells how hard a win is to prove, but little of a disproof.
+    /// How hard the attacker's win may be to prove from here.
+    fn effort(&mut self, board: &Board) -> f32 {
+        let Estimate { value, swing } = self.evaluator.estimate(board);
+        let (lead, hope) = if board.to_move() == self.attacker { (value, swing.rise) } else { (-value, swing.fall) };
+        // Each of the defender's fours is one more reply at every turn, and a calm position hides no quick win.
+        let delays = (board.all_forcing(!self.attacker).iter().count() as f32 / 4.0 + 0.5).powf(DELAY_POWER);
+        let calm = (SHARP_SWING / (hope as f32 + LEAST_SWING)).sqrt();
+        let depth = (board.history().len() - self.root_stones) as f32;
+        delays * calm * (depth / DEPTH_SCALE).exp() / scaled_win_rate(lead - SURE_LEAD, EFFORT_SCALE)
+    }
+
+    /// A node with the network's guesses. They tell how hard a win is to prove, but little of a disproof.
     fn guess(&mut self, board: &Board, moves: &PointSet) -> Node {
-        let (attacks, value) = (board.to_move() == self.attacker, self.evaluator.value(board));
-        let effort = |lead: i32| scaled_win_rate(lead - SURE_LEAD, EFFORT_SCALE).recip();
+        let (attacks, effort) = (board.to_move() == self.attacker, self.effort(board));
         let (numbers, trust) = if attacks {
-            (ProofNumbers { proof: effort(value), disproof: 1.0 }, ATTACKING_TRUST)
+            (ProofNumbers { proof: effort, disproof: 1.0 }, ATTACKING_TRUST)
         } else {
-            (ProofNumbers { proof: 1.0, disproof: effort(-value) }, DEFENDING_TRUST)
+            (ProofNumbers { proof: 1.0, disproof: effort }, DEFENDING_TRUST)
         };
         let mut ranked = Vec::new();
         self.evaluator.rank(board, moves, &[0; POINTS], &mut ranked);
@@ -174,7 +219,7 @@ impl<'a> ThreatTree<'a> {
             let cost = if is_idle(board, ranked.point(), attacks) { cost * IDLE_COST } else { cost };
             (ranked.point(), ProofNumbers { proof: numbers.disproof / cost, disproof: numbers.proof * cost })
         });
-        Node { numbers, moves: moves.collect(), plies: 0 }
+        Node::new(numbers, moves.collect())
     }
 }
 
@@ -196,9 +241,13 @@ fn replies(board: &mut Board, fours: &mut Fours) -> Option<PointSet> {
     }
     board.pass();
     let threat = fours.within(board, THREAT_FOURS);
+    let zone = threat.as_ref().and_then(|threat| relevance_zone(board, threat));
     board.pass();
     let threat = threat?;
-    let candidates = playable(board);
+    let mut candidates = playable(board);
+    if let Some(zone) = zone {
+        candidates &= &zone;
+    }
     let spoils = |&point: &Point| {
         fours.meter.count();
         board.play(point);

@@ -117,6 +117,19 @@ impl Board {
         })
     }
 
+    /// The class of the mover's fours that may lead to more. One that builds nothing can still win if its block is a foul.
+    #[inline]
+    pub(crate) fn promising_fours(&self) -> Threats {
+        if self.has(!self.to_move(), Threats::SUSPECT) { Threats::FOUR } else { Threats::BUILDING_FOUR }
+    }
+
+    /// The empty cells near `point`, on the lines where the mover would make a three or better there.
+    pub(crate) fn footing(&self, point: Point) -> impl Iterator<Item = Point> + '_ {
+        let us = self.to_move();
+        let directions = (0..4).filter(move |&direction| self.shape(us, point, direction) >= Shape::Three);
+        directions.flat_map(move |direction| self.open_cells(us, point, direction))
+    }
+
     fn win_by_a_four(&mut self) -> Option<Win> {
         let us = self.to_move();
         let mut win = None;
