@@ -8,6 +8,7 @@ mod moves;
 mod node;
 mod params;
 mod picker;
+mod query;
 mod quiescence;
 mod root;
 pub mod score;

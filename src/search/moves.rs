@@ -2,8 +2,9 @@
 
 use super::{
     PLY,
-    node::{PlyState, Query, Searcher},
+    node::{PlyState, Searcher},
     picker::{Pick, Picker},
+    query::Query,
     score::NEARLY_WON,
     selectivity::Outlook,
 };

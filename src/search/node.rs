@@ -6,11 +6,12 @@
 use std::ops::ControlFlow;
 
 use super::{
-    MAX_PLY, Meter, Params, Table, Task,
+    MAX_PLY, Meter, PLY, Params, Table, Task,
     budget::NodePool,
     contexts::Contexts,
     history::History,
     moves::Plan,
+    query::Query,
     score::{INFINITE, NEARLY_WON, is_decisive, loss_at, win_at},
     selectivity::{Kind, Outlook},
     table::{Bound, Entry},
@@ -43,23 +44,6 @@ pub struct PlyState {
     pub value: i32,
     pub contexts: Contexts,
     pub moves: Vec<Ranked>,
-}
-
-/// The question put to a node.
-#[derive(Clone, Copy)]
-pub struct Query {
-    pub alpha: i32,
-    pub beta: i32,
-    pub depth: i32,
-    pub ply: i32,
-    pub kind: Kind,
-}
-
-impl Query {
-    /// The same question to the opponent, one move on.
-    fn child(self, depth: i32, kind: Kind) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, kind }
-    }
 }
 
 impl<'a> Searcher<'a> {
@@ -133,9 +117,8 @@ impl<'a> Searcher<'a> {
             && entry.settles(query.alpha, query.beta)
             && (self.is_deep_enough(&entry, query) || entry.settles_for_good(query.alpha, query.beta))
         {
-            // Only reaching beta was put to the test, so the surplus is in doubt.
-            let has_surplus = query.depth > 0 && entry.score > query.beta && query.beta > -NEARLY_WON;
-            return if has_surplus && !is_decisive(entry.score) { (entry.score + query.beta) / 2 } else { entry.score };
+            let has_surplus = query.depth > 0 && entry.score > query.beta;
+            return if has_surplus { query.temper(entry.score, self.params.temper_table) } else { entry.score };
         }
         let score = self.search_unsettled(query, entry);
         // A shallow search may miss what a deeper one proved.
@@ -165,7 +148,7 @@ impl<'a> Searcher<'a> {
             query.depth = query.depth.max(self.params.win_depth);
         }
         if query.depth <= 0 {
-            return self.leaf(query, estimate, entry);
+            return query.temper(self.leaf(query, estimate, entry), self.params.temper_percent);
         }
 
         let mut outlook = self.outlook(query, estimate);
@@ -201,6 +184,7 @@ impl<'a> Searcher<'a> {
         } else if score >= NEARLY_WON && best != Point::NONE {
             self.wins.note(&contexts, best);
         }
+        let score = query.temper(score, self.params.temper_percent + self.params.temper_per_trim * trim / PLY);
         self.store(asked, score, best, estimate);
         score
     }
@@ -219,11 +203,11 @@ impl<'a> Searcher<'a> {
         }
         if outlook.allows_reverse_futility(query.beta) {
             self.remember(query.ply, estimate, entry);
-            return ControlFlow::Break(outlook.value);
+            return ControlFlow::Break(query.temper(outlook.value, self.params.temper_futility));
         }
         match outlook.trim(query.beta) {
             trim if trim < query.depth && !outlook.allows_razoring(query.alpha) => ControlFlow::Continue(trim),
-            _ => ControlFlow::Break(self.leaf(query, estimate, entry)),
+            _ => ControlFlow::Break(query.temper(self.leaf(query, estimate, entry), self.params.temper_percent)),
         }
     }
 
@@ -267,6 +251,7 @@ impl<'a> Searcher<'a> {
             params: self.params,
             kind: query.kind,
             depth: query.depth,
+            ply: query.ply,
             value,
             known_depth: 0,
             swing,

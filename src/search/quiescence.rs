@@ -2,7 +2,8 @@
 
 use super::{
     MAX_PLY,
-    node::{Query, Searcher},
+    node::Searcher,
+    query::Query,
     score::win_at,
     table::{Bound, Entry},
 };
@@ -21,7 +22,7 @@ impl Searcher<'_> {
         // Only a leaf that was cut short at beta is stored as a lower bound with no depth.
         let fours_failed =
             entry.is_some_and(|entry| entry.depth == 0 && entry.bound == Bound::Exact && entry.score == value);
-        if value >= query.beta || value < -self.params.vcf_floor || fours_failed {
+        if value >= query.beta || value < query.alpha.min(0) - self.params.vcf_floor || fours_failed {
             self.remember(query.ply, estimate, entry);
             return value;
         }

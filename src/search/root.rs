@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use super::{
     Findings, Goal, PLY, Task, Variation,
     budget::NodePool,
-    node::{Query, Searcher},
+    node::Searcher,
     picker::Pick,
+    query::Query,
     score::{INFINITE, NEARLY_WON, PROVEN, WIN, biased, is_decisive, is_proven, loss_at, win_at},
     selectivity::Kind,
     short_win,

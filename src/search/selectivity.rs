@@ -34,6 +34,7 @@ pub struct Outlook<'a> {
     pub params: &'a Params,
     pub kind: Kind,
     pub depth: i32,
+    pub ply: i32,
     pub value: i32,
     /// The depth of the search that the value comes from, if the table had a better one than the network's.
     pub known_depth: i32,
@@ -88,7 +89,11 @@ impl Outlook<'_> {
         let (params, deficit) = (self.params, self.deficit(beta));
         let halvings = (log2(SHARP) - log2(LEAST + self.swing.fall + self.swing.rise)).max(0);
         let calm = halvings * self.by_depth(params.trim_calm, params.trim_calm_deep) / (3 * LOG_ONE);
-        let rate = if deficit > 0 { self.by_depth(params.trim_deficit, 0) } else { params.trim_surplus };
+        let rate = if deficit > 0 {
+            self.by_depth(params.trim_deficit, params.trim_deficit_deep)
+        } else {
+            params.trim_surplus
+        };
         (calm + deficit.abs() * rate / 100).max(0)
     }
 
@@ -126,12 +131,14 @@ impl Outlook<'_> {
 
     /// Late move reduction: how much shallower the first look at a move is, after `searched` others.
     pub fn reduction(&self, pick: Pick, threats: Threats, searched: i32) -> i32 {
+        const NEAR_ROOT: i32 = 5;
         let params = self.params;
         let lateness = log2(self.depth + PLY) - log2(PLY);
         let reduction = params.reduce_base
             + self.by_depth(params.reduce_per_gap, params.reduce_per_gap_deep) * pick.gap / POLICY_SCALE
             + params.reduce_late * lateness * log2(searched + 1) / (LOG_ONE * LOG_ONE)
             - (self.swing.rise.min(4 * Swing::USUAL) - Swing::USUAL) * params.reduce_less_per_rise / Swing::USUAL
+            - (NEAR_ROOT - self.ply).max(0) * params.reduce_less_near_root
             + match self.kind {
                 Kind::Principal => -params.reduce_less_on_pv,
                 Kind::Cut => params.reduce_at_cut_node,

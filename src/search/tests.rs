@@ -3,7 +3,8 @@ use std::sync::Arc;
 use super::{
     Budget, PLY, Params, Table, Task,
     budget::NodePool,
-    node::{Query, Searcher},
+    node::Searcher,
+    query::Query,
     score::{INFINITE, NEARLY_WON},
     selectivity::Kind,
     table::{Bound, Entry},
@@ -26,6 +27,7 @@ fn without_gambles() -> Params {
         table_slack: 0,
         trim_surplus: 0,
         trim_deficit: 0,
+        trim_deficit_deep: 0,
         trim_calm: 0,
         trim_calm_deep: 0,
         three_cost: PLY,
@@ -114,6 +116,24 @@ fn a_node_that_is_not_searched_keeps_what_a_shallower_search_found() {
         let found = -Searcher::new(&task, NodePool::default()).try_move(point, query, true, 0);
         assert_eq!(found.signum(), score.signum(), "{found} after a search found {score}");
     }
+}
+
+#[test]
+fn a_side_that_seems_lost_still_finds_its_run_of_fours() {
+    let networks = Rule::ALL.map(Network::embedded);
+    let mut runs = 0;
+    for position in samples::many(43, 300, 15) {
+        let (board, table) = (Board::new(&position), Table::new(1 << 12));
+        let task = Task::new(&board, &networks[position.rule() as usize], &table, Budget::nodes(u64::MAX));
+        let mut searcher = Searcher::new(&task, NodePool::default());
+        if searcher.board.static_win().is_none() && searcher.root_run_of_fours(task.last_ply).is_some() {
+            let value = -Params::TUNED.vcf_floor - 200;
+            let query = Query { alpha: value + 50, beta: value + 51, depth: 0, ply: 0, kind: Kind::Cut };
+            assert!(searcher.leaf(query, Estimate { value, ..Estimate::default() }, None) > NEARLY_WON, "{position:?}");
+            runs += 1;
+        }
+    }
+    assert!(runs >= 3, "only {runs}");
 }
 
 #[test]
