@@ -148,7 +148,7 @@ impl<'a> Searcher<'a> {
             query.depth = query.depth.max(self.params.win_depth);
         }
         if query.depth <= 0 {
-            return query.temper(self.leaf(query, estimate, entry), self.params.temper_percent);
+            return self.leaf(query, estimate, entry);
         }
 
         let mut outlook = self.outlook(query, estimate);
@@ -207,7 +207,7 @@ impl<'a> Searcher<'a> {
         }
         match outlook.trim(query.beta) {
             trim if trim < query.depth && !outlook.allows_razoring(query.alpha) => ControlFlow::Continue(trim),
-            _ => ControlFlow::Break(query.temper(self.leaf(query, estimate, entry), self.params.temper_percent)),
+            _ => ControlFlow::Break(self.leaf(query, estimate, entry)),
         }
     }
 

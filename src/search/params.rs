@@ -88,7 +88,7 @@ params! {
     swing_floor: 33, 18;
     /// The depth that a node loses for each fall by which its value is above beta.
     trim_surplus: 36, 25;
-    /// The same for each rise below beta, near the horizon.
+    /// The same for each rise below beta, near the horizon and far from it.
     trim_deficit: 35, 18;
     trim_deficit_deep: 18, 25;
     /// The depth that a node loses when its swing is an eighth of a sharp one, near the horizon and far from it.
@@ -162,7 +162,7 @@ params! {
     /// Its margins start from a value that is higher by this percentage of its rise.
     win_hope: 57, 60;
 
-    /// A leaf looks for a win by fours only if its value is less than this below zero, or below alpha.
+    /// A leaf looks for a win by fours only if its value is less than this below the lower of zero and alpha.
     vcf_floor: 960, 200;
 
     /// A move's target is what is left of the match clock divided by this many tenths.

@@ -17,6 +17,11 @@ const MOST_FOURS: i32 = 8;
 
 impl Searcher<'_> {
     pub fn leaf(&mut self, query: Query, estimate: Estimate, entry: Option<Entry>) -> i32 {
+        query.temper(self.value_or_win(query, estimate, entry), self.params.temper_percent)
+    }
+
+    #[inline(always)]
+    fn value_or_win(&mut self, query: Query, estimate: Estimate, entry: Option<Entry>) -> i32 {
         // A shallower search in the table may know better than the network.
         let value = entry.filter(Entry::improves_value).map_or(estimate.value, |entry| entry.score);
         // Only a leaf that was cut short at beta is stored as a lower bound with no depth.
