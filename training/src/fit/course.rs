@@ -15,7 +15,7 @@ use super::{
     model::Model,
     pass::Pass,
     report::Report,
-    sample::{Sample, Sampler},
+    sample::{Sample, Sampler, Scales},
 };
 use crate::archive::{Archive, HELD_OUT, Place};
 
@@ -32,12 +32,22 @@ pub struct Recipe {
     /// How much of a value target comes from later in the game, rather than from the search
     #[arg(long, default_value_t = 0.8, value_parser = share)]
     pub lambda: f32,
+    /// Multiplies the network's policy before it is compared with the moves. Below 1, it is learned sharper
+    #[arg(long, default_value_t = 1.0, value_name = "SCALE", value_parser = scale)]
+    pub policy_scale: f32,
+    /// Multiplies the swings in the games before they are learned
+    #[arg(long, default_value_t = 1.0, value_name = "SCALE", value_parser = scale)]
+    pub swing_scale: f32,
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
 }
 
 pub fn share(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("it must be a number from 0 to 1")
+}
+
+fn scale(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|scale| (0.25..=4.0).contains(scale)).ok_or("it must be a number from 0.25 to 4")
 }
 
 pub struct Course<'a> {
@@ -52,7 +62,8 @@ impl<'a> Course<'a> {
     pub fn new(archive: &'a Archive, places: &[Place], recipe: &Recipe) -> Result<Self> {
         let (held_out, games): (Vec<Place>, Vec<Place>) = places.iter().partition(|place| place.is_held_out);
         ensure!(!games.is_empty() && !held_out.is_empty(), "too few games: one in {HELD_OUT} is held out");
-        Ok(Self { archive, games, held_out, sampler: Sampler::new(recipe.lambda), rate: recipe.rate })
+        let sampler = Sampler::new(recipe.lambda, Scales { policy: recipe.policy_scale, swing: recipe.swing_scale });
+        Ok(Self { archive, games, held_out, sampler, rate: recipe.rate })
     }
 
     /// Teaches as many positions as `games` games have. `part` is the stretch of a whole fit that this is, from 0 to 1.

@@ -170,7 +170,7 @@ impl Pass {
     #[inline(always)]
     pub fn score(&mut self, sample: &Sample) -> Loss {
         let top = self.policy.iter().copied().fold(f32::MIN, larger);
-        self.policy.iter_mut().for_each(|policy| *policy = larger(*policy - top, -30.0).exp());
+        self.policy.iter_mut().for_each(|policy| *policy = larger((*policy - top) * sample.scales.policy, -30.0).exp());
         let share = self.policy.iter().sum::<f32>().recip();
         self.policy.iter_mut().for_each(|policy| *policy *= share);
         let surprise = |value: f32| self.value.max(0.0) - self.value * value + (-self.value.abs()).exp().ln_1p();
@@ -184,7 +184,7 @@ impl Pass {
     /// How far the swing's fall and rise exceed the search's. The value counts as given, and learns nothing from this.
     #[inline(always)]
     fn overshoots(&self, sample: &Sample) -> Option<[f32; 2]> {
-        let rise = (sample.score - self.value).clamp(-LARGEST_SWING, LARGEST_SWING);
+        let rise = ((sample.score - self.value) * sample.scales.swing).clamp(-LARGEST_SWING, LARGEST_SWING);
         sample.value.map(|_| [self.swing[0] + rise, self.swing[1] - rise])
     }
 
@@ -230,6 +230,7 @@ impl Pass {
         let mut weight_errors = [0.0; ROW];
         let Some(best) = sample.best else { return weight_errors };
         self.policy[best] -= 1.0;
+        self.policy.iter_mut().for_each(|error| *error *= sample.scales.policy);
         for (candidate, error) in sample.candidates.iter().zip(&self.policy) {
             let error = error * POLICY_SHARE;
             if error.abs() < NEGLIGIBLE {

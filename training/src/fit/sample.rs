@@ -69,6 +69,16 @@ impl Link {
     }
 }
 
+/// Longer searches choose less predictably and move the value further. These factors keep their lessons in the units
+/// that the search's margins were tuned for.
+#[derive(Clone, Copy)]
+pub struct Scales {
+    /// Multiplies the network's policy.
+    pub policy: f32,
+    /// Multiplies the search's distance from the value.
+    pub swing: f32,
+}
+
 pub struct Sample {
     pub side: Side,
     pub mover: Colour,
@@ -90,6 +100,7 @@ pub struct Sample {
     pub result: f32,
     /// The searched move among the candidates, if there is a lesson in it.
     pub best: Option<usize>,
+    pub scales: Scales,
 }
 
 pub struct Sampler {
@@ -97,12 +108,13 @@ pub struct Sampler {
     has_stones: Vec<bool>,
     /// How much of a value target comes from the moves after the next.
     lambda: f32,
+    scales: Scales,
 }
 
 impl Sampler {
-    pub fn new(lambda: f32) -> Self {
+    pub fn new(lambda: f32, scales: Scales) -> Self {
         let swapped = window::swapped_rows().map(|row| row as u16).collect();
-        Self { swapped, has_stones: window::windows().map(window::has_stones).collect(), lambda }
+        Self { swapped, has_stones: window::windows().map(window::has_stones).collect(), lambda, scales }
     }
 
     /// The game's unforced positions whose step is `wanted`, under one of the eight symmetries.
@@ -188,6 +200,7 @@ impl Sampler {
             score: 0.0,
             result: 0.5,
             best: None,
+            scales: self.scales,
         }
     }
 }

@@ -16,7 +16,7 @@ use super::{
     model::Model,
     pass::{POLICY_SHARE, Pass, SWING_SHARE},
     report::Report,
-    sample::{Sample, Sampler},
+    sample::{Sample, Sampler, Scales},
     *,
 };
 use crate::{
@@ -25,6 +25,8 @@ use crate::{
     seed,
     selfplay::{self, Variety},
 };
+
+const UNSCALED: Scales = Scales { policy: 1.0, swing: 1.0 };
 
 fn games(count: u64) -> Vec<Game> {
     let (networks, params) = (Networks::new(Weights::embedded()), [Params::TUNED, Params::TUNED]);
@@ -36,7 +38,7 @@ fn games(count: u64) -> Vec<Game> {
 }
 
 fn samples(games: &[Game]) -> Vec<Sample> {
-    let sampler = Sampler::new(0.5);
+    let sampler = Sampler::new(0.5, UNSCALED);
     games.iter().flat_map(|game| sampler.samples(game, 3, |_| true)).collect()
 }
 
@@ -48,7 +50,7 @@ fn embedded_model(side: Side) -> Model {
 
 #[test]
 fn the_integer_network_agrees_with_the_float_one() {
-    let sampler = Sampler::new(0.5);
+    let sampler = Sampler::new(0.5, UNSCALED);
     let early = |game: Game| {
         let moves = game.opening.filled().iter().copied().chain(game.steps.iter().map(|step| step.played).take(7));
         Position::from_moves(game.opening.size(), game.opening.rule(), &Vec::from_iter(moves)).unwrap()
@@ -115,7 +117,7 @@ fn gradients_match_finite_differences_in_every_part() {
     model.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight = (random.unit() - 0.55) / 2.0);
     model.set_head((0..HEAD_LENGTH).map(|_| (random.unit() - 0.5) / 4.0).collect());
     // So large a rise is cut off at a constant, as the gradient has it for any.
-    let sample = Sample { score: 100.0, ..sample };
+    let sample = Sample { score: 100.0, scales: Scales { policy: 0.8, swing: 0.7 }, ..sample };
     let mut loss = |model: &Model, gradients: Option<&mut Model>| {
         pass.forward(model, &sample);
         let loss = pass.score(&sample);
@@ -191,6 +193,22 @@ fn fitting_lowers_the_loss() {
     train(&mut learner, &samples, 80);
     let loss = |file: &[u8]| Report::new(Weights::new(file).unwrap(), &samples).value_loss();
     assert!(loss(&learner.export()) < loss(&start) - 0.03);
+}
+
+#[test]
+fn scales_flatten_the_policy_and_narrow_the_swing_that_the_loss_sees() {
+    let game = "0 freestyle 15 draw h8i9g9 i7:0".parse().unwrap();
+    let (model, mut pass) = (embedded_model(Side::Freestyle), Pass::new());
+    let mut judge = |scales, rise: f32| {
+        let sample = Sample { scales, ..samples(std::slice::from_ref(&game)).remove(0) };
+        pass.forward(&model, &sample);
+        let loss = pass.score(&Sample { score: pass.value + rise, ..sample });
+        (loss, (pass.policy[0] / pass.policy.iter().copied().fold(0.0, f32::max)).ln())
+    };
+    let ((plain, gap), (scaled, scaled_gap)) = (judge(UNSCALED, 1.5), judge(Scales { policy: 0.5, swing: 0.5 }, 3.0));
+    assert!(gap < -1.0 && (scaled_gap - gap / 2.0).abs() < 1e-3, "{gap} and {scaled_gap}");
+    assert!((scaled.swing - plain.swing).abs() < 1e-4 && scaled.value == plain.value);
+    assert!(judge(UNSCALED, 3.0).0.swing > plain.swing + 0.5);
 }
 
 #[test]
