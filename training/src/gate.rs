@@ -17,7 +17,7 @@ use guzhi_tools::{
 
 use crate::{
     files, openings,
-    player::{self, Effort, Networks, NodeLimit, Player},
+    player::{self, Effort, Limit, Networks, Player},
     tune,
 };
 
@@ -36,9 +36,9 @@ pub struct Args {
     #[arg(long)]
     old_params: Option<PathBuf>,
     #[command(flatten)]
-    limit: NodeLimit,
+    limit: Limit,
     /// The milliseconds of each move instead, for changes that cost speed
-    #[arg(long, value_name = "MS", conflicts_with_all = ["nodes", "clock"], value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "MS", conflicts_with_all = ["nodes", "clock", "clock_time"], value_parser = clap::value_parser!(u64).range(1..))]
     time: Option<u64>,
     /// Play one rule only
     #[arg(long)]

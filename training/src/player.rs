@@ -45,21 +45,27 @@ pub enum Effort {
     Time(Duration),
     /// The nodes of a whole game, shared out as the engine shares out a match clock.
     Clock(u64),
+    /// The time of a whole game, shared out likewise.
+    ClockTime(Duration),
 }
 
 #[derive(Args)]
-pub struct NodeLimit {
+pub struct Limit {
     /// The nodes of each move
     #[arg(long, default_value_t = 4000)]
     nodes: u64,
     /// The nodes of a whole game instead, for each side to share out as it would a match clock
     #[arg(long, value_name = "NODES", conflicts_with = "nodes")]
     clock: Option<u64>,
+    /// The same in milliseconds, so that a slower node costs more. Such games cannot be repeated
+    #[arg(long, value_name = "MS", conflicts_with_all = ["nodes", "clock"], value_parser = clap::value_parser!(u32).range(1..))]
+    clock_time: Option<u32>,
 }
 
-impl NodeLimit {
+impl Limit {
     pub fn effort(&self) -> Effort {
-        self.clock.map_or(Effort::Nodes(self.nodes), Effort::Clock)
+        let timed = self.clock_time.map(|time| Effort::ClockTime(Duration::from_millis(time.into())));
+        timed.or(self.clock.map(Effort::Clock)).unwrap_or(Effort::Nodes(self.nodes))
     }
 }
 
@@ -70,6 +76,7 @@ impl Effort {
             Self::Nodes(nodes) => nodes,
             Self::Time(time) => time.as_micros() as u64,
             Self::Clock(nodes) => nodes / 16,
+            Self::ClockTime(time) => time.as_micros() as u64 / 16,
         }
     }
 }
@@ -80,6 +87,7 @@ impl fmt::Display for Effort {
             Self::Nodes(nodes) => write!(f, "{nodes} nodes"),
             Self::Time(time) => write!(f, "{} ms a move", time.as_millis()),
             Self::Clock(nodes) => write!(f, "{nodes} nodes a game"),
+            Self::ClockTime(time) => write!(f, "{} ms a game", time.as_millis()),
         }
     }
 }
@@ -90,6 +98,7 @@ pub struct Player<'a> {
     effort: Effort,
     table: Table,
     nodes_used: u64,
+    time_used: Duration,
 }
 
 impl<'a> Player<'a> {
@@ -102,32 +111,46 @@ impl<'a> Player<'a> {
             effort,
             table: Table::new(nodes.saturating_mul(64).min(MOST_TABLE_BYTES) as usize),
             nodes_used: 0,
+            time_used: Duration::ZERO,
         }
     }
 
     pub fn think(&mut self, board: &Board) -> Variation {
         self.table.start_search();
-        let budget = match self.effort {
-            Effort::Nodes(nodes) => Budget::nodes(nodes),
-            Effort::Time(deadline) => Budget { deadline, ..Budget::nodes(u64::MAX) },
-            Effort::Clock(nodes) => self.allot(nodes, board),
-        };
-        let plain = Task::new(board, self.network, &self.table, budget);
+        let plain = Task::new(board, self.network, &self.table, self.budget(board));
         let task = Task { params: self.params, goal: Goal::Estimate, ..plain };
         let mut findings = search::search(&task, &mut |_| ());
         self.nodes_used += findings.nodes;
+        self.time_used += findings.elapsed;
         findings.variations.swap_remove(0)
     }
 
-    /// A node counts as a second, beside which the clock's margins are nothing.
-    fn allot(&self, nodes: u64, board: &Board) -> Budget {
+    fn budget(&self, board: &Board) -> Budget {
+        match self.effort {
+            Effort::Nodes(nodes) => Budget::nodes(nodes),
+            Effort::Time(deadline) => Budget { deadline, ..Budget::nodes(u64::MAX) },
+            Effort::Clock(nodes) => {
+                let [target_nodes, most] = self.allot(nodes, self.nodes_used, board);
+                Budget { target_nodes, ..Budget::nodes(most) }
+            }
+            Effort::ClockTime(time) => {
+                let [whole, used] = [time, self.time_used].map(|time| time.as_micros() as u64);
+                let [target, deadline] = self.allot(whole, used, board).map(Duration::from_micros);
+                Budget { target, deadline, ..Budget::nodes(u64::MAX) }
+            }
+        }
+    }
+
+    /// A move's target and limit, in nodes or microseconds. Each counts as a second, beside which the clock's margins
+    /// are nothing.
+    fn allot(&self, whole: u64, used: u64, board: &Board) -> [u64; 2] {
         /// As in Gomocup's main leagues.
         const TURNS_IN_A_GAME: u64 = 6;
-        const LEAST_NODES: u64 = 100;
-        let [turn, left] = [nodes / TURNS_IN_A_GAME, nodes.saturating_sub(self.nodes_used)].map(Duration::from_secs);
+        const LEAST: u64 = 100;
+        let [turn, left] = [whole / TURNS_IN_A_GAME, whole.saturating_sub(used)].map(Duration::from_secs);
         let clock = Clock { turn: Some(turn), left: Some(left), ..Clock::default() };
         let (target, deadline) = clock.allot(board.size().area() - board.history().len(), self.params);
-        Budget { target_nodes: target.as_secs(), ..Budget::nodes(deadline.as_secs().max(LEAST_NODES)) }
+        [target.as_secs(), deadline.as_secs().max(LEAST)]
     }
 
     /// A legal move drawn from a flattened policy, such as a search meets off its main line.
@@ -180,7 +203,7 @@ pub fn play(
 
 #[cfg(test)]
 mod tests {
-    use guzhi::game::Cell;
+    use guzhi::game::{Cell, Size};
 
     use super::*;
 
@@ -196,5 +219,18 @@ mod tests {
         assert!(!is_dead_after(&[(40, 0)]));
         assert!(!is_dead_after(&[(50, -20), (9, 0)]));
         assert!(!is_dead_after(&[(50, 0), (1, 20)]));
+    }
+
+    #[test]
+    fn a_clock_of_time_is_shared_out_like_one_of_nodes_and_runs_down() {
+        let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "h8i9").unwrap();
+        let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
+        let player = |effort| Player::new(&network, &Params::TUNED, effort);
+        let (counted, mut timed) =
+            (player(Effort::Clock(60_000)), player(Effort::ClockTime(Duration::from_millis(60))));
+        let (nodes, first) = (counted.budget(&board), timed.budget(&board));
+        assert_eq!([first.target, first.deadline], [nodes.target_nodes, nodes.nodes].map(Duration::from_micros));
+        timed.think(&board);
+        assert!(timed.budget(&board).target < first.target);
     }
 }

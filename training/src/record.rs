@@ -35,6 +35,7 @@ pub fn header(seed: u64, effort: Effort, weights: u32) -> String {
         Effort::Nodes(nodes) => format!("nodes={nodes}"),
         Effort::Time(time) => format!("ms={}", time.as_millis()),
         Effort::Clock(nodes) => format!("clock={nodes}"),
+        Effort::ClockTime(time) => format!("clock-ms={}", time.as_millis()),
     };
     format!("{FORMAT} seed={seed} {effort} weights={weights:08x}")
 }

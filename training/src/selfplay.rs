@@ -1,4 +1,4 @@
-//! Games of the engine against itself, each fixed by the seed and its number.
+//! Games of the engine against itself, each fixed by the seed and its number unless a clock times it.
 
 use std::{collections::HashSet, path::PathBuf};
 
@@ -14,7 +14,7 @@ use guzhi_tools::{journal::Journal, progress, shard::Shard};
 
 use crate::{
     files, openings,
-    player::{self, Effort, Networks, NodeLimit, Player},
+    player::{self, Effort, Limit, Networks, Player},
     record::{self, Game},
     tune::Tuner,
 };
@@ -43,7 +43,7 @@ pub struct Args {
     #[arg(long)]
     games: u64,
     #[command(flatten)]
-    limit: NodeLimit,
+    limit: Limit,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Play only share I of N
