@@ -3,6 +3,7 @@
 mod budget;
 mod contexts;
 mod estimate;
+mod forecast;
 mod history;
 mod moves;
 mod node;

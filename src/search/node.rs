@@ -9,6 +9,7 @@ use super::{
     MAX_PLY, Meter, PLY, Params, Table, Task,
     budget::NodePool,
     contexts::Contexts,
+    forecast::{Case, Forecaster},
     history::History,
     moves::Plan,
     query::Query,
@@ -18,7 +19,7 @@ use super::{
     wins::Wins,
 };
 use crate::{
-    eval::{Estimate, Evaluator, Ranked},
+    eval::{Estimate, Evaluator, MAX_VALUE, Ranked},
     threats::{Board, Point},
 };
 
@@ -34,6 +35,7 @@ pub struct Searcher<'a> {
     pub plies: Vec<PlyState>,
     pub history: History,
     pub wins: Wins,
+    forecaster: Forecaster,
 }
 
 /// What is kept of the latest node at one distance from the root.
@@ -59,6 +61,7 @@ impl<'a> Searcher<'a> {
             plies: vec![PlyState::default(); MAX_PLY as usize + 2],
             history: History::new(),
             wins: Wins::new(),
+            forecaster: Forecaster::new(),
         }
     }
 
@@ -158,10 +161,17 @@ impl<'a> Searcher<'a> {
         if may_win && outlook.value < query.beta {
             outlook.value = (outlook.value + estimate.swing.rise * self.params.win_hope / 100).min(query.beta);
         }
-        let trim = match self.prune(query, outlook, estimate, entry) {
-            ControlFlow::Continue(trim) => trim,
-            ControlFlow::Break(score) => return score,
-        };
+        let may_gamble = query.kind != Kind::Principal && !is_decisive(query.beta);
+        let case = may_gamble.then(|| Case::new(&outlook, query.beta, contexts));
+        let mut trim = 0;
+        if let Some(case) = &case {
+            let shift = self.forecaster.shift(case, &self.board, self.params);
+            outlook.value = (outlook.value + shift).clamp(-MAX_VALUE, MAX_VALUE);
+            trim = match self.prune(query, outlook, estimate, entry) {
+                ControlFlow::Continue(trim) => trim,
+                ControlFlow::Break(score) => return score,
+            };
+        }
         let table_move = entry.map(|entry| entry.best).filter(|&best| self.board.empty().contains(best));
         // Internal iterative reduction.
         if table_move.is_none() && query.depth > self.params.unknown_node_depth {
@@ -179,6 +189,9 @@ impl<'a> Searcher<'a> {
             None => 0,
         };
         let (score, best) = self.try_moves(query, outlook, Plan::First(table_move.unwrap_or(Point::NONE), extension));
+        if let Some(case) = &case {
+            self.forecaster.learn(case, &self.board, self.params, score >= query.beta);
+        }
         if score <= query.alpha {
             self.wins.forget(&contexts, wins);
         } else if score >= NEARLY_WON && best != Point::NONE {
@@ -198,9 +211,6 @@ impl<'a> Searcher<'a> {
         estimate: Estimate,
         entry: Option<Entry>,
     ) -> ControlFlow<i32, i32> {
-        if query.kind == Kind::Principal || is_decisive(query.beta) {
-            return ControlFlow::Continue(0);
-        }
         if outlook.allows_reverse_futility(query.beta) {
             self.remember(query.ply, estimate, entry);
             return ControlFlow::Break(query.temper(outlook.value, self.params.temper_futility));

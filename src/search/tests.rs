@@ -24,6 +24,7 @@ fn without_gambles() -> Params {
         parent_percent_per_swing: 0,
         skew: 0,
         correction_rate: 0,
+        forecast_percent: 0,
         table_slack: 0,
         trim_surplus: 0,
         trim_deficit: 0,
