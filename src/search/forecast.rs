@@ -138,7 +138,7 @@ mod tests {
     #[test]
     fn an_early_stone_that_decides_the_outcome_is_known_after_other_moves() {
         let shift = taught(&[("g9a1o1a15o15", 0, true), ("j8a1o1a15o15", 0, false)]);
-        let [good, bad] = ["g9c3m3c13m13", "j8c3m3c13m13"].map(shift);
+        let [good, bad] = ["g9c3m3c13m13", "j8c3m3c13m13"].map(&shift);
         assert!(good > 5 && bad < -5, "{good} and {bad}");
         assert!(shift("c3g9m3c13m13").abs() < good / 2, "the other colour's stone there is another feature");
     }
