@@ -174,10 +174,12 @@ impl<'a> Root<'a> {
     /// Searches from `first_depth` on, and reports after each iteration.
     pub fn deepen(&mut self, first_depth: u32, report: &mut dyn FnMut(&Findings)) -> Findings {
         let (budget, lines) = (&self.task.budget, self.task.lines.min(self.moves.len()));
-        let mut settled = 0;
+        let (mut settled, mut is_forced) = (0, false);
         for depth in first_depth..=budget.depth {
             let before = self.moves[0].score;
-            if self.searcher.meter.spent || self.is_finished(lines, settled) {
+            is_forced |= self.is_forced(lines);
+            // Even a forced move gets one iteration, for its score: the network never learned to value a five to block.
+            if self.searcher.meter.spent || self.is_finished(lines, settled) || (is_forced && self.depth > 0) {
                 break;
             }
             let last_whole = (lines > 1).then(|| self.moves.clone());
@@ -237,6 +239,11 @@ impl<'a> Root<'a> {
         self.moves[1..].iter().all(RootMove::loses) && !self.moves[0].loses()
     }
 
+    /// Whether the move is plain, and no line of a win is wanted with it.
+    fn is_forced(&self, lines: usize) -> bool {
+        self.task.goal == Goal::Move && lines == 1 && self.has_only_move() && !is_decisive(self.moves[0].score)
+    }
+
     fn keeps_promise(&self) -> bool {
         self.task.promised_plies.is_none_or(|plies| self.moves[0].score >= win_at(plies))
     }
@@ -244,10 +251,8 @@ impl<'a> Root<'a> {
     /// `settled` counts the iterations that have not shortened a proof.
     fn is_finished(&self, lines: usize, settled: u32) -> bool {
         let scores = || self.moves[..lines].iter().map(|root_move| root_move.score);
-        let only_move = lines == 1 && self.has_only_move();
         let is_settled = settled >= 2 && self.keeps_promise();
         scores().all(|score| is_proven(score) && (is_settled || score.abs() >= WIN - 5))
-            || (self.task.goal == Goal::Move && only_move && !is_decisive(self.moves[0].score))
             || (self.task.goal == Goal::Estimate && scores().all(is_decisive))
     }
 

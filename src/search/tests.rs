@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{
-    Budget, PLY, Params, Table, Task,
+    Budget, Goal, PLY, Params, Table, Task,
     budget::NodePool,
     node::Searcher,
     query::Query,
@@ -153,4 +153,24 @@ fn two_orders_of_the_same_moves_share_the_first_value_found() {
     });
     assert_ne!(first.0, second.0, "the network must tell the orders apart");
     assert_eq!([first.1, second.1], [first.0; 2]);
+}
+
+#[test]
+fn a_forced_move_is_played_at_once_with_the_score_of_what_follows() {
+    // Black must block on e1, and then white makes an open four on row 8.
+    let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "o15a1o12b1o9c1a15g8d15h8a12i8l15d1");
+    // The same without that three.
+    let calm = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "o15a1o12b1o9c1a15d1");
+    let [lost, calm] = [position, calm].map(|position| {
+        let (board, network) = (Board::new(&position.unwrap()), Network::embedded(Rule::Freestyle));
+        let search = |goal, depth| {
+            let (table, budget) = (Table::new(1 << 16), Budget { depth, ..Budget::nodes(100_000) });
+            super::search(&Task { goal, ..Task::new(&board, &network, &table, budget) }, &mut |_| ())
+        };
+        let (played, analysed) = (search(Goal::Move, 20), search(Goal::Score, 1));
+        assert_eq!(played.variations, analysed.variations);
+        played
+    });
+    assert!(lost.variations[0].score <= -NEARLY_WON);
+    assert_eq!(calm.depth, 1);
 }
