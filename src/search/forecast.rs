@@ -82,6 +82,7 @@ impl Forecaster {
         self.sum(case, board, params).clamp(-MOST, MOST) * case.spread / SPREAD_ONE * params.forecast_percent / 100
     }
 
+    /// It sums the weights anew, as the node's subtree has taught them part of this lesson already.
     #[inline]
     pub fn learn(&mut self, case: &Case, board: &Board, params: &Params, reached_beta: bool) {
         let error = i32::from(reached_beta) * CERTAIN - chance(case.lead + self.sum(case, board, params));

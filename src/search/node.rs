@@ -163,15 +163,11 @@ impl<'a> Searcher<'a> {
         }
         let may_gamble = query.kind != Kind::Principal && !is_decisive(query.beta);
         let case = may_gamble.then(|| Case::new(&outlook, query.beta, contexts));
-        let mut trim = 0;
-        if let Some(case) = &case {
-            let shift = self.forecaster.shift(case, &self.board, self.params);
-            outlook.value = (outlook.value + shift).clamp(-MAX_VALUE, MAX_VALUE);
-            trim = match self.prune(query, outlook, estimate, entry) {
-                ControlFlow::Continue(trim) => trim,
-                ControlFlow::Break(score) => return score,
-            };
-        }
+        let trim = match case.as_ref().map(|case| self.prune(query, case, &mut outlook, estimate, entry)) {
+            Some(ControlFlow::Break(score)) => return score,
+            Some(ControlFlow::Continue(trim)) => trim,
+            None => 0,
+        };
         let table_move = entry.map(|entry| entry.best).filter(|&best| self.board.empty().contains(best));
         // Internal iterative reduction.
         if table_move.is_none() && query.depth > self.params.unknown_node_depth {
@@ -202,15 +198,19 @@ impl<'a> Searcher<'a> {
         score
     }
 
-    /// The score of a node so far outside its window that it is not worth a search, or else the depth that it can spare.
+    /// Shifts the `outlook` by the forecast. Returns the score of a node that is then too far outside its window to be
+    /// worth a search, or else the depth that it can spare.
     #[inline(always)]
     fn prune(
         &mut self,
         query: Query,
-        outlook: Outlook,
+        case: &Case,
+        outlook: &mut Outlook,
         estimate: Estimate,
         entry: Option<Entry>,
     ) -> ControlFlow<i32, i32> {
+        let shift = self.forecaster.shift(case, &self.board, self.params);
+        outlook.value = (outlook.value + shift).clamp(-MAX_VALUE, MAX_VALUE);
         if outlook.allows_reverse_futility(query.beta) {
             self.remember(query.ply, estimate, entry);
             return ControlFlow::Break(query.temper(outlook.value, self.params.temper_futility));
