@@ -157,12 +157,10 @@ fn two_orders_of_the_same_moves_share_the_first_value_found() {
 
 #[test]
 fn a_forced_move_is_played_at_once_with_the_score_of_what_follows() {
-    // Black must block on e1, and then white makes an open four on row 8.
-    let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "o15a1o12b1o9c1a15g8d15h8a12i8l15d1");
-    // The same without that three.
-    let calm = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "o15a1o12b1o9c1a15d1");
-    let [lost, calm] = [position, calm].map(|position| {
-        let (board, network) = (Board::new(&position.unwrap()), Network::embedded(Rule::Freestyle));
+    // Black must block on e1. In the first position, white then makes an open four on row 8.
+    let [lost, open] = ["o15a1o12b1o9c1a15g8d15h8a12i8l15d1", "o15a1o12b1o9c1a15d1"].map(|moves| {
+        let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, moves).unwrap();
+        let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
         let search = |goal, depth| {
             let (table, budget) = (Table::new(1 << 16), Budget { depth, ..Budget::nodes(100_000) });
             super::search(&Task { goal, ..Task::new(&board, &network, &table, budget) }, &mut |_| ())
@@ -172,5 +170,5 @@ fn a_forced_move_is_played_at_once_with_the_score_of_what_follows() {
         played
     });
     assert!(lost.variations[0].score <= -NEARLY_WON);
-    assert_eq!(calm.depth, 1);
+    assert_eq!(open.depth, 1);
 }
