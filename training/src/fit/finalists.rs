@@ -14,7 +14,6 @@ use super::{
     hot::{self, HotCells},
     maths::{add, at, at_mut, dot, gated, larger, product, rectified},
     model::{FINALIST_LAYER, FINALIST_TRUNK, Model},
-    pass::POLICY_SHARE,
     sample::{Candidate, NO_CELL, Sample},
 };
 
@@ -176,8 +175,7 @@ impl Finalists {
     ) -> [f32; TRUNK] {
         let mut trunk_errors = [0.0; 2 * HOT];
         for finalist in &self.list {
-            let (candidate, error) =
-                (&sample.candidates[finalist.candidate], errors[finalist.candidate] * POLICY_SHARE);
+            let (candidate, error) = (&sample.candidates[finalist.candidate], errors[finalist.candidate]);
             add(at_mut(&mut trunk_errors, HOT), &finalist.outputs, error);
             let errors = gated(&product(at(&self.from_trunk, HOT), &[error; HOT]), &finalist.outputs);
             add(at_mut(&mut trunk_errors, 0), &errors, 1.0);

@@ -222,7 +222,7 @@ impl Pass {
         self.cells.backward(sample, sums, at(&self.policy_weights, 0));
     }
 
-    /// Returns the gradients of the policy's weights.
+    /// Returns the gradients of the policy's weights, and leaves those of the candidates in `policy`.
     #[inline(always)]
     fn policy_back(&mut self, model: &Model, sample: &Sample, sums: &mut Model) -> [f32; ROW] {
         /// Most moves are so unlikely that their gradient is not worth its cost.
@@ -230,9 +230,9 @@ impl Pass {
         let mut weight_errors = [0.0; ROW];
         let Some(best) = sample.best else { return weight_errors };
         self.policy[best] -= 1.0;
-        self.policy.iter_mut().for_each(|error| *error *= sample.scales.policy);
-        for (candidate, error) in sample.candidates.iter().zip(&self.policy) {
-            let error = error * POLICY_SHARE;
+        for (candidate, slot) in sample.candidates.iter().zip(&mut self.policy) {
+            *slot *= POLICY_SHARE * sample.scales.policy;
+            let error = *slot;
             if error.abs() < NEGLIGIBLE {
                 continue;
             }
