@@ -1,6 +1,6 @@
 //! An SPRT over all leagues: new weights or parameters against the old.
 
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -37,9 +37,6 @@ pub struct Args {
     old_params: Option<PathBuf>,
     #[command(flatten)]
     limit: Limit,
-    /// The milliseconds of each move instead, for changes that cost speed
-    #[arg(long, value_name = "MS", conflicts_with_all = ["nodes", "clock", "clock_time"], value_parser = clap::value_parser!(u64).range(1..))]
-    time: Option<u64>,
     /// Play one rule only
     #[arg(long)]
     rule: Option<Rule>,
@@ -56,11 +53,10 @@ pub fn run(args: &Args) -> Result<()> {
     let load = |path: &Option<PathBuf>| {
         Ok::<_, anyhow::Error>(Networks::new(Weights::new(&files::weights(path.as_deref())?)?))
     };
-    let time = args.time.map(|time| Effort::Time(Duration::from_millis(time)));
     let gate = Gate {
         new: (&load(&args.weights)?, &tune::read(args.params.as_deref())?),
         old: (&load(&args.old_weights)?, &tune::read(args.old_params.as_deref())?),
-        effort: time.unwrap_or(args.limit.effort()),
+        effort: args.limit.effort(),
         rule: args.rule,
         seed: args.seed,
     };

@@ -50,22 +50,30 @@ pub enum Effort {
 }
 
 #[derive(Args)]
+#[group(multiple = false)]
 pub struct Limit {
     /// The nodes of each move
     #[arg(long, default_value_t = 4000)]
     nodes: u64,
+    /// The milliseconds of each move instead, so that a slower node costs more. Such games cannot be repeated
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..))]
+    time: Option<u64>,
     /// The nodes of a whole game instead, for each side to share out as it would a match clock
-    #[arg(long, value_name = "NODES", conflicts_with = "nodes")]
+    #[arg(long, value_name = "NODES")]
     clock: Option<u64>,
-    /// The same in milliseconds, so that a slower node costs more. Such games cannot be repeated
-    #[arg(long, value_name = "MS", conflicts_with_all = ["nodes", "clock"], value_parser = clap::value_parser!(u32).range(1..))]
+    /// The same in milliseconds
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
     clock_time: Option<u32>,
 }
 
 impl Limit {
     pub fn effort(&self) -> Effort {
-        let timed = self.clock_time.map(|time| Effort::ClockTime(Duration::from_millis(time.into())));
-        timed.or(self.clock.map(Effort::Clock)).unwrap_or(Effort::Nodes(self.nodes))
+        match *self {
+            Self { time: Some(time), .. } => Effort::Time(Duration::from_millis(time)),
+            Self { clock: Some(nodes), .. } => Effort::Clock(nodes),
+            Self { clock_time: Some(time), .. } => Effort::ClockTime(Duration::from_millis(time.into())),
+            Self { nodes, .. } => Effort::Nodes(nodes),
+        }
     }
 }
 
@@ -97,22 +105,15 @@ pub struct Player<'a> {
     params: &'a Params,
     effort: Effort,
     table: Table,
-    nodes_used: u64,
-    time_used: Duration,
+    /// What is gone from the game's clock, in nodes or microseconds.
+    used: u64,
 }
 
 impl<'a> Player<'a> {
     pub fn new(network: &'a Network, params: &'a Params, effort: Effort) -> Self {
         const MOST_TABLE_BYTES: u64 = 1 << 30;
-        let nodes = effort.nodes_a_move();
-        Self {
-            network,
-            params,
-            effort,
-            table: Table::new(nodes.saturating_mul(64).min(MOST_TABLE_BYTES) as usize),
-            nodes_used: 0,
-            time_used: Duration::ZERO,
-        }
+        let table = Table::new(effort.nodes_a_move().saturating_mul(64).min(MOST_TABLE_BYTES) as usize);
+        Self { network, params, effort, table, used: 0 }
     }
 
     pub fn think(&mut self, board: &Board) -> Variation {
@@ -120,8 +121,10 @@ impl<'a> Player<'a> {
         let plain = Task::new(board, self.network, &self.table, self.budget(board));
         let task = Task { params: self.params, goal: Goal::Estimate, ..plain };
         let mut findings = search::search(&task, &mut |_| ());
-        self.nodes_used += findings.nodes;
-        self.time_used += findings.elapsed;
+        self.used += match self.effort {
+            Effort::Nodes(_) | Effort::Clock(_) => findings.nodes,
+            Effort::Time(_) | Effort::ClockTime(_) => findings.elapsed.as_micros() as u64,
+        };
         findings.variations.swap_remove(0)
     }
 
@@ -130,12 +133,11 @@ impl<'a> Player<'a> {
             Effort::Nodes(nodes) => Budget::nodes(nodes),
             Effort::Time(deadline) => Budget { deadline, ..Budget::nodes(u64::MAX) },
             Effort::Clock(nodes) => {
-                let [target_nodes, most] = self.allot(nodes, self.nodes_used, board);
+                let [target_nodes, most] = self.allot(nodes, board);
                 Budget { target_nodes, ..Budget::nodes(most) }
             }
             Effort::ClockTime(time) => {
-                let [whole, used] = [time, self.time_used].map(|time| time.as_micros() as u64);
-                let [target, deadline] = self.allot(whole, used, board).map(Duration::from_micros);
+                let [target, deadline] = self.allot(time.as_micros() as u64, board).map(Duration::from_micros);
                 Budget { target, deadline, ..Budget::nodes(u64::MAX) }
             }
         }
@@ -143,11 +145,11 @@ impl<'a> Player<'a> {
 
     /// A move's target and limit, in nodes or microseconds. Each counts as a second, beside which the clock's margins
     /// are nothing.
-    fn allot(&self, whole: u64, used: u64, board: &Board) -> [u64; 2] {
+    fn allot(&self, whole: u64, board: &Board) -> [u64; 2] {
         /// As in Gomocup's main leagues.
         const TURNS_IN_A_GAME: u64 = 6;
         const LEAST: u64 = 100;
-        let [turn, left] = [whole / TURNS_IN_A_GAME, whole.saturating_sub(used)].map(Duration::from_secs);
+        let [turn, left] = [whole / TURNS_IN_A_GAME, whole.saturating_sub(self.used)].map(Duration::from_secs);
         let clock = Clock { turn: Some(turn), left: Some(left), ..Clock::default() };
         let (target, deadline) = clock.allot(board.size().area() - board.history().len(), self.params);
         [target.as_secs(), deadline.as_secs().max(LEAST)]

@@ -67,6 +67,7 @@ fn a_slip_of_the_hand_costs_no_file() {
         ("fit x.games --out x.bin --rate=-1", "from 0 to 1"),
         ("fit x.games --out x.bin --lambda inf", "from 0 to 1"),
         ("gate --params x.games", "guzhi-params 1"),
+        ("selfplay y.games --games 1 --time 1 --nodes 9", "cannot be used with"),
         ("learn x.games", "x.games"),
     ] {
         let error = run(folder.path(), line).unwrap_err();
