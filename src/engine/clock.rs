@@ -42,8 +42,8 @@ impl Clock {
         let Some(left) = self.left else { return (whole_turn, turn) };
         let moves = empty_cells.div_ceil(2).max(1) as u32;
         let spare = left.saturating_sub(Self::GAME_MARGIN + Self::OVERHEAD.saturating_sub(self.increment) * moves);
-        let tenths_ahead = params.clock_moves_ahead.max(20) as u32;
-        let share = (spare / tenths_ahead.min(10 * moves))
+        // The horizon does not shrink as the board fills: little is left to find then, and the rest covers a stall.
+        let share = (spare / params.clock_moves_ahead.max(20) as u32)
             .saturating_mul(10)
             .saturating_add(self.increment / 4 * 3)
             .min(spare / 2);
@@ -72,6 +72,15 @@ mod tests {
                 left = left.checked_sub(deadline + 2 * MS).expect("lost on time") + increment;
             }
         }
+    }
+
+    #[test]
+    fn a_long_clock_is_not_spent_to_its_margin_by_a_full_board() {
+        let spend = |left: Duration, empty| {
+            left - Clock { left: Some(left), ..Clock::default() }.allot(empty, &Params::TUNED).0
+        };
+        let left = (1..=225).rev().step_by(2).fold(180_000 * MS, spend);
+        assert!(left > 5 * Clock::GAME_MARGIN, "{left:?}");
     }
 
     #[test]
