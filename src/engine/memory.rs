@@ -1,4 +1,4 @@
-//! The network and the table, made when first needed and sized to the job and the limits.
+//! The network, the table and the experience, made when first needed and sized to the job and the limits.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::{Fallback, Level, Options};
 use crate::{
     eval::{Network, Weights},
     game::{Cell, Content, Position, Rule, Size},
-    search::{self, Budget, Table},
+    search::{self, Budget, Experience, Table},
 };
 
 const MB: u64 = 1 << 20;
@@ -25,6 +25,7 @@ pub struct Memory {
 
 struct Stored {
     table: Table,
+    experience: Experience,
     bytes: u64,
     /// All that decides a score and is not in a position's key.
     game: (Rule, Size, Vec<Cell>, Option<usize>),
@@ -77,7 +78,7 @@ impl Memory {
         last_stone: Option<usize>,
         budget: &Budget,
         options: &Options,
-    ) -> Result<(&Network, &Table), Fallback> {
+    ) -> Result<(&Network, &Table, &mut Experience), Fallback> {
         let rule = position.rule();
         let dead = position.filled().iter().copied().filter(|&cell| position.at(cell) == Content::Dead);
         let game = (rule, position.size(), dead.collect(), last_stone);
@@ -98,8 +99,9 @@ impl Memory {
             (rule, Network::new(weights, rule))
         });
         let table = || Table::new(bytes.try_into().unwrap_or(usize::MAX));
-        let stored = self.table.get_or_insert_with(|| Stored { table: table(), bytes, game });
+        let stored =
+            self.table.get_or_insert_with(|| Stored { table: table(), experience: Experience::default(), bytes, game });
         stored.table.start_search();
-        Ok((network, &stored.table))
+        Ok((network, &stored.table, &mut stored.experience))
     }
 }

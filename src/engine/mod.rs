@@ -210,7 +210,7 @@ impl Engine {
             return Ok(Report::of_one_move(choice.cell, choice.value, 2, choice.nodes, budget));
         }
         let last_stone = self.draw_rule.last_stone(position);
-        let (network, table) = self.memory.prepare(position, last_stone, budget, &options)?;
+        let (network, table, experience) = self.memory.prepare(position, last_stone, budget, &options)?;
         let board = Board::new(position);
         let banned = request.banned.iter().filter(|&&cell| position.at(cell) == Content::Empty);
         let mut banned: PointSet = banned.map(|&cell| Point::from(cell)).collect();
@@ -233,7 +233,7 @@ impl Engine {
         if task.threads > 1 {
             log::debug!("a search on up to {} threads", task.threads);
         }
-        Ok(Report::new(&search::search(&task, &mut |findings| progress(Report::new(findings)))))
+        Ok(Report::new(&search::search(&task, experience, &mut |findings| progress(Report::new(findings)))))
     }
 }
 

@@ -28,7 +28,7 @@ impl Engine {
             return Vec::new();
         }
         let last_stone = self.draw_rule.last_stone(position);
-        let Ok((network, _)) = self.memory.prepare(position, last_stone, &Budget::nodes(0), &self.options) else {
+        let Ok((network, ..)) = self.memory.prepare(position, last_stone, &Budget::nodes(0), &self.options) else {
             return Vec::new();
         };
         let (board, mut ranked) = (Board::new(position), Vec::new());

@@ -19,8 +19,19 @@ impl Searcher<'_> {
     }
 
     pub fn estimate_root(&mut self) -> Estimate {
-        let estimate = self.evaluator.estimate(&self.board);
+        let estimate = self.estimate_after_blocks();
         (self.plies[0].value, self.plies[0].contexts) = (estimate.value, Contexts::of(&self.board));
         estimate
+    }
+
+    /// The network never learned to value a five to block, so it is asked about what follows.
+    fn estimate_after_blocks(&mut self) -> Estimate {
+        let must_block = self.board.faces_five() && self.board.static_win().is_none();
+        let block = must_block.then(|| self.board.blocks().find(|&block| self.board.is_legal(block)));
+        let Some(block) = block.flatten() else { return self.evaluator.estimate(&self.board) };
+        self.board.play(block);
+        let Estimate { value, swing } = self.estimate_after_blocks();
+        self.board.undo();
+        Estimate { value: -value, swing: Swing { fall: swing.rise, rise: swing.fall } }
     }
 }

@@ -1,4 +1,4 @@
-//! Which nodes will reach beta, learned from those that this search has finished.
+//! Which nodes will reach beta, learned from those that are finished.
 //!
 //! It is a logistic regression. A node's log-odds are its value's lead over beta, plus a weight for each of its features.
 //! Such weights bear out what the search believes already, so they only steer its gambles: as part of a leaf's value they
@@ -27,7 +27,6 @@ const FEATURES: usize = DEPTHS + 2 * (DEEPEST_CLASS + 1) as usize;
 /// A node with a null window, as it was before its search.
 #[derive(Clone, Copy)]
 pub struct Case {
-    contexts: Contexts,
     ply: usize,
     /// How far its search is likely to move the value, in value units.
     spread: i32,
@@ -37,20 +36,20 @@ pub struct Case {
 
 impl Case {
     #[inline]
-    pub fn new(outlook: &Outlook, beta: i32, contexts: Contexts) -> Self {
+    pub fn new(outlook: &Outlook, beta: i32) -> Self {
         let spread = (outlook.params.forecast_floor + (outlook.swing.fall + outlook.swing.rise) / 2).max(1);
         let lead = ((outlook.value - beta) * SPREAD_ONE / spread).clamp(-MOST_LEAD, MOST_LEAD);
         let classes = [
             LEADS + 2 * ((lead + MOST_LEAD) / LEAD_CLASS) as usize + usize::from(outlook.known_depth > 0),
             DEPTHS + 2 * (outlook.depth / PLY).min(DEEPEST_CLASS) as usize + usize::from(outlook.kind == Kind::Cut),
         ];
-        Self { contexts, ply: outlook.ply as usize, spread, lead, classes }
+        Self { ply: outlook.ply as usize, spread, lead, classes }
     }
 
     /// Visits each feature with its learning rate: the contexts, every stone played since the root, and the classes.
     #[inline(always)]
-    fn for_each_feature(&self, board: &Board, params: &Params, mut visit: impl FnMut(usize, i32)) {
-        for (kind, slot) in self.contexts.of_value().into_iter().enumerate() {
+    fn for_each_feature(&self, contexts: &Contexts, board: &Board, params: &Params, mut visit: impl FnMut(usize, i32)) {
+        for (kind, slot) in contexts.of_value().into_iter().enumerate() {
             visit(kind * SLOTS + slot, params.forecast_rate_context);
         }
         for ago in 0..self.ply {
@@ -61,6 +60,7 @@ impl Case {
 }
 
 /// The weights, by the colour to move.
+#[derive(Clone)]
 pub struct Forecaster(Vec<[i16; FEATURES]>);
 
 impl Forecaster {
@@ -69,26 +69,27 @@ impl Forecaster {
     }
 
     #[inline(always)]
-    fn sum(&self, case: &Case, board: &Board, params: &Params) -> i32 {
-        let (weights, mut sum) = (&self.0[case.contexts.mover()], 0);
-        case.for_each_feature(board, params, |feature, _| sum += i32::from(weights[feature]));
+    fn sum(&self, case: &Case, contexts: &Contexts, board: &Board, params: &Params) -> i32 {
+        let (weights, mut sum) = (&self.0[contexts.mover()], 0);
+        case.for_each_feature(contexts, board, params, |feature, _| sum += i32::from(weights[feature]));
         sum
     }
 
     /// How much better than its value the node is likely to do, in value units. `board` is at the node.
     #[inline]
-    pub fn shift(&self, case: &Case, board: &Board, params: &Params) -> i32 {
+    pub fn shift(&self, case: &Case, contexts: &Contexts, board: &Board, params: &Params) -> i32 {
         const MOST: i32 = 2 * SPREAD_ONE;
-        self.sum(case, board, params).clamp(-MOST, MOST) * case.spread / SPREAD_ONE * params.forecast_percent / 100
+        self.sum(case, contexts, board, params).clamp(-MOST, MOST) * case.spread / SPREAD_ONE * params.forecast_percent
+            / 100
     }
 
     /// It sums the weights anew, as the node's subtree has taught them part of this lesson already.
     #[inline]
-    pub fn learn(&mut self, case: &Case, board: &Board, params: &Params, reached_beta: bool) {
-        let error = i32::from(reached_beta) * CERTAIN - chance(case.lead + self.sum(case, board, params));
+    pub fn learn(&mut self, case: &Case, contexts: &Contexts, board: &Board, params: &Params, reached_beta: bool) {
+        let error = i32::from(reached_beta) * CERTAIN - chance(case.lead + self.sum(case, contexts, board, params));
         if error != 0 {
-            let weights = &mut self.0[case.contexts.mover()];
-            case.for_each_feature(board, params, |feature, rate| {
+            let weights = &mut self.0[contexts.mover()];
+            case.for_each_feature(contexts, board, params, |feature, rate| {
                 let step = error * rate.clamp(0, 1000) / (1000 * CERTAIN / SPREAD_ONE);
                 weights[feature] = weights[feature].saturating_add(step as i16);
             });
@@ -121,18 +122,18 @@ mod tests {
         let (board, swing) = (Board::new(&position.unwrap()), Swing { fall: 100, rise: 100 });
         let (kind, depth, value) = (Kind::Cut, 2 * PLY, lead);
         let outlook = Outlook { params: PARAMS, kind, depth, ply: 5, value, known_depth: 0, swing, threatened: false };
-        (Case::new(&outlook, 0, Contexts::of(&board)), board)
+        (Case::new(&outlook, 0), board)
     }
 
     fn taught(lessons: &[(&str, i32, bool)]) -> impl Fn(&str) -> i32 + use<> {
         let mut forecaster = Forecaster::new();
         for &(moves, lead, reached_beta) in lessons.iter().cycle().take(400) {
             let (case, board) = node(moves, lead);
-            forecaster.learn(&case, &board, PARAMS, reached_beta);
+            forecaster.learn(&case, &Contexts::of(&board), &board, PARAMS, reached_beta);
         }
         move |moves| {
             let (case, board) = node(moves, 0);
-            forecaster.shift(&case, &board, PARAMS)
+            forecaster.shift(&case, &Contexts::of(&board), &board, PARAMS)
         }
     }
 

@@ -1,4 +1,4 @@
-//! What one search learns as it goes, to mend the network's policy and value.
+//! What a search learns as it goes, to mend the network's policy and value.
 
 use super::{
     PLY, Params,
@@ -21,6 +21,7 @@ struct Lessons {
     corrections: [[i16; SLOTS]; OF_VALUE],
 }
 
+#[derive(Clone)]
 pub struct History(Vec<Lessons>);
 
 impl History {

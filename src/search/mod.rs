@@ -3,6 +3,7 @@
 mod budget;
 mod contexts;
 mod estimate;
+mod experience;
 mod forecast;
 mod history;
 mod moves;
@@ -27,6 +28,7 @@ use std::time::Duration;
 
 pub(crate) use budget::Meter;
 pub use budget::{Budget, Stop};
+pub use experience::Experience;
 pub use params::Params;
 pub use system::tune_allocator;
 pub(crate) use system::{Instant, has_room};

@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 
 use super::{
-    MAX_PLY, Meter, PLY, Params, Table, Task,
+    Experience, MAX_PLY, Meter, PLY, Params, Table, Task,
     budget::NodePool,
     contexts::Contexts,
     forecast::{Case, Forecaster},
@@ -33,9 +33,9 @@ pub struct Searcher<'a> {
     pub longest_line: i32,
     pub last_ply: i32,
     pub plies: Vec<PlyState>,
-    pub history: History,
-    pub wins: Wins,
-    forecaster: Forecaster,
+    pub history: &'a mut History,
+    pub wins: &'a mut Wins,
+    forecaster: &'a mut Forecaster,
 }
 
 /// What is kept of the latest node at one distance from the root.
@@ -49,7 +49,8 @@ pub struct PlyState {
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(task: &Task<'a>, pool: NodePool) -> Self {
+    pub fn new(task: &Task<'a>, experience: &'a mut Experience, pool: NodePool) -> Self {
+        let Experience { history, forecaster, wins, .. } = experience;
         Self {
             board: task.board.clone(),
             evaluator: Evaluator::new(task.network, task.board, task.simd),
@@ -59,9 +60,9 @@ impl<'a> Searcher<'a> {
             longest_line: 0,
             last_ply: task.last_ply,
             plies: vec![PlyState::default(); MAX_PLY as usize + 2],
-            history: History::new(),
-            wins: Wins::new(),
-            forecaster: Forecaster::new(),
+            history,
+            wins,
+            forecaster,
         }
     }
 
@@ -162,7 +163,7 @@ impl<'a> Searcher<'a> {
             outlook.value = (outlook.value + estimate.swing.rise * self.params.win_hope / 100).min(query.beta);
         }
         let may_gamble = query.kind != Kind::Principal && !is_decisive(query.beta);
-        let case = may_gamble.then(|| Case::new(&outlook, query.beta, contexts));
+        let case = may_gamble.then(|| Case::new(&outlook, query.beta));
         let trim = match case.as_ref().map(|case| self.prune(query, case, &mut outlook, estimate, entry)) {
             Some(ControlFlow::Break(score)) => return score,
             Some(ControlFlow::Continue(trim)) => trim,
@@ -186,7 +187,7 @@ impl<'a> Searcher<'a> {
         };
         let (score, best) = self.try_moves(query, outlook, Plan::First(table_move.unwrap_or(Point::NONE), extension));
         if let Some(case) = &case {
-            self.forecaster.learn(case, &self.board, self.params, score >= query.beta);
+            self.forecaster.learn(case, &contexts, &self.board, self.params, score >= query.beta);
         }
         if score <= query.alpha {
             self.wins.forget(&contexts, wins);
@@ -209,7 +210,8 @@ impl<'a> Searcher<'a> {
         estimate: Estimate,
         entry: Option<Entry>,
     ) -> ControlFlow<i32, i32> {
-        let shift = self.forecaster.shift(case, &self.board, self.params);
+        let contexts = &self.plies[query.ply as usize].contexts;
+        let shift = self.forecaster.shift(case, contexts, &self.board, self.params);
         outlook.value = (outlook.value + shift).clamp(-MAX_VALUE, MAX_VALUE);
         if outlook.allows_reverse_futility(query.beta) {
             self.remember(query.ply, estimate, entry);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{
-    Findings, Goal, PLY, Task, Variation,
+    Experience, Findings, Goal, PLY, Task, Variation,
     budget::NodePool,
     node::Searcher,
     picker::Pick,
@@ -53,8 +53,8 @@ pub struct Root<'a> {
 
 impl<'a> Root<'a> {
     /// Orders the moves so that the first is sound even if no search follows.
-    pub fn new(task: &'a Task<'a>, pool: NodePool) -> Self {
-        let mut searcher = Searcher::new(task, pool);
+    pub fn new(task: &'a Task<'a>, experience: &'a mut Experience, pool: NodePool) -> Self {
+        let mut searcher = Searcher::new(task, experience, pool);
         let estimate = searcher.estimate_root();
         let mut root =
             Self { task, searcher, moves: Vec::new(), estimate, depth: 0, timekeeper: Timekeeper::default() };
@@ -178,7 +178,7 @@ impl<'a> Root<'a> {
         for depth in first_depth..=budget.depth {
             let before = self.moves[0].score;
             is_forced |= self.is_forced(lines);
-            // Even a forced move gets one iteration, for its score: the network never learned to value a five to block.
+            // Even a forced move gets one iteration, so that its score knows the table and a run of fours.
             if self.searcher.meter.spent || self.is_finished(lines, settled) || (is_forced && self.depth > 0) {
                 break;
             }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{
-    Budget, Goal, PLY, Params, Table, Task,
+    Budget, Experience, Goal, PLY, Params, Table, Task,
     budget::NodePool,
     node::Searcher,
     query::Query,
@@ -94,7 +94,8 @@ fn without_its_gambles_the_search_is_minimax() {
         }
         let task = Task { params: &params, ..Task::new(&board, &network, &table, Budget::nodes(u64::MAX)) };
         let query = Query { alpha: -INFINITE, beta: INFINITE, depth: 2 * PLY, ply: 0, kind: Kind::Principal };
-        let score = Searcher::new(&task, NodePool::default()).try_move(point, query, true, 0);
+        let score =
+            Searcher::new(&task, &mut Experience::default(), NodePool::default()).try_move(point, query, true, 0);
 
         let mut evaluator = Evaluator::new(&network, &board, Simd::fastest());
         board.play(point);
@@ -114,7 +115,8 @@ fn a_node_that_is_not_searched_keeps_what_a_shallower_search_found() {
         table.put(board.key_after(point), 1, Entry { score, bound, depth: PLY, best: Point::NONE, estimate });
         let task = Task::new(&board, &network, &table, Budget::nodes(u64::MAX));
         let query = Query { alpha: 0, beta: 1, depth: 2 * PLY, ply: 0, kind: Kind::Cut };
-        let found = -Searcher::new(&task, NodePool::default()).try_move(point, query, true, 0);
+        let found =
+            -Searcher::new(&task, &mut Experience::default(), NodePool::default()).try_move(point, query, true, 0);
         assert_eq!(found.signum(), score.signum(), "{found} after a search found {score}");
     }
 }
@@ -126,7 +128,8 @@ fn a_side_that_seems_lost_still_finds_its_run_of_fours() {
     for position in samples::many(43, 300, 15) {
         let (board, table) = (Board::new(&position), Table::new(1 << 12));
         let task = Task::new(&board, &networks[position.rule() as usize], &table, Budget::nodes(u64::MAX));
-        let mut searcher = Searcher::new(&task, NodePool::default());
+        let mut experience = Experience::default();
+        let mut searcher = Searcher::new(&task, &mut experience, NodePool::default());
         if searcher.board.static_win().is_none() && searcher.root_run_of_fours(task.last_ply).is_some() {
             let value = -Params::TUNED.vcf_floor - 200;
             let query = Query { alpha: value + 50, beta: value + 51, depth: 0, ply: 0, kind: Kind::Cut };
@@ -145,7 +148,8 @@ fn two_orders_of_the_same_moves_share_the_first_value_found() {
     let task = Task { params: &params, ..Task::new(&board, &network, &table, Budget::nodes(u64::MAX)) };
     let query = Query { alpha: -INFINITE, beta: INFINITE, depth: 0, ply: 2, kind: Kind::Principal };
     let [first, second] = [[10, 20, 30], [30, 20, 10]].map(|order| {
-        let (mut searcher, [a, b, last]) = (Searcher::new(&task, NodePool::default()), order.map(|at| near[at]));
+        let (mut experience, [a, b, last]) = (Experience::default(), order.map(|at| near[at]));
+        let mut searcher = Searcher::new(&task, &mut experience, NodePool::default());
         [a, b].into_iter().for_each(|point| searcher.play(point));
         let searched = -searcher.try_move(last, query, true, 0);
         searcher.play(last);
@@ -163,7 +167,11 @@ fn a_forced_move_is_played_at_once_with_the_score_of_what_follows() {
         let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
         let search = |goal, depth| {
             let (table, budget) = (Table::new(1 << 16), Budget { depth, ..Budget::nodes(100_000) });
-            super::search(&Task { goal, ..Task::new(&board, &network, &table, budget) }, &mut |_| ())
+            super::search(
+                &Task { goal, ..Task::new(&board, &network, &table, budget) },
+                &mut Experience::default(),
+                &mut |_| (),
+            )
         };
         let (played, analysed) = (search(Goal::Move, 20), search(Goal::Score, 1));
         assert_eq!(played.variations, analysed.variations);
@@ -171,4 +179,36 @@ fn a_forced_move_is_played_at_once_with_the_score_of_what_follows() {
     });
     assert!(lost.variations[0].score <= -NEARLY_WON);
     assert_eq!(open.depth, 1);
+}
+
+#[test]
+fn a_five_to_block_has_the_value_of_what_follows_even_without_a_search() {
+    let [before, after] = ["", "e1"].map(|block| {
+        let moves = format!("o15a1o12b1o9c1a15d1{block}");
+        let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, &moves).unwrap();
+        let (board, network, table) = (Board::new(&position), Network::embedded(position.rule()), Table::new(1 << 16));
+        let task = Task::new(&board, &network, &table, Budget::nodes(0));
+        super::search(&task, &mut Experience::default(), &mut |_| ()).variations[0].score
+    });
+    assert_eq!(before, -after);
+}
+
+#[test]
+fn experience_serves_the_rest_of_a_game_and_no_other() {
+    let network = Network::embedded(Rule::Freestyle);
+    // Each search has a new table, so that only the experience links them.
+    let last_of = |roots: &[&str]| {
+        let mut experience = Experience::default();
+        let searches = roots.iter().map(|moves| {
+            let board = Board::new(&Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, moves).unwrap());
+            let (table, budget) = (Table::new(1 << 18), Budget { depth: 8, ..Budget::nodes(u64::MAX) });
+            let findings = super::search(&Task::new(&board, &network, &table, budget), &mut experience, &mut |_| ());
+            (findings.nodes, findings.variations)
+        });
+        Vec::from_iter(searches).pop()
+    };
+    let fresh = last_of(&["c3d5f4e4"]);
+    assert_ne!(last_of(&["c3d5", "c3d5f4e4"]), fresh);
+    assert_eq!(last_of(&["c3d6", "c3d5f4e4"]), fresh);
+    assert_eq!(last_of(&["c3d5f4e4e3", "c3d5f4e4"]), fresh);
 }

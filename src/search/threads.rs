@@ -2,32 +2,35 @@
 
 use std::{panic, thread};
 
-use super::{Budget, Findings, Goal, Stop, Task, budget::NodePool, root::Root, score::is_proven, system};
+use super::{Budget, Experience, Findings, Goal, Stop, Task, budget::NodePool, root::Root, score::is_proven, system};
 
 /// Room for the longest line, even in a build without optimisation.
 const HELPER_STACK_BYTES: usize = 4 << 20;
 /// The stack, and as much again for all that a helper allocates.
 const HELPER_BYTES: usize = 2 * HELPER_STACK_BYTES;
 
-/// Runs a task, and calls `report` after each iteration.
-pub fn search(task: &Task, report: &mut dyn FnMut(&Findings)) -> Findings {
+/// Runs a task, adds to the `experience`, and calls `report` after each iteration.
+pub fn search(task: &Task, experience: &mut Experience, report: &mut dyn FnMut(&Findings)) -> Findings {
     let pool = &NodePool::default();
-    let mut root = Root::new(task, pool.clone());
+    experience.turn_to(task.board);
     // An allocation that fails in a helper would abort the process, so there are only as many as fit.
     let fits = |&helpers: &usize| system::has_room(helpers.saturating_mul(HELPER_BYTES) + system::HEADROOM_BYTES);
     let Some(helper_count) = (1..task.threads).rev().find(fits) else {
-        return root.deepen(1, report);
+        return Root::new(task, experience, pool.clone()).deepen(1, report);
     };
     let dismissal = Dismissal(Stop::default());
     let budget = Budget { stop: dismissal.0.clone(), target: task.budget.deadline, ..task.budget.clone() };
     let helper_task = &Task { budget, goal: Goal::Score, ..task.clone() };
+    let inherited = &experience.clone();
+    let mut root = Root::new(task, experience, pool.clone());
     thread::scope(|scope| {
         // A thread that the system refuses only costs strength.
         let spawn = |helper: usize| {
             let builder = thread::Builder::new().stack_size(HELPER_STACK_BYTES);
             builder
                 .spawn_scoped(scope, move || {
-                    Root::new(helper_task, pool.clone()).deepen(1 + helper as u32 % 3, &mut |_| ())
+                    Root::new(helper_task, &mut inherited.clone(), pool.clone())
+                        .deepen(1 + helper as u32 % 3, &mut |_| ())
                 })
                 .ok()
         };

@@ -13,6 +13,7 @@ struct Win {
 }
 
 /// By the colour to move, and the kind of context.
+#[derive(Clone)]
 pub struct Wins(Vec<[[Win; SLOTS]; OF_WIN]>);
 
 #[inline]

@@ -8,7 +8,7 @@ use guzhi::{
     eval::{Evaluator, Network, POLICY_SCALE, Simd, Weights},
     game::{Colour, Position, Rule},
     random::Random,
-    search::{self, Budget, Goal, Params, Table, Task, Variation, score},
+    search::{self, Budget, Experience, Goal, Params, Table, Task, Variation, score},
     threats::{Board, POINTS, Point},
 };
 
@@ -105,6 +105,7 @@ pub struct Player<'a> {
     params: &'a Params,
     effort: Effort,
     table: Table,
+    experience: Experience,
     /// What is gone from the game's clock, in nodes or microseconds.
     used: u64,
 }
@@ -113,14 +114,14 @@ impl<'a> Player<'a> {
     pub fn new(network: &'a Network, params: &'a Params, effort: Effort) -> Self {
         const MOST_TABLE_BYTES: u64 = 1 << 30;
         let table = Table::new(effort.nodes_a_move().saturating_mul(64).min(MOST_TABLE_BYTES) as usize);
-        Self { network, params, effort, table, used: 0 }
+        Self { network, params, effort, table, experience: Experience::default(), used: 0 }
     }
 
     pub fn think(&mut self, board: &Board) -> Variation {
         self.table.start_search();
         let plain = Task::new(board, self.network, &self.table, self.budget(board));
         let task = Task { params: self.params, goal: Goal::Estimate, ..plain };
-        let mut findings = search::search(&task, &mut |_| ());
+        let mut findings = search::search(&task, &mut self.experience, &mut |_| ());
         self.used += match self.effort {
             Effort::Nodes(_) | Effort::Clock(_) => findings.nodes,
             Effort::Time(_) | Effort::ClockTime(_) => findings.elapsed.as_micros() as u64,
