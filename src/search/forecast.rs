@@ -79,8 +79,8 @@ impl Forecaster {
     #[inline]
     pub fn shift(&self, case: &Case, contexts: &Contexts, board: &Board, params: &Params) -> i32 {
         const MOST: i32 = 2 * SPREAD_ONE;
-        self.sum(case, contexts, board, params).clamp(-MOST, MOST) * case.spread / SPREAD_ONE * params.forecast_percent
-            / 100
+        let sum = self.sum(case, contexts, board, params).clamp(-MOST, MOST);
+        sum * case.spread / SPREAD_ONE * params.forecast_percent / 100
     }
 
     /// It sums the weights anew, as the node's subtree has taught them part of this lesson already.
