@@ -20,15 +20,11 @@ pub struct Memory {
     /// A file that replaces the embedded weights, known to be good.
     weights: Option<Box<[u8]>>,
     network: Option<(Rule, Arc<Network>)>,
-    table: Option<Stored>,
-}
-
-struct Stored {
-    table: Table,
-    experience: Experience,
-    bytes: u64,
     /// All that decides a score and is not in a position's key.
-    game: (Rule, Size, Vec<Cell>, Option<usize>),
+    game: Option<(Rule, Size, Vec<Cell>, Option<usize>)>,
+    /// With the bytes that were asked for.
+    table: Option<(u64, Table)>,
+    experience: Option<Experience>,
 }
 
 pub fn threads(options: &Options) -> usize {
@@ -58,7 +54,7 @@ fn useful_table_bytes(budget: &Budget, threads: usize) -> u64 {
 
 impl Memory {
     pub fn forget(&mut self) {
-        self.table = None;
+        (self.table, self.experience) = (None, None);
     }
 
     pub fn set_weights(&mut self, file: Box<[u8]>) -> anyhow::Result<()> {
@@ -69,7 +65,7 @@ impl Memory {
 
     /// Gives memory back at once if the limits have shrunk.
     pub fn obey(&mut self, options: &Options) {
-        self.table.take_if(|stored| stored.bytes > most_table_bytes(options, self.weights.as_deref()));
+        self.table.take_if(|(bytes, _)| *bytes > most_table_bytes(options, self.weights.as_deref()));
     }
 
     pub fn prepare(
@@ -81,11 +77,15 @@ impl Memory {
     ) -> Result<(&Network, &Table, &mut Experience), Fallback> {
         let rule = position.rule();
         let dead = position.filled().iter().copied().filter(|&cell| position.at(cell) == Content::Dead);
-        let game = (rule, position.size(), dead.collect(), last_stone);
+        let game = Some((rule, position.size(), dead.collect(), last_stone));
+        if self.game != game {
+            self.forget();
+            self.game = game;
+        }
         let bytes =
             useful_table_bytes(budget, threads(options)).min(most_table_bytes(options, self.weights.as_deref()));
         // The old goes before the new comes, because managers measure the peak.
-        self.table.take_if(|stored| stored.game != game || stored.bytes < bytes / 3);
+        self.table.take_if(|(had, _)| *had < bytes / 3);
         self.network.take_if(|(loaded, _)| *loaded != rule);
         // Unlike the table, the network and the line tables abort the process if they cannot be allocated.
         if self.network.is_none() && !search::has_room(PROGRAM_BYTES as usize) {
@@ -98,10 +98,8 @@ impl Memory {
             };
             (rule, Network::new(weights, rule))
         });
-        let table = || Table::new(bytes.try_into().unwrap_or(usize::MAX));
-        let stored =
-            self.table.get_or_insert_with(|| Stored { table: table(), experience: Experience::default(), bytes, game });
-        stored.table.start_search();
-        Ok((network, &stored.table, &mut stored.experience))
+        let (_, table) = self.table.get_or_insert_with(|| (bytes, Table::new(bytes.try_into().unwrap_or(usize::MAX))));
+        table.start_search();
+        Ok((network, table, self.experience.get_or_insert_default()))
     }
 }

@@ -179,6 +179,23 @@ fn opening(moves: &str) -> Position {
 }
 
 #[test]
+fn experience_outlives_the_table_but_not_the_rule() {
+    let last_after = |earlier: Option<Rule>| {
+        let mut engine = Engine::new();
+        if let Some(rule) = earlier {
+            let position = Position::from_pos(Size::square(15).unwrap(), rule, "c3d5").unwrap();
+            engine.think(&position, &Limits::nodes(5000)).unwrap();
+        }
+        // This depth wants a much larger table.
+        let report = engine.think(&opening("c3d5f4e4"), &Limits { depth: Some(8), ..Limits::default() }).unwrap();
+        (report.nodes, report.lines)
+    };
+    let fresh = last_after(None);
+    assert_ne!(last_after(Some(Rule::Standard)), fresh);
+    assert_eq!(last_after(Some(Rule::Freestyle)), fresh);
+}
+
+#[test]
 fn a_panic_in_the_search_still_gives_the_right_move() {
     let (position, mut panics) = (opening("h8h9i8a1j8"), 0);
     for threads in [1, 2] {

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{
-    Budget, Experience, Goal, PLY, Params, Table, Task,
+    Budget, Experience, Findings, Goal, PLY, Params, Table, Task,
     budget::NodePool,
     node::Searcher,
     query::Query,
@@ -45,6 +45,14 @@ fn without_gambles() -> Params {
         vcf_floor: -NEVER,
         ..Params::TUNED
     }
+}
+
+fn searcher<'a>(task: &Task<'a>, experience: &'a mut Experience) -> Searcher<'a> {
+    Searcher::new(task, experience, NodePool::default())
+}
+
+fn search_afresh(task: &Task) -> Findings {
+    super::search(task, &mut Experience::default(), &mut |_| ())
 }
 
 /// The plain twin, with no window and no table. All wins are alike to it.
@@ -94,8 +102,7 @@ fn without_its_gambles_the_search_is_minimax() {
         }
         let task = Task { params: &params, ..Task::new(&board, &network, &table, Budget::nodes(u64::MAX)) };
         let query = Query { alpha: -INFINITE, beta: INFINITE, depth: 2 * PLY, ply: 0, kind: Kind::Principal };
-        let score =
-            Searcher::new(&task, &mut Experience::default(), NodePool::default()).try_move(point, query, true, 0);
+        let score = searcher(&task, &mut Experience::default()).try_move(point, query, true, 0);
 
         let mut evaluator = Evaluator::new(&network, &board, Simd::fastest());
         board.play(point);
@@ -115,8 +122,7 @@ fn a_node_that_is_not_searched_keeps_what_a_shallower_search_found() {
         table.put(board.key_after(point), 1, Entry { score, bound, depth: PLY, best: Point::NONE, estimate });
         let task = Task::new(&board, &network, &table, Budget::nodes(u64::MAX));
         let query = Query { alpha: 0, beta: 1, depth: 2 * PLY, ply: 0, kind: Kind::Cut };
-        let found =
-            -Searcher::new(&task, &mut Experience::default(), NodePool::default()).try_move(point, query, true, 0);
+        let found = -searcher(&task, &mut Experience::default()).try_move(point, query, true, 0);
         assert_eq!(found.signum(), score.signum(), "{found} after a search found {score}");
     }
 }
@@ -129,7 +135,7 @@ fn a_side_that_seems_lost_still_finds_its_run_of_fours() {
         let (board, table) = (Board::new(&position), Table::new(1 << 12));
         let task = Task::new(&board, &networks[position.rule() as usize], &table, Budget::nodes(u64::MAX));
         let mut experience = Experience::default();
-        let mut searcher = Searcher::new(&task, &mut experience, NodePool::default());
+        let mut searcher = searcher(&task, &mut experience);
         if searcher.board.static_win().is_none() && searcher.root_run_of_fours(task.last_ply).is_some() {
             let value = -Params::TUNED.vcf_floor - 200;
             let query = Query { alpha: value + 50, beta: value + 51, depth: 0, ply: 0, kind: Kind::Cut };
@@ -149,7 +155,7 @@ fn two_orders_of_the_same_moves_share_the_first_value_found() {
     let query = Query { alpha: -INFINITE, beta: INFINITE, depth: 0, ply: 2, kind: Kind::Principal };
     let [first, second] = [[10, 20, 30], [30, 20, 10]].map(|order| {
         let (mut experience, [a, b, last]) = (Experience::default(), order.map(|at| near[at]));
-        let mut searcher = Searcher::new(&task, &mut experience, NodePool::default());
+        let mut searcher = searcher(&task, &mut experience);
         [a, b].into_iter().for_each(|point| searcher.play(point));
         let searched = -searcher.try_move(last, query, true, 0);
         searcher.play(last);
@@ -167,11 +173,7 @@ fn a_forced_move_is_played_at_once_with_the_score_of_what_follows() {
         let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
         let search = |goal, depth| {
             let (table, budget) = (Table::new(1 << 16), Budget { depth, ..Budget::nodes(100_000) });
-            super::search(
-                &Task { goal, ..Task::new(&board, &network, &table, budget) },
-                &mut Experience::default(),
-                &mut |_| (),
-            )
+            search_afresh(&Task { goal, ..Task::new(&board, &network, &table, budget) })
         };
         let (played, analysed) = (search(Goal::Move, 20), search(Goal::Score, 1));
         assert_eq!(played.variations, analysed.variations);
@@ -187,8 +189,7 @@ fn a_five_to_block_has_the_value_of_what_follows_even_without_a_search() {
         let moves = format!("o15a1o12b1o9c1a15d1{block}");
         let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, &moves).unwrap();
         let (board, network, table) = (Board::new(&position), Network::embedded(position.rule()), Table::new(1 << 16));
-        let task = Task::new(&board, &network, &table, Budget::nodes(0));
-        super::search(&task, &mut Experience::default(), &mut |_| ()).variations[0].score
+        search_afresh(&Task::new(&board, &network, &table, Budget::nodes(0))).variations[0].score
     });
     assert_eq!(before, -after);
 }

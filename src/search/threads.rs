@@ -13,16 +13,16 @@ const HELPER_BYTES: usize = 2 * HELPER_STACK_BYTES;
 pub fn search(task: &Task, experience: &mut Experience, report: &mut dyn FnMut(&Findings)) -> Findings {
     let pool = &NodePool::default();
     experience.turn_to(task.board);
+    let inherited = (task.threads > 1).then(|| experience.clone());
+    let mut root = Root::new(task, experience, pool.clone());
     // An allocation that fails in a helper would abort the process, so there are only as many as fit.
     let fits = |&helpers: &usize| system::has_room(helpers.saturating_mul(HELPER_BYTES) + system::HEADROOM_BYTES);
-    let Some(helper_count) = (1..task.threads).rev().find(fits) else {
-        return Root::new(task, experience, pool.clone()).deepen(1, report);
+    let Some((helper_count, inherited)) = (1..task.threads).rev().find(fits).zip(inherited.as_ref()) else {
+        return root.deepen(1, report);
     };
     let dismissal = Dismissal(Stop::default());
     let budget = Budget { stop: dismissal.0.clone(), target: task.budget.deadline, ..task.budget.clone() };
     let helper_task = &Task { budget, goal: Goal::Score, ..task.clone() };
-    let inherited = &experience.clone();
-    let mut root = Root::new(task, experience, pool.clone());
     thread::scope(|scope| {
         // A thread that the system refuses only costs strength.
         let spawn = |helper: usize| {
