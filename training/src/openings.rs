@@ -1,6 +1,6 @@
-//! Random openings that a short search finds even.
+//! Random openings: even ones, and ones that favour a colour.
 
-use std::path::PathBuf;
+use std::{ops::RangeInclusive, path::PathBuf};
 
 use anyhow::Result;
 use clap::Parser;
@@ -16,6 +16,9 @@ use crate::{
     files,
     player::{Effort, Player},
 };
+
+/// Win rates from about 68% to 98%.
+const LOPSIDED_LEADS: RangeInclusive<i32> = 150..=800;
 
 #[derive(Parser)]
 pub struct Args {
@@ -72,9 +75,7 @@ pub fn balanced(empty: &Position, network: &Network, nodes: u64, tolerance: i32,
     loop {
         let position = scattered(empty, random);
         let board = Board::new(&position);
-        let quiet = !board.faces_five() && !board.is_threatened();
-        if quiet
-            && Evaluator::new(network, &board, Simd::fastest()).value(&board).abs() <= tolerance + 40
+        if quiet_lead(&board, network).is_some_and(|lead| lead <= tolerance + 40)
             && Player::new(network, &Params::TUNED, Effort::Nodes(nodes)).think(&board).score.abs() <= tolerance
         {
             return position;
@@ -82,6 +83,25 @@ pub fn balanced(empty: &Position, network: &Network, nodes: u64, tolerance: i32,
         // Poor weights may call nothing even, and the loop must still end.
         tolerance += 1;
     }
+}
+
+/// Some stones on `empty` that clearly favour one colour, but have not decided the game.
+pub fn lopsided(empty: &Position, network: &Network, random: &mut Random) -> Position {
+    let (mut least, mut most) = LOPSIDED_LEADS.into_inner();
+    loop {
+        let position = scattered(empty, random);
+        if quiet_lead(&Board::new(&position), network).is_some_and(|lead| (least..=most).contains(&lead)) {
+            return position;
+        }
+        // As above, for weights that know no such lead.
+        (least, most) = (least - 1, most + 1);
+    }
+}
+
+/// How far from even the network finds a position in which the mover is under no threat.
+fn quiet_lead(board: &Board, network: &Network) -> Option<i32> {
+    let is_quiet = !board.faces_five() && !board.is_threatened();
+    is_quiet.then(|| Evaluator::new(network, board, Simd::fastest()).value(board).abs())
 }
 
 /// A loose cluster anywhere on the board, since tournament openings often touch the edge.
@@ -100,4 +120,22 @@ fn scattered(empty: &Position, random: &mut Random) -> Position {
         }
     }
     position
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lopsided_openings_favour_either_colour_in_every_league() {
+        let (mut random, mut mover_leads) = (Random::new(1), 0);
+        for empty in (0..24).map(league) {
+            let network = Network::embedded(empty.rule());
+            let board = Board::new(&lopsided(&empty, &network, &mut random));
+            let value = Evaluator::new(&network, &board, Simd::fastest()).value(&board);
+            assert!((100..=850).contains(&value.abs()) && !board.is_threatened(), "{value}");
+            mover_leads += usize::from(value > 0);
+        }
+        assert!((1..24).contains(&mover_leads), "{mover_leads}");
+    }
 }

@@ -24,15 +24,17 @@ use crate::{
 pub struct Variety {
     /// The share of moves that are improvised.
     exploring: f32,
-    /// An opening's score is within one of these of even.
+    /// The share of openings that clearly favour one colour.
+    lopsided: f32,
+    /// The score of any other is within one of these of even.
     tolerances: &'static [i32],
 }
 
 impl Variety {
-    /// Some uneven openings teach what a lead looks like.
-    pub const TEACHING: Self = Self { exploring: 0.04, tolerances: &[60, 60, 120, 250] };
+    /// Uneven openings teach what a lead looks like on a sparse board, and their games cost half as much.
+    pub const TEACHING: Self = Self { exploring: 0.04, lopsided: 0.55, tolerances: &[60, 60, 120, 250] };
     /// The result should tell which player is the better.
-    const TUNING: Self = Self { exploring: 0.0, tolerances: &[50] };
+    const TUNING: Self = Self { exploring: 0.0, lopsided: 0.0, tolerances: &[50] };
 }
 
 #[derive(Parser)]
@@ -108,9 +110,12 @@ pub fn game(
     const MOST_JUDGING_NODES: u64 = 1000;
     let empty = openings::league(random.bits());
     let network = networks.of(empty.rule());
-    let tolerance = random.pick(variety.tolerances);
-    let judging_nodes = (effort.nodes_a_move() / 2).min(MOST_JUDGING_NODES);
-    let opening = openings::balanced(&empty, network, judging_nodes, tolerance, random);
+    let opening = if random.unit() < variety.lopsided {
+        openings::lopsided(&empty, network, random)
+    } else {
+        let judging_nodes = (effort.nodes_a_move() / 2).min(MOST_JUDGING_NODES);
+        openings::balanced(&empty, network, judging_nodes, random.pick(variety.tolerances), random)
+    };
     let players = params.each_ref().map(|params| Player::new(network, params, effort));
     let (steps, winner) = player::play(&opening, players, variety.exploring, random);
     Game { number, opening, steps, winner }
