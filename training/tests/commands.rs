@@ -6,6 +6,8 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
+use guzhi::eval::{Side, Weights, layout};
+
 fn command(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_guzhi-train"));
     command.current_dir(folder).args(line.split(' '));
@@ -55,6 +57,21 @@ fn a_fit_starts_with_the_line_that_the_first_release_printed() {
 }
 
 #[test]
+fn a_fit_learns_the_policy_only_if_that_has_a_share() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("x.games"), include_str!("selfplay-1.games")).unwrap();
+    let learns = |flags: &str| {
+        run(folder.path(), &format!("fit x.games --out x.bin --rate 0.5 {flags}")).unwrap();
+        let file = fs::read(folder.path().join("x.bin")).unwrap();
+        let heads =
+            [Weights::embedded(), Weights::new(&file).unwrap()].map(|weights| Side::ALL.map(|side| weights.head(side)));
+        [layout::VALUE_WEIGHTS, layout::THREAT_BONUSES]
+            .map(|part| heads[0].iter().zip(&heads[1]).any(|(old, new)| old[part.clone()] != new[part.clone()]))
+    };
+    assert_eq!([learns("--policy-share 0"), learns("--policy-share 0.06")], [[true, false], [true, true]]);
+}
+
+#[test]
 fn a_slip_of_the_hand_costs_no_file() {
     let (folder, games) = (tempfile::tempdir().unwrap(), include_str!("selfplay-1.games"));
     fs::write(folder.path().join("x.games"), games).unwrap();
@@ -66,6 +83,7 @@ fn a_slip_of_the_hand_costs_no_file() {
         ("fit x.games --out x.bin --rate nan", "from 0 to 1"),
         ("fit x.games --out x.bin --rate=-1", "from 0 to 1"),
         ("fit x.games --out x.bin --lambda inf", "from 0 to 1"),
+        ("fit x.games --out x.bin --policy-share 2", "from 0 to 1"),
         ("gate --params x.games", "guzhi-params 1"),
         ("selfplay y.games --games 1 --time 1 --nodes 9", "cannot be used with"),
         ("learn x.games", "x.games"),

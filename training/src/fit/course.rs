@@ -32,6 +32,9 @@ pub struct Recipe {
     /// How much of a value target comes from later in the game, rather than from the search
     #[arg(long, default_value_t = 0.8, value_parser = share)]
     pub lambda: f32,
+    /// The weight of the policy's loss beside the value's. The swing's is half of it. Ripe weights do better with less
+    #[arg(long, default_value_t = 0.3, value_name = "SHARE", value_parser = share)]
+    pub policy_share: f32,
     /// Multiplies the network's policy before it is compared with the moves. Below 1, it is learned sharper
     #[arg(long, default_value_t = 1.0, value_name = "SCALE", value_parser = scale)]
     pub policy_scale: f32,
@@ -56,6 +59,7 @@ pub struct Course<'a> {
     held_out: Vec<Place>,
     sampler: Sampler,
     rate: f32,
+    policy_share: f32,
 }
 
 impl<'a> Course<'a> {
@@ -63,13 +67,13 @@ impl<'a> Course<'a> {
         let (held_out, games): (Vec<Place>, Vec<Place>) = places.iter().partition(|place| place.is_held_out);
         ensure!(!games.is_empty() && !held_out.is_empty(), "too few games: one in {HELD_OUT} is held out");
         let sampler = Sampler::new(recipe.lambda, Scales { policy: recipe.policy_scale, swing: recipe.swing_scale });
-        Ok(Self { archive, games, held_out, sampler, rate: recipe.rate })
+        Ok(Self { archive, games, held_out, sampler, rate: recipe.rate, policy_share: recipe.policy_share })
     }
 
     /// Teaches as many positions as `games` games have. `part` is the stretch of a whole fit that this is, from 0 to 1.
     pub fn teach(&self, learner: &mut Learner, games: u64, part: Range<f32>, random: &mut Random) -> Result<()> {
         let (visits, salt) = (games as usize * STRIDE, random.bits());
-        let (bar, mut trainer) = (progress::bar(games, 0), Trainer::new(learner));
+        let (bar, mut trainer) = (progress::bar(games, 0), Trainer::new(learner, self.policy_share));
         let rate =
             |visit: usize| self.rate * (1.0 - part.start - (part.end - part.start) * visit as f32 / visits as f32);
         let (mut order, mut batches) = (Vec::from_iter(0..self.games.len()), Side::ALL.map(|_| Vec::new()));
@@ -114,11 +118,12 @@ pub struct Trainer<'a> {
     learner: &'a mut Learner,
     model: Model,
     gradients: Model,
+    policy_share: f32,
 }
 
 impl<'a> Trainer<'a> {
-    pub fn new(learner: &'a mut Learner) -> Self {
-        Self { learner, model: Model::zeros(), gradients: Model::zeros() }
+    pub fn new(learner: &'a mut Learner, policy_share: f32) -> Self {
+        Self { learner, model: Model::zeros(), gradients: Model::zeros(), policy_share }
     }
 
     /// Learns from samples that all have the same side to move.
@@ -128,7 +133,7 @@ impl<'a> Trainer<'a> {
             cell.rows.iter().for_each(|&row| used[usize::from(row)] = true);
         }
         let rows: Vec<usize> = (0..ROWS).filter(|&row| used[row]).collect();
-        let (Self { learner, model, gradients }, side, mut pass) = (self, batch[0].side, Pass::new());
+        let (Self { learner, model, gradients, policy_share }, side, mut pass) = (self, batch[0].side, Pass::new());
         Simd::fastest().run(
             #[inline(always)]
             || {
@@ -136,7 +141,7 @@ impl<'a> Trainer<'a> {
                 for sample in batch {
                     pass.forward(model, sample);
                     pass.score(sample);
-                    pass.backward(model, sample, gradients);
+                    pass.backward(model, sample, *policy_share, gradients);
                 }
                 learner.learn(side, &rows, model, gradients, rate);
             },

@@ -16,10 +16,8 @@ use super::{
     sample::{Candidate, NO_CELL, Sample},
 };
 
-/// The weight of the policy's loss beside the value's.
-pub const POLICY_SHARE: f32 = 0.3;
-/// The same for the swing's.
-pub const SWING_SHARE: f32 = 0.15;
+/// The weight of the swing's loss beside the policy's.
+pub const SWING_SHARE: f32 = 0.5;
 /// A search that moves the log-odds further than this has decided the game, and by how much does not matter.
 const LARGEST_SWING: f32 = 4.0;
 /// Where the regions and the lines enter the trunk.
@@ -188,17 +186,18 @@ impl Pass {
         sample.value.map(|_| [self.swing[0] + rise, self.swing[1] - rise])
     }
 
-    /// Adds the gradient of the loss to `sums`. It follows [`Pass::score`], and spoils the pass.
+    /// Adds the gradient of the loss to `sums`. It follows [`Pass::score`], and spoils the pass. `policy_share` is the
+    /// weight of the policy's loss beside the value's.
     #[inline(always)]
-    pub fn backward(&mut self, model: &Model, sample: &Sample, sums: &mut Model) {
+    pub fn backward(&mut self, model: &Model, sample: &Sample, policy_share: f32, sums: &mut Model) {
         let value_error = sample.value.map_or(0.0, |value| sigmoid(self.value) - value);
         sums.head[layout::VALUE_BIAS.start] += value_error;
         add(at_mut(&mut sums.head, layout::VALUE_WEIGHTS.start), &self.trunk, value_error);
-        let weight_errors = self.policy_back(model, sample, sums);
+        let weight_errors = self.policy_back(model, sample, policy_share, sums);
         let mut trunk = POLICY.backward(model, sums, &self.trunk, &weight_errors);
         add(&mut trunk, at(&model.head, layout::VALUE_WEIGHTS.start), value_error);
         for (way, overshoot) in self.overshoots(sample).into_iter().flatten().enumerate() {
-            let error = SWING_SHARE * quantile_slope(overshoot);
+            let error = policy_share * SWING_SHARE * quantile_slope(overshoot);
             sums.head[layout::SWING_BIASES.start + way] += error;
             add(at_mut(&mut sums.head, swing_weights(way)), &self.trunk, error);
             add(&mut trunk, at(&model.head, swing_weights(way)), error);
@@ -224,16 +223,16 @@ impl Pass {
 
     /// Returns the gradients of the policy's weights, and leaves those of the candidates in `policy`.
     #[inline(always)]
-    fn policy_back(&mut self, model: &Model, sample: &Sample, sums: &mut Model) -> [f32; ROW] {
+    fn policy_back(&mut self, model: &Model, sample: &Sample, share: f32, sums: &mut Model) -> [f32; ROW] {
         /// Most moves are so unlikely that their gradient is not worth its cost.
-        const NEGLIGIBLE: f32 = 2e-5;
+        const NEGLIGIBLE: f32 = 7e-5;
         let mut weight_errors = [0.0; ROW];
         let Some(best) = sample.best else { return weight_errors };
         self.policy[best] -= 1.0;
         for (candidate, slot) in sample.candidates.iter().zip(&mut self.policy) {
-            *slot *= POLICY_SHARE * sample.scales.policy;
+            *slot *= share * sample.scales.policy;
             let error = *slot;
-            if error.abs() < NEGLIGIBLE {
+            if error.abs() <= share * NEGLIGIBLE {
                 continue;
             }
             for bonus in bonuses(candidate) {

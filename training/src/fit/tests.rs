@@ -14,7 +14,7 @@ use guzhi::{
 use super::{
     course::Trainer,
     model::Model,
-    pass::{POLICY_SHARE, Pass, SWING_SHARE},
+    pass::{Pass, SWING_SHARE},
     report::Report,
     sample::{Sample, Sampler, Scales},
     *,
@@ -27,6 +27,7 @@ use crate::{
 };
 
 const UNSCALED: Scales = Scales { policy: 1.0, swing: 1.0 };
+const POLICY_SHARE: f32 = 0.3;
 
 fn games(count: u64) -> Vec<Game> {
     let (networks, params) = (Networks::new(Weights::embedded()), [Params::TUNED, Params::TUNED]);
@@ -121,8 +122,8 @@ fn gradients_match_finite_differences_in_every_part() {
     let mut loss = |model: &Model, gradients: Option<&mut Model>| {
         pass.forward(model, &sample);
         let loss = pass.score(&sample);
-        gradients.into_iter().for_each(|sums| pass.backward(model, &sample, sums));
-        loss.value + POLICY_SHARE * loss.policy + SWING_SHARE * loss.swing
+        gradients.into_iter().for_each(|sums| pass.backward(model, &sample, POLICY_SHARE, sums));
+        loss.value + POLICY_SHARE * (loss.policy + SWING_SHARE * loss.swing)
     };
     loss(&model, Some(&mut gradients));
 
@@ -178,7 +179,7 @@ fn gradients_match_finite_differences_in_every_part() {
 }
 
 fn train(learner: &mut Learner, samples: &[Sample], steps: usize) {
-    let mut trainer = Trainer::new(learner);
+    let mut trainer = Trainer::new(learner, POLICY_SHARE);
     for batch in samples.chunk_by(|a, b| a.side == b.side).filter(|batch| batch.len() > 1).cycle().take(steps) {
         trainer.step(batch, 0.01);
     }
