@@ -14,7 +14,7 @@ use guzhi_tools::progress;
 
 use crate::{
     files, openings,
-    player::{self, Effort, Networks, Player},
+    player::{self, Conduct, Effort, Networks, Player},
 };
 
 #[derive(Parser)]
@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> Result<()> {
         let network = networks.of(empty.rule());
         let opening = openings::balanced(&empty, network, 2000, 250, &mut random);
         let players = [(); 2].map(|()| Player::new(network, &Params::TUNED, Effort::Nodes(args.nodes)));
-        let (steps, winner) = player::play(&opening, players, 0.0, &mut random);
+        let (steps, winner) = player::play(&opening, players, Conduct::default(), &mut random);
         let movers = [opening.to_move(), !opening.to_move()].into_iter().cycle();
         // A forced block has the score 0, and a proof needs no scale.
         let estimates = steps.iter().zip(movers).filter(|(step, _)| step.score != 0 && !score::is_decisive(step.score));

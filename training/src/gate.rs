@@ -16,8 +16,9 @@ use guzhi_tools::{
 };
 
 use crate::{
-    files, openings,
-    player::{self, Effort, Limit, Networks, Player},
+    files,
+    openings::{self, Mix},
+    player::{self, Conduct, Effort, Limit, Networks, Player},
     tune,
 };
 
@@ -40,6 +41,12 @@ pub struct Args {
     /// Play one rule only
     #[arg(long)]
     rule: Option<Rule>,
+    /// The share of openings that clearly favour one colour, as many in tournaments do
+    #[arg(long, default_value_t = 0.0, value_name = "SHARE", value_parser = crate::fit::share)]
+    lopsided: f32,
+    /// End a game once both sides find it hopeless for one of them, which saves time
+    #[arg(long)]
+    resign: bool,
     #[arg(long, default_value = "0,20", value_name = "LOW,HIGH", allow_hyphen_values = true)]
     sprt: Sprt,
     /// Give up after this many pairs of games
@@ -58,6 +65,8 @@ pub fn run(args: &Args) -> Result<()> {
         old: (&load(&args.old_weights)?, &tune::read(args.old_params.as_deref())?),
         effort: args.limit.effort(),
         rule: args.rule,
+        lopsided: args.lopsided,
+        resigns: args.resign,
         seed: args.seed,
     };
     let pairs = gate.play(args.sprt, args.pairs);
@@ -72,6 +81,9 @@ pub struct Gate<'a> {
     pub effort: Effort,
     /// The only rule to play.
     pub rule: Option<Rule>,
+    /// The share of openings that clearly favour one colour.
+    pub lopsided: f32,
+    pub resigns: bool,
     pub seed: u64,
 }
 
@@ -96,11 +108,13 @@ impl Gate<'_> {
         let league = openings::league(pair);
         let rule = self.rule.unwrap_or(league.rule());
         let empty = Position::new(league.size(), rule);
-        let opening = openings::balanced(&empty, self.old.0.of(rule), JUDGING_NODES, 60, &mut random);
+        let openings = Mix { lopsided: self.lopsided, tolerances: &[60] };
+        let opening = openings.draw(&empty, self.old.0.of(rule), JUDGING_NODES, &mut random);
+        let conduct = Conduct { exploring: 0.0, resigns: self.resigns };
         let half_points = Colour::BOTH.map(|ours| {
             let sides = Colour::BOTH.map(|colour| if colour == ours { self.new } else { self.old });
             let players = sides.map(|(networks, params)| Player::new(networks.of(rule), params, self.effort));
-            player::play(&opening, players, 0.0, &mut random).1.map_or(1, |winner| 2 * usize::from(winner == ours))
+            player::play(&opening, players, conduct, &mut random).1.map_or(1, |winner| 2 * usize::from(winner == ours))
         });
         half_points.iter().sum()
     }

@@ -69,6 +69,26 @@ pub fn league(number: u64) -> Position {
     Position::new(Size::square(side).expect("a supported side"), rule)
 }
 
+/// The openings of a series of games.
+#[derive(Clone, Copy)]
+pub struct Mix {
+    /// The share that clearly favours one colour.
+    pub lopsided: f32,
+    /// The score of any other is within one of these of even.
+    pub tolerances: &'static [i32],
+}
+
+impl Mix {
+    /// One opening on `empty`. A search of so many `nodes` judges an even one.
+    pub fn draw(self, empty: &Position, network: &Network, nodes: u64, random: &mut Random) -> Position {
+        if random.unit() < self.lopsided {
+            lopsided(empty, network, random)
+        } else {
+            balanced(empty, network, nodes, random.pick(self.tolerances), random)
+        }
+    }
+}
+
 /// Some stones on `empty` whose score is within `tolerance` of even.
 pub fn balanced(empty: &Position, network: &Network, nodes: u64, tolerance: i32, random: &mut Random) -> Position {
     let mut tolerance = tolerance;
@@ -86,7 +106,7 @@ pub fn balanced(empty: &Position, network: &Network, nodes: u64, tolerance: i32,
 }
 
 /// Some stones on `empty` that clearly favour one colour, but have not decided the game.
-pub fn lopsided(empty: &Position, network: &Network, random: &mut Random) -> Position {
+fn lopsided(empty: &Position, network: &Network, random: &mut Random) -> Position {
     let (mut least, mut most) = LOPSIDED_LEADS.into_inner();
     loop {
         let position = scattered(empty, random);

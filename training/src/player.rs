@@ -25,6 +25,12 @@ fn is_dead(steps: &[Step]) -> bool {
     steps.len() > FEWEST_STEPS && steps.iter().rev().take(LEVEL_STEPS).all(|step| step.score.abs() < LEVEL)
 }
 
+/// Whether the last two scores agree that the last mover has all but won.
+fn is_hopeless(steps: &[Step]) -> bool {
+    const LEAD: i32 = 600;
+    matches!(steps, [.., loser, winner] if loser.score <= -LEAD && winner.score >= LEAD)
+}
+
 /// One weights file, ready for every rule.
 pub struct Networks([Arc<Network>; 5]);
 
@@ -169,12 +175,20 @@ impl<'a> Player<'a> {
     }
 }
 
+/// Where players depart from playing their best to the end.
+#[derive(Clone, Copy, Default)]
+pub struct Conduct {
+    /// The share of moves that are improvised.
+    pub exploring: f32,
+    /// Whether a hopeless game is given up.
+    pub resigns: bool,
+}
+
 /// Plays on from `start` with black's player first in the list. Returns the moves and the winner.
-/// A share `exploring` of the moves is improvised.
 pub fn play(
     start: &Position,
     mut players: [Player; 2],
-    exploring: f32,
+    Conduct { exploring, resigns }: Conduct,
     random: &mut Random,
 ) -> (Vec<Step>, Option<Colour>) {
     let mut board = Board::new(start);
@@ -183,6 +197,9 @@ pub fn play(
         let us = board.to_move();
         if board.static_win().is_some() {
             return (steps, Some(us));
+        }
+        if resigns && is_hopeless(&steps) {
+            return (steps, Some(!us));
         }
         if board.history().len() >= MOST_STONES || board.empty().is_empty() || is_dead(&steps) {
             return (steps, None);
@@ -222,6 +239,18 @@ mod tests {
         assert!(!is_dead_after(&[(40, 0)]));
         assert!(!is_dead_after(&[(50, -20), (9, 0)]));
         assert!(!is_dead_after(&[(50, 0), (1, 20)]));
+    }
+
+    #[test]
+    fn a_resigned_game_is_the_start_of_the_whole_one_and_goes_to_the_leader() {
+        let start = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "h8a1i9").unwrap();
+        let network = Network::embedded(start.rule());
+        let [(whole, winner), (resigned, leader)] = [false, true].map(|resigns| {
+            let players = [(); 2].map(|()| Player::new(&network, &Params::TUNED, Effort::Nodes(200)));
+            play(&start, players, Conduct { exploring: 0.0, resigns }, &mut Random::new(1))
+        });
+        assert!(resigned.len() < whole.len() && whole.starts_with(&resigned));
+        assert_eq!([winner, leader], [Some(Colour::Black); 2]);
     }
 
     #[test]

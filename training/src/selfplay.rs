@@ -13,28 +13,31 @@ use guzhi::{
 use guzhi_tools::{journal::Journal, progress, shard::Shard};
 
 use crate::{
-    files, openings,
-    player::{self, Effort, Limit, Networks, Player},
+    files,
+    openings::{self, Mix},
+    player::{self, Conduct, Effort, Limit, Networks, Player},
     record::{self, Game},
-    tune::Tuner,
+    tune::{Nudge, Tuner},
 };
 
 /// How much is left to chance in a game.
 #[derive(Clone, Copy)]
 pub struct Variety {
-    /// The share of moves that are improvised.
-    exploring: f32,
-    /// The share of openings that clearly favour one colour.
-    lopsided: f32,
-    /// The score of any other is within one of these of even.
-    tolerances: &'static [i32],
+    openings: Mix,
+    conduct: Conduct,
 }
 
 impl Variety {
     /// Uneven openings teach what a lead looks like on a sparse board, and their games cost half as much.
-    pub const TEACHING: Self = Self { exploring: 0.04, lopsided: 0.55, tolerances: &[60, 60, 120, 250] };
-    /// The result should tell which player is the better.
-    const TUNING: Self = Self { exploring: 0.0, lopsided: 0.0, tolerances: &[50] };
+    pub const TEACHING: Self = Self {
+        openings: Mix { lopsided: 0.55, tolerances: &[60, 60, 120, 250] },
+        conduct: Conduct { exploring: 0.04, resigns: false },
+    };
+    /// The result should tell which player is the better, and soon.
+    const TUNING: Self = Self {
+        openings: Mix { lopsided: 0.5, tolerances: &[120] },
+        conduct: Conduct { exploring: 0.0, resigns: true },
+    };
 }
 
 #[derive(Parser)]
@@ -60,6 +63,9 @@ pub struct Args {
     /// The share of its nudge that a parameter moves after each decided game. Lower it as the values settle
     #[arg(long, default_value_t = 0.005, requires = "tune", value_parser = crate::fit::share)]
     tune_rate: f32,
+    /// Tune only these parameters, with nudges of these sizes [default: all, each by its own]
+    #[arg(long, value_name = "NAME=SIZE,...", value_delimiter = ',', requires = "tune")]
+    nudge: Vec<Nudge>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -69,14 +75,16 @@ pub fn run(args: &Args) -> Result<()> {
     let header = record::header(args.seed, effort, files::fingerprint(weights));
     let (mut journal, lines) = Journal::resume_if(&args.out, &header, |stored| check_header(stored, &header))?;
     let done: HashSet<u64> = lines.iter().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
-    let mut tuner = args.tune.as_deref().map(|path| Tuner::resume(path, args.tune_rate)).transpose()?;
+    let mut tuner = args.tune.as_deref().map(|path| Tuner::resume(path, args.tune_rate, &args.nudge)).transpose()?;
     let variety = if tuner.is_some() { Variety::TUNING } else { Variety::TEACHING };
     let networks = Networks::new(weights);
     let numbers = || (0..args.games).filter(|&number| args.shard.holds(number) && !done.contains(&number));
     let bar = progress::bar((done.len() + numbers().count()) as u64, done.len() as u64);
     for number in numbers() {
-        let mut random = Random::new(mix(args.seed) ^ number);
-        let params = tuner.as_mut().map_or([Params::TUNED, Params::TUNED], |tuner| tuner.propose(&mut random));
+        // Tuning plays each opening twice, with the nudges changing sides, so that the opening's own lead cancels out.
+        let (round, swapped) = if tuner.is_some() { (number / 2, number % 2 == 1) } else { (number, false) };
+        let mut random = Random::new(mix(args.seed) ^ round);
+        let params = tuner.as_mut().map_or([Params::TUNED, Params::TUNED], |tuner| tuner.propose(swapped, &mut random));
         let game = game(number, &networks, &params, effort, variety, &mut random);
         journal.append(&game.to_string())?;
         if let Some((tuner, winner)) = tuner.as_mut().zip(game.winner) {
@@ -110,13 +118,9 @@ pub fn game(
     const MOST_JUDGING_NODES: u64 = 1000;
     let empty = openings::league(random.bits());
     let network = networks.of(empty.rule());
-    let opening = if random.unit() < variety.lopsided {
-        openings::lopsided(&empty, network, random)
-    } else {
-        let judging_nodes = (effort.nodes_a_move() / 2).min(MOST_JUDGING_NODES);
-        openings::balanced(&empty, network, judging_nodes, random.pick(variety.tolerances), random)
-    };
+    let judging_nodes = (effort.nodes_a_move() / 2).min(MOST_JUDGING_NODES);
+    let opening = variety.openings.draw(&empty, network, judging_nodes, random);
     let players = params.each_ref().map(|params| Player::new(network, params, effort));
-    let (steps, winner) = player::play(&opening, players, variety.exploring, random);
+    let (steps, winner) = player::play(&opening, players, variety.conduct, random);
     Game { number, opening, steps, winner }
 }

@@ -6,15 +6,34 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    str::FromStr,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use guzhi::{random::Random, search::Params};
 
 use crate::files;
 
 const FORMAT: &str = "guzhi-params 1";
 const GAMES_BETWEEN_SAVES: u32 = 100;
+
+/// How far to nudge one parameter. It is written `NAME=SIZE`.
+#[derive(Clone)]
+pub struct Nudge {
+    index: usize,
+    size: u16,
+}
+
+impl FromStr for Nudge {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, size) = text.split_once('=').context("it is not NAME=SIZE")?;
+        let index = { Params::TUNED }.fields().iter().position(|field| field.0 == name.trim());
+        let index = index.with_context(|| format!("the search has no parameter {name:?}"))?;
+        Ok(Self { index, size: size.trim().parse().context("the size is not a whole number from 0 to 65535")? })
+    }
+}
 
 pub struct Tuner {
     path: PathBuf,
@@ -23,6 +42,8 @@ pub struct Tuner {
     values: Vec<f32>,
     /// The values as they were last read from the file.
     saved: Vec<f32>,
+    sizes: Vec<i32>,
+    /// Black's in the latest game.
     nudges: Vec<f32>,
     unsaved: u32,
 }
@@ -62,17 +83,22 @@ fn rounded(values: impl IntoIterator<Item = f32>) -> Params {
 }
 
 impl Tuner {
-    pub fn resume(path: &Path, rate: f32) -> Result<Self> {
+    /// If `only` names any parameters, the others stay as they are.
+    pub fn resume(path: &Path, rate: f32, only: &[Nudge]) -> Result<Self> {
         if !path.exists() {
             files::replace(path, format!("{FORMAT}\n").as_bytes())?;
         }
         let values = values(path)?;
-        Ok(Self { path: path.into(), rate, saved: values.clone(), values, nudges: Vec::new(), unsaved: 0 })
+        let mut sizes =
+            Vec::from_iter({ Params::TUNED }.fields().iter().map(|field| if only.is_empty() { field.2 } else { 0 }));
+        only.iter().for_each(|nudge| sizes[nudge.index] = nudge.size.into());
+        Ok(Self { path: path.into(), rate, saved: values.clone(), values, sizes, nudges: Vec::new(), unsaved: 0 })
     }
 
-    /// The parameters for black and for white.
-    pub fn propose(&mut self, random: &mut Random) -> [Params; 2] {
-        self.nudges = { Params::TUNED }.fields().iter().map(|field| (field.2 * random.pick(&[-1, 1])) as f32).collect();
+    /// The parameters for black and for white, or the other way round if `swapped`.
+    pub fn propose(&mut self, swapped: bool, random: &mut Random) -> [Params; 2] {
+        let signs = if swapped { [1, -1] } else { [-1, 1] };
+        self.nudges = self.sizes.iter().map(|size| (size * random.pick(&signs)) as f32).collect();
         [1.0, -1.0].map(|sign| rounded(self.values.iter().zip(&self.nudges).map(|(value, nudge)| value + sign * nudge)))
     }
 
@@ -103,9 +129,9 @@ mod tests {
     fn a_parameter_that_wins_games_grows_and_is_saved() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("params");
-        let (mut tuner, mut random) = (Tuner::resume(&path, 0.005).unwrap(), Random::new(1));
+        let (mut tuner, mut random) = (Tuner::resume(&path, 0.005, &[]).unwrap(), Random::new(1));
         for _ in 0..1000 {
-            let [black, white] = tuner.propose(&mut random);
+            let [black, white] = tuner.propose(false, &mut random);
             tuner.learn(black.gap_base > white.gap_base).unwrap();
         }
         let (tuned, start) = (read(Some(&path)).unwrap(), Params::TUNED);
@@ -113,12 +139,27 @@ mod tests {
     }
 
     #[test]
+    fn a_pair_that_one_colour_wins_twice_teaches_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("params");
+        let mut tuner = Tuner::resume(&path, 0.5, &["gap_base=300".parse().unwrap()]).unwrap();
+        let leads = [false, true].map(|swapped| {
+            let [black, white] = tuner.propose(swapped, &mut Random::new(1));
+            tuner.learn(true).unwrap();
+            black.gap_base - white.gap_base
+        });
+        tuner.save().unwrap();
+        assert!(leads == [600, -600] || leads == [-600, 600], "{leads:?}");
+        assert_eq!(read(Some(&path)).unwrap().gap_base, Params::TUNED.gap_base);
+    }
+
+    #[test]
     fn two_tuners_of_one_file_add_their_lessons() {
         let folder = tempfile::tempdir().unwrap();
         let (path, mut random) = (folder.path().join("params"), Random::new(1));
         let mut gained = 0;
-        for mut tuner in [(); 2].map(|()| Tuner::resume(&path, 1.0).unwrap()) {
-            let [black, white] = tuner.propose(&mut random);
+        for mut tuner in [(); 2].map(|()| Tuner::resume(&path, 1.0, &[]).unwrap()) {
+            let [black, white] = tuner.propose(false, &mut random);
             tuner.learn(black.gap_base > white.gap_base).unwrap();
             tuner.save().unwrap();
             gained += (black.gap_base - white.gap_base).abs() / 2;

@@ -72,6 +72,20 @@ fn a_fit_learns_the_policy_only_if_that_has_a_share() {
 }
 
 #[test]
+fn tuning_plays_each_opening_twice_and_moves_only_the_named_parameters() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    run(folder.path(), "selfplay x.games --games 0 --nodes 200 --tune params").unwrap();
+    let before = read("params");
+    run(folder.path(), "selfplay x.games --games 15 --nodes 200 --tune params --nudge gap_base=400").unwrap();
+    let (after, games) = (read("params"), read("x.games"));
+    let changed = before.lines().zip(after.lines()).filter(|(old, new)| old != new);
+    assert_eq!(Vec::from_iter(changed.map(|(old, _)| old.split(' ').next().unwrap())), ["gap_base"]);
+    let openings = Vec::from_iter(games.lines().skip(1).map(|line| line.split(' ').nth(4).unwrap()));
+    assert!(openings.windows(2).enumerate().all(|(index, two)| (two[0] == two[1]) == (index % 2 == 0)), "{openings:?}");
+}
+
+#[test]
 fn a_slip_of_the_hand_costs_no_file() {
     let (folder, games) = (tempfile::tempdir().unwrap(), include_str!("selfplay-1.games"));
     fs::write(folder.path().join("x.games"), games).unwrap();
@@ -86,6 +100,10 @@ fn a_slip_of_the_hand_costs_no_file() {
         ("fit x.games --out x.bin --policy-share 2", "from 0 to 1"),
         ("gate --params x.games", "guzhi-params 1"),
         ("selfplay y.games --games 1 --time 1 --nodes 9", "cannot be used with"),
+        ("selfplay y.games --games 1 --tune params --nudge gap=9", "no parameter \"gap\""),
+        ("selfplay y.games --games 1 --tune params --nudge gap_base", "NAME=SIZE"),
+        ("selfplay y.games --games 1 --tune params --nudge gap_base=-9", "from 0 to 65535"),
+        ("gate --lopsided 30", "from 0 to 1"),
         ("learn x.games", "x.games"),
     ] {
         let error = run(folder.path(), line).unwrap_err();

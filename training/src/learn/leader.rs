@@ -95,6 +95,8 @@ impl<'a> Leader<'a> {
             old: (&Networks::new(Weights::new(&old)?), &Params::TUNED),
             effort: Effort::Nodes(args.nodes),
             rule: None,
+            lopsided: 0.0,
+            resigns: false,
             seed: mix(args.recipe.seed) ^ generation,
         };
         let pairs = gate.play(GATE, args.pairs);
