@@ -55,6 +55,15 @@ impl Budget {
         }
     }
 
+    /// Roughly the nodes of an ordinary move. Time counts only if nothing else limits it, so that other searches repeat.
+    pub(super) fn expected_nodes(&self) -> u64 {
+        const USUAL_NODES_A_MILLISECOND: u128 = 400;
+        if self.nodes < u64::MAX || self.depth < MAX_DEPTH {
+            return self.nodes.min(self.target_nodes);
+        }
+        (self.target.min(self.deadline).as_millis() * USUAL_NODES_A_MILLISECOND).try_into().unwrap_or(u64::MAX)
+    }
+
     /// Whether what this move leaves unused is of any use to a later one.
     pub(super) fn can_save(&self) -> bool {
         self.target < self.deadline || self.target_nodes < self.nodes
@@ -125,5 +134,24 @@ impl Meter {
         let granted = self.pool.draw((self.nodes / 32).clamp(1, Self::NODES_BETWEEN_CHECKS), self.budget.nodes);
         self.spent |= granted == 0 || self.budget.is_over();
         self.next_check = self.nodes + granted;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_says_how_many_nodes_to_expect_only_where_no_count_does() {
+        let (endless, time) = (|| Budget::nodes(u64::MAX), Duration::from_millis(10));
+        let budgets = [
+            Budget { target: time, ..Budget::nodes(9000) },
+            Budget { target_nodes: 70, ..Budget::nodes(900) },
+            Budget { target: time, deadline: 5 * time, ..endless() },
+            Budget { deadline: time, ..endless() },
+            Budget { deadline: time, depth: 5, ..endless() },
+            endless(),
+        ];
+        assert_eq!(budgets.map(|budget| budget.expected_nodes()), [9000, 70, 4000, 4000, u64::MAX, u64::MAX]);
     }
 }

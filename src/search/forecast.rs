@@ -121,7 +121,17 @@ mod tests {
         let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, &format!("h8i9{moves}"));
         let (board, swing) = (Board::new(&position.unwrap()), Swing { fall: 100, rise: 100 });
         let (kind, depth, value) = (Kind::Cut, 2 * PLY, lead);
-        let outlook = Outlook { params: PARAMS, kind, depth, ply: 5, value, known_depth: 0, swing, threatened: false };
+        let outlook = Outlook {
+            params: PARAMS,
+            kind,
+            was_principal: false,
+            depth,
+            ply: 5,
+            value,
+            known_depth: 0,
+            swing,
+            threatened: false,
+        };
         (Case::new(&outlook, 0), board)
     }
 

@@ -156,6 +156,7 @@ impl<'a> Searcher<'a> {
         }
 
         let mut outlook = self.outlook(query, estimate);
+        outlook.was_principal = entry.is_some_and(|entry| entry.was_principal);
         if let Some(entry) = entry.filter(Entry::improves_value) {
             (outlook.value, outlook.known_depth) = (entry.score, entry.depth);
         }
@@ -247,7 +248,8 @@ impl<'a> Searcher<'a> {
                 (false, true) => Bound::Exact,
                 (false, false) => Bound::AtMost,
             };
-            let entry = Entry { score, bound, depth: query.depth, best, estimate };
+            let was_principal = query.kind == Kind::Principal;
+            let entry = Entry { score, bound, depth: query.depth, best, was_principal, estimate };
             self.table.put(self.board.key(), query.ply, entry);
             let contexts = &self.plies[query.ply as usize].contexts;
             if entry.improves_value() {
@@ -262,6 +264,7 @@ impl<'a> Searcher<'a> {
         Outlook {
             params: self.params,
             kind: query.kind,
+            was_principal: false,
             depth: query.depth,
             ply: query.ply,
             value,

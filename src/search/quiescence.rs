@@ -36,7 +36,7 @@ impl Searcher<'_> {
             None => (value, Bound::Exact, Point::NONE),
         };
         if !self.meter.spent && (best != Point::NONE || entry.is_none_or(|entry| entry.depth == 0)) {
-            self.table.put(self.board.key(), query.ply, Entry { score, bound, depth: 0, best, estimate });
+            self.table.put(self.board.key(), query.ply, Entry::leaf(score, bound, best, estimate));
         }
         score
     }
@@ -44,7 +44,7 @@ impl Searcher<'_> {
     /// Spares the network the next visit to this position.
     pub fn remember(&mut self, ply: i32, estimate: Estimate, entry: Option<Entry>) {
         if entry.is_none() {
-            let entry = Entry { score: estimate.value, bound: Bound::AtLeast, depth: 0, best: Point::NONE, estimate };
+            let entry = Entry::leaf(estimate.value, Bound::AtLeast, Point::NONE, estimate);
             self.table.put(self.board.key(), ply, entry);
         }
     }

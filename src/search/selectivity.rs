@@ -33,6 +33,8 @@ impl Kind {
 pub struct Outlook<'a> {
     pub params: &'a Params,
     pub kind: Kind,
+    /// Whether the table has seen it on the principal variation, to which it may well return.
+    pub was_principal: bool,
     pub depth: i32,
     pub ply: i32,
     pub value: i32,
@@ -120,10 +122,13 @@ impl Outlook<'_> {
     /// The depth that a move uses up. `threats` are those that it makes.
     pub fn cost(&self, threats: Threats) -> i32 {
         const LEAST: i32 = PLY / 8;
+        let params = self.params;
         let cost = match (threats.any(Threats::FOUR), self.threatened) {
-            (true, _) => self.params.four_cost,
-            (false, true) => self.params.defence_cost,
-            (false, false) if threats.any(Threats::THREE) => self.params.three_cost,
+            (true, _) => params.four_cost + self.by_depth(0, params.four_surcharge),
+            (false, true) => params.defence_cost + self.by_depth(0, params.defence_surcharge),
+            (false, false) if threats.any(Threats::THREE) => {
+                params.three_cost + self.by_depth(0, params.three_surcharge)
+            }
             (false, false) => PLY,
         };
         cost.max(LEAST)
@@ -144,6 +149,7 @@ impl Outlook<'_> {
                 Kind::Cut => params.reduce_at_cut_node,
                 Kind::All => 0,
             }
+            - if self.was_principal && self.kind != Kind::Principal { params.reduce_less_on_past_pv } else { 0 }
             - if self.threatened && !threats.any(Threats::FOUR) { params.reduce_less_defending } else { 0 };
         reduction.max(0)
     }

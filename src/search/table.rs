@@ -15,6 +15,8 @@ use crate::{
 const WORDS_IN_BUCKET: usize = 8;
 const BUCKET_BYTES: usize = 8 * WORDS_IN_BUCKET;
 const AGES: u8 = 64;
+/// A deeper search is stored as this deep, which is 81 plies.
+const DEEPEST: i32 = 0x1fff;
 /// A bound does not replace one of the same search that is this much deeper, in hundredths of a ply.
 const KEEP_IF_DEEPER_BY: i32 = 300;
 /// How an old entry loses its claim to a place.
@@ -38,11 +40,18 @@ pub struct Entry {
     pub bound: Bound,
     pub depth: i32,
     pub best: Point,
+    /// Whether the position has been on the principal variation.
+    pub was_principal: bool,
     /// The node's value and swing before any search.
     pub estimate: Estimate,
 }
 
 impl Entry {
+    #[inline]
+    pub fn leaf(score: i32, bound: Bound, best: Point, estimate: Estimate) -> Self {
+        Self { score, bound, depth: 0, best, was_principal: false, estimate }
+    }
+
     /// Whether the score settles a search with this window.
     #[inline]
     pub fn settles(&self, alpha: i32, beta: i32) -> bool {
@@ -80,7 +89,8 @@ impl Entry {
             | u64::from(self.estimate.value as u16) << 16
             | (self.best.index() as u64) << 32
             | (self.bound as u64) << 42
-            | (self.depth.clamp(0, 0x3fff) as u64) << 44
+            | (self.depth.clamp(0, DEEPEST) as u64) << 44
+            | u64::from(self.was_principal) << 57
             | u64::from(age) << 58
     }
 
@@ -99,7 +109,8 @@ impl Entry {
             estimate: Estimate { value: ((data >> 16) as i16).into(), swing },
             best: Point::from_index((data >> 32) as usize),
             bound: [Bound::AtMost, Bound::AtMost, Bound::AtLeast, Bound::Exact][(data >> 42) as usize & 3],
-            depth: (data >> 44) as i32 & 0x3fff,
+            depth: (data >> 44) as i32 & DEEPEST,
+            was_principal: data >> 57 & 1 == 1,
         }
     }
 }
@@ -180,6 +191,7 @@ impl Table {
                 if proves_less || (staleness == 0 && old.depth > entry.depth + KEEP_IF_DEEPER_BY && !tells_more) {
                     return;
                 }
+                entry.was_principal |= old.was_principal;
                 if entry.best == Point::NONE {
                     entry.best = old.best;
                 }
@@ -206,7 +218,8 @@ mod tests {
         let table = Table::new(0);
         let best = Point::from_index(300);
         let estimate = Estimate { value: -70, swing: Swing { fall: 24, rise: Swing::MOST } };
-        let entry = Entry { score: score::win_at(9), bound: Bound::AtLeast, depth: 250, best, estimate };
+        let entry =
+            Entry { score: score::win_at(9), bound: Bound::AtLeast, depth: 250, best, was_principal: true, estimate };
         table.put(77, 4, entry);
         assert_eq!(table.get(77, 2), Some(Entry { score: score::win_at(7), ..entry }));
         assert_eq!((table.get(78, 2), table.get(0, 2)), (None, None));
@@ -220,11 +233,22 @@ mod tests {
             bound: Bound::Exact,
             depth: 100,
             best: Point::from_index(300),
+            was_principal: false,
             estimate: Estimate::default(),
         };
         assert!(entry.settles_for_good(win - 1, win) && !entry.settles_for_good(win, win + 1));
         let entry = Entry { score: -win, ..entry };
         assert!(entry.settles_for_good(-win, 1 - win) && !entry.settles_for_good(-win - 1, -win));
+    }
+
+    #[test]
+    fn a_position_stays_marked_once_it_has_been_principal() {
+        let (table, best, estimate) = (Table::new(0), Point::from_index(300), Estimate::default());
+        let marks = [false, true, false].map(|was_principal| {
+            table.put(77, 0, Entry { score: 5, bound: Bound::Exact, depth: 9900, best, was_principal, estimate });
+            table.get(77, 0).map(|entry| (entry.was_principal, entry.depth))
+        });
+        assert_eq!(marks, [false, true, true].map(|mark| Some((mark, DEEPEST))));
     }
 
     #[test]
@@ -235,6 +259,7 @@ mod tests {
             bound: Bound::Exact,
             depth: 100,
             best: Point::from_index(300),
+            was_principal: false,
             estimate: Estimate::default(),
         };
         let [quick, middling, slow] = [5, 7, 9].map(score::win_at);

@@ -19,6 +19,7 @@ use crate::{
 fn without_gambles() -> Params {
     const NEVER: i32 = 1_000_000;
     Params {
+        long_percent: 0,
         parent_percent: 0,
         parent_percent_worse: 0,
         parent_percent_per_swing: 0,
@@ -34,6 +35,9 @@ fn without_gambles() -> Params {
         three_cost: PLY,
         defence_cost: PLY,
         four_cost: PLY,
+        defence_surcharge: 0,
+        three_surcharge: 0,
+        four_surcharge: 0,
         unknown_node_depth: NEVER,
         futility_base: NEVER,
         razor_base: NEVER,
@@ -119,7 +123,7 @@ fn a_node_that_is_not_searched_keeps_what_a_shallower_search_found() {
     let point = board.nearby().iter().next().unwrap();
     for (value, score, bound) in [(500, -900, Bound::AtMost), (-500, 900, Bound::AtLeast)] {
         let (table, estimate) = (Table::new(1 << 16), Estimate { value, swing: Swing { fall: 100, rise: 100 } });
-        table.put(board.key_after(point), 1, Entry { score, bound, depth: PLY, best: Point::NONE, estimate });
+        table.put(board.key_after(point), 1, Entry { depth: PLY, ..Entry::leaf(score, bound, Point::NONE, estimate) });
         let task = Task::new(&board, &network, &table, Budget::nodes(u64::MAX));
         let query = Query { alpha: 0, beta: 1, depth: 2 * PLY, ply: 0, kind: Kind::Cut };
         let found = -searcher(&task, &mut Experience::default()).try_move(point, query, true, 0);

@@ -11,7 +11,8 @@ const HELPER_BYTES: usize = 2 * HELPER_STACK_BYTES;
 
 /// Runs a task, adds to the `experience`, and calls `report` after each iteration.
 pub fn search(task: &Task, experience: &mut Experience, report: &mut dyn FnMut(&Findings)) -> Findings {
-    let pool = &NodePool::default();
+    let params = &task.params.for_nodes(task.budget.expected_nodes());
+    let (task, pool) = (&Task { params, ..task.clone() }, &NodePool::default());
     experience.turn_to(task.board);
     let inherited = (task.threads > 1).then(|| experience.clone());
     let mut root = Root::new(task, experience, pool.clone());

@@ -35,7 +35,7 @@ impl Variety {
     };
     /// The result should tell which player is the better, and soon.
     const TUNING: Self = Self {
-        openings: Mix { lopsided: 0.5, tolerances: &[120] },
+        openings: Mix { lopsided: 0.0, tolerances: &[280] },
         conduct: Conduct { exploring: 0.0, resigns: true },
     };
 }
