@@ -16,10 +16,10 @@ use guzhi_tools::{
 };
 
 use crate::{
-    files,
-    openings::{self, Mix},
-    player::{self, Conduct, Effort, Limit, Networks, Player},
+    files, openings,
+    player::{self, Effort, Limit, Networks, Player},
     tune,
+    variety::Variety,
 };
 
 #[derive(Parser)]
@@ -65,8 +65,7 @@ pub fn run(args: &Args) -> Result<()> {
         old: (&load(&args.old_weights)?, &tune::read(args.old_params.as_deref())?),
         effort: args.limit.effort(),
         rule: args.rule,
-        lopsided: args.lopsided,
-        resigns: args.resign,
+        variety: Variety::gating(args.lopsided, args.resign),
         seed: args.seed,
     };
     let pairs = gate.play(args.sprt, args.pairs);
@@ -81,9 +80,7 @@ pub struct Gate<'a> {
     pub effort: Effort,
     /// The only rule to play.
     pub rule: Option<Rule>,
-    /// The share of openings that clearly favour one colour.
-    pub lopsided: f32,
-    pub resigns: bool,
+    pub variety: Variety,
     pub seed: u64,
 }
 
@@ -108,9 +105,8 @@ impl Gate<'_> {
         let league = openings::league(pair);
         let rule = self.rule.unwrap_or(league.rule());
         let empty = Position::new(league.size(), rule);
-        let openings = Mix { lopsided: self.lopsided, tolerances: &[60] };
+        let Variety { openings, conduct } = self.variety;
         let opening = openings.draw(&empty, self.old.0.of(rule), JUDGING_NODES, &mut random);
-        let conduct = Conduct { exploring: 0.0, resigns: self.resigns };
         let half_points = Colour::BOTH.map(|ours| {
             let sides = Colour::BOTH.map(|colour| if colour == ours { self.new } else { self.old });
             let players = sides.map(|(networks, params)| Player::new(networks.of(rule), params, self.effort));

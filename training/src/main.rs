@@ -12,6 +12,7 @@ mod record;
 mod seed;
 mod selfplay;
 mod tune;
+mod variety;
 
 use clap::Parser;
 

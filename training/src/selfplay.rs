@@ -13,32 +13,12 @@ use guzhi::{
 use guzhi_tools::{journal::Journal, progress, shard::Shard};
 
 use crate::{
-    files,
-    openings::{self, Mix},
-    player::{self, Conduct, Effort, Limit, Networks, Player},
+    files, openings,
+    player::{self, Effort, Limit, Networks, Player},
     record::{self, Game},
     tune::{Nudge, Tuner},
+    variety::Variety,
 };
-
-/// How much is left to chance in a game.
-#[derive(Clone, Copy)]
-pub struct Variety {
-    openings: Mix,
-    conduct: Conduct,
-}
-
-impl Variety {
-    /// Uneven openings teach what a lead looks like on a sparse board, and their games cost half as much.
-    pub const TEACHING: Self = Self {
-        openings: Mix { lopsided: 0.55, tolerances: &[60, 60, 120, 250] },
-        conduct: Conduct { exploring: 0.04, resigns: false },
-    };
-    /// The result should tell which player is the better, and soon.
-    const TUNING: Self = Self {
-        openings: Mix { lopsided: 0.0, tolerances: &[280] },
-        conduct: Conduct { exploring: 0.0, resigns: true },
-    };
-}
 
 #[derive(Parser)]
 pub struct Args {

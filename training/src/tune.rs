@@ -29,10 +29,15 @@ impl FromStr for Nudge {
 
     fn from_str(text: &str) -> Result<Self> {
         let (name, size) = text.split_once('=').context("it is not NAME=SIZE")?;
-        let index = { Params::TUNED }.fields().iter().position(|field| field.0 == name.trim());
-        let index = index.with_context(|| format!("the search has no parameter {name:?}"))?;
+        let index = index_of(name.trim())?;
         Ok(Self { index, size: size.trim().parse().context("the size is not a whole number from 0 to 65535")? })
     }
+}
+
+/// A parameter's place in [`Params::fields`].
+fn index_of(name: &str) -> Result<usize> {
+    let index = { Params::TUNED }.fields().iter().position(|field| field.0 == name);
+    index.with_context(|| format!("the search has no parameter {name:?}"))
 }
 
 pub struct Tuner {
@@ -55,9 +60,8 @@ pub fn read(path: Option<&Path>) -> Result<Params> {
 
 fn values(path: &Path) -> Result<Vec<f32>> {
     let parse = || -> Result<_> {
-        let (mut params, text) = (Params::TUNED, fs::read_to_string(path)?);
-        let fields = params.fields();
-        let mut values: Vec<f32> = fields.iter().map(|field| *field.1 as f32).collect();
+        let text = fs::read_to_string(path)?;
+        let mut values = Vec::from_iter({ Params::TUNED }.fields().iter().map(|field| *field.1 as f32));
         let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).filter(|line| !line.is_empty());
         ensure!(lines.next() == Some(FORMAT), "the first line is not `{FORMAT}`");
         for line in lines {
@@ -66,9 +70,9 @@ fn values(path: &Path) -> Result<Vec<f32>> {
             let pair = pair.filter(|(_, value): &(_, f32)| value.is_finite());
             let (name, value) = pair.with_context(|| format!("{line:?} is not a name and a number"))?;
             // A parameter that the search no longer has is skipped, so that old files still open.
-            match fields.iter().position(|field| field.0 == name) {
-                Some(index) => values[index] = value,
-                None => eprintln!("{}: the search has no parameter {name:?}", path.display()),
+            match index_of(name) {
+                Ok(index) => values[index] = value,
+                Err(error) => eprintln!("{}: {error}", path.display()),
             }
         }
         Ok(values)

@@ -22,8 +22,8 @@ use super::{
 use crate::{
     player::{Effort, Networks},
     record::Game,
-    seed,
-    selfplay::{self, Variety},
+    seed, selfplay,
+    variety::Variety,
 };
 
 const UNSCALED: Scales = Scales { policy: 1.0, swing: 1.0 };

@@ -17,6 +17,7 @@ use crate::{
     fit::{Checkpoint, Course, Learner},
     gate::Gate,
     player::{Effort, Networks},
+    variety::Variety,
 };
 
 /// Ends a gate early when the difference is plain. Otherwise the higher score decides.
@@ -95,8 +96,7 @@ impl<'a> Leader<'a> {
             old: (&Networks::new(Weights::new(&old)?), &Params::TUNED),
             effort: Effort::Nodes(args.nodes),
             rule: None,
-            lopsided: 0.0,
-            resigns: false,
+            variety: Variety::gating(0.0, false),
             seed: mix(args.recipe.seed) ^ generation,
         };
         let pairs = gate.play(GATE, args.pairs);

@@ -21,8 +21,8 @@ use super::{Args, folder::Folder};
 use crate::{
     files,
     player::{Effort, Networks},
-    record,
-    selfplay::{self, Variety},
+    record, selfplay,
+    variety::Variety,
 };
 
 pub struct Stage<'a> {
