@@ -13,7 +13,9 @@ use guzhi::{
 use guzhi_tools::progress;
 
 use crate::{
-    files, openings,
+    files,
+    leagues::Leagues,
+    openings,
     player::{self, Conduct, Effort, Networks, Player},
 };
 
@@ -41,7 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
     for number in 0..args.games {
         // Mixing twice keeps these games apart from those of self-play and the gate.
         let mut random = Random::new(mix(mix(args.seed)) ^ number);
-        let empty = openings::league(number);
+        let empty = Leagues::ALL.empty(number);
         let network = networks.of(empty.rule());
         let opening = openings::balanced(&empty, network, 2000, 250, &mut random);
         let players = [(); 2].map(|()| Player::new(network, &Params::TUNED, Effort::Nodes(args.nodes)));

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use guzhi::{
     eval::Weights,
-    game::{Colour, Position, Rule},
+    game::Colour,
     random::{Random, mix},
     search::Params,
 };
@@ -16,7 +16,8 @@ use guzhi_tools::{
 };
 
 use crate::{
-    files, openings,
+    files,
+    leagues::Leagues,
     player::{self, Effort, Limit, Networks, Player},
     tune,
     variety::Variety,
@@ -38,9 +39,8 @@ pub struct Args {
     old_params: Option<PathBuf>,
     #[command(flatten)]
     limit: Limit,
-    /// Play one rule only
-    #[arg(long)]
-    rule: Option<Rule>,
+    #[command(flatten)]
+    leagues: Leagues,
     /// The share of openings that clearly favour one colour, as many in tournaments do
     #[arg(long, default_value_t = 0.0, value_name = "SHARE", value_parser = crate::fit::share)]
     lopsided: f32,
@@ -64,8 +64,7 @@ pub fn run(args: &Args) -> Result<()> {
         new: (&load(&args.weights)?, &tune::read(args.params.as_deref())?),
         old: (&load(&args.old_weights)?, &tune::read(args.old_params.as_deref())?),
         effort: args.limit.effort(),
-        rule: args.rule,
-        variety: Variety::gating(args.lopsided, args.resign),
+        variety: Variety::gating(args.leagues, args.lopsided, args.resign),
         seed: args.seed,
     };
     let pairs = gate.play(args.sprt, args.pairs);
@@ -78,8 +77,6 @@ pub struct Gate<'a> {
     pub new: (&'a Networks, &'a Params),
     pub old: (&'a Networks, &'a Params),
     pub effort: Effort,
-    /// The only rule to play.
-    pub rule: Option<Rule>,
     pub variety: Variety,
     pub seed: u64,
 }
@@ -102,10 +99,9 @@ impl Gate<'_> {
         const JUDGING_NODES: u64 = 2000;
         // The complement keeps these openings apart from those of self-play.
         let mut random = Random::new(!mix(self.seed) ^ pair);
-        let league = openings::league(pair);
-        let rule = self.rule.unwrap_or(league.rule());
-        let empty = Position::new(league.size(), rule);
-        let Variety { openings, conduct } = self.variety;
+        let Variety { leagues, openings, conduct } = self.variety;
+        let empty = leagues.empty(pair);
+        let rule = empty.rule();
         let opening = openings.draw(&empty, self.old.0.of(rule), JUDGING_NODES, &mut random);
         let half_points = Colour::BOTH.map(|ours| {
             let sides = Colour::BOTH.map(|colour| if colour == ours { self.new } else { self.old });

@@ -5,6 +5,7 @@ mod calibrate;
 mod files;
 mod fit;
 mod gate;
+mod leagues;
 mod learn;
 mod openings;
 mod player;

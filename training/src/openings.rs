@@ -48,27 +48,6 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-/// The rules and sizes to train on, each as often as it appears here.
-pub fn league(number: u64) -> Position {
-    use Rule::{Caro8, Caro9, Freestyle, Renju, Standard};
-    const LEAGUES: [(Rule, i64); 12] = [
-        (Freestyle, 15),
-        (Renju, 15),
-        (Standard, 15),
-        (Caro9, 15),
-        (Freestyle, 20),
-        (Renju, 15),
-        (Caro8, 15),
-        (Freestyle, 15),
-        (Standard, 15),
-        (Renju, 15),
-        (Caro9, 15),
-        (Freestyle, 20),
-    ];
-    let (rule, side) = LEAGUES[number as usize % LEAGUES.len()];
-    Position::new(Size::square(side).expect("a supported side"), rule)
-}
-
 /// The openings of a series of games.
 #[derive(Clone, Copy)]
 pub struct Mix {
@@ -145,11 +124,12 @@ fn scattered(empty: &Position, random: &mut Random) -> Position {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::leagues::Leagues;
 
     #[test]
     fn lopsided_openings_favour_either_colour_in_every_league() {
         let (mut random, mut mover_leads) = (Random::new(1), 0);
-        for empty in (0..24).map(league) {
+        for empty in (0..24).map(|number| Leagues::ALL.empty(number)) {
             let network = Network::embedded(empty.rule());
             let board = Board::new(&lopsided(&empty, &network, &mut random));
             let value = Evaluator::new(&network, &board, Simd::fastest()).value(&board);

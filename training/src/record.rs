@@ -9,7 +9,7 @@ use std::{fmt, str::FromStr};
 use anyhow::{Context, Error, Result, bail};
 use guzhi::game::{Cell, Colour, Position, parse_pos, write_pos};
 
-use crate::player::Effort;
+use crate::{leagues::Leagues, player::Effort};
 
 pub const FORMAT: &str = "guzhi-selfplay 1";
 
@@ -30,14 +30,16 @@ pub struct Game {
 }
 
 /// The first line of a file. `weights` is their fingerprint.
-pub fn header(seed: u64, effort: Effort, weights: u32) -> String {
+pub fn header(seed: u64, effort: Effort, weights: u32, leagues: Leagues) -> String {
     let effort = match effort {
         Effort::Nodes(nodes) => format!("nodes={nodes}"),
         Effort::Time(time) => format!("ms={}", time.as_millis()),
         Effort::Clock(nodes) => format!("clock={nodes}"),
         Effort::ClockTime(time) => format!("clock-ms={}", time.as_millis()),
     };
-    format!("{FORMAT} seed={seed} {effort} weights={weights:08x}")
+    let rule = leagues.rule.map(|rule| format!(" rule={rule}")).unwrap_or_default();
+    let size = leagues.size.map(|size| format!(" size={size}")).unwrap_or_default();
+    format!("{FORMAT} seed={seed} {effort}{rule}{size} weights={weights:08x}")
 }
 
 impl fmt::Display for Game {

@@ -13,7 +13,8 @@ use guzhi::{
 use guzhi_tools::{journal::Journal, progress, shard::Shard};
 
 use crate::{
-    files, openings,
+    files,
+    leagues::Leagues,
     player::{self, Effort, Limit, Networks, Player},
     record::{self, Game},
     tune::{Nudge, Tuner},
@@ -29,6 +30,8 @@ pub struct Args {
     games: u64,
     #[command(flatten)]
     limit: Limit,
+    #[command(flatten)]
+    leagues: Leagues,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Play only share I of N
@@ -52,11 +55,12 @@ pub fn run(args: &Args) -> Result<()> {
     let file = files::weights(args.weights.as_deref())?;
     let weights = Weights::new(&file)?;
     let effort = args.limit.effort();
-    let header = record::header(args.seed, effort, files::fingerprint(weights));
+    let header = record::header(args.seed, effort, files::fingerprint(weights), args.leagues);
     let (mut journal, lines) = Journal::resume_if(&args.out, &header, |stored| check_header(stored, &header))?;
     let done: HashSet<u64> = lines.iter().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
     let mut tuner = args.tune.as_deref().map(|path| Tuner::resume(path, args.tune_rate, &args.nudge)).transpose()?;
     let variety = if tuner.is_some() { Variety::TUNING } else { Variety::TEACHING };
+    let variety = Variety { leagues: args.leagues, ..variety };
     let networks = Networks::new(weights);
     let numbers = || (0..args.games).filter(|&number| args.shard.holds(number) && !done.contains(&number));
     let bar = progress::bar((done.len() + numbers().count()) as u64, done.len() as u64);
@@ -81,6 +85,9 @@ fn check_header(stored: &str, wanted: &str) -> Result<()> {
     // Older files end their header before the weights.
     ensure!(stored.len() >= 4 && stored[..2] == wanted[..2], "it is not a file of self-play games; name a new file");
     match stored.iter().zip(&wanted).find(|(stored, wanted)| stored != wanted) {
+        Some((old, new)) if old.split('=').next() != new.split('=').next() => {
+            bail!("it was started with {}, not {}; name a new file", stored[2..].join(" "), wanted[2..].join(" "))
+        }
         Some((stored, wanted)) => bail!("it was started with {stored}, not {wanted}; name a new file"),
         None => Ok(()),
     }
@@ -96,7 +103,7 @@ pub fn game(
     random: &mut Random,
 ) -> Game {
     const MOST_JUDGING_NODES: u64 = 1000;
-    let empty = openings::league(random.bits());
+    let empty = variety.leagues.empty(random.bits());
     let network = networks.of(empty.rule());
     let judging_nodes = (effort.nodes_a_move() / 2).min(MOST_JUDGING_NODES);
     let opening = variety.openings.draw(&empty, network, judging_nodes, random);

@@ -1,9 +1,10 @@
 //! How much is left to chance in a game, by what the game is for.
 
-use crate::{openings::Mix, player::Conduct};
+use crate::{leagues::Leagues, openings::Mix, player::Conduct};
 
 #[derive(Clone, Copy)]
 pub struct Variety {
+    pub leagues: Leagues,
     pub openings: Mix,
     pub conduct: Conduct,
 }
@@ -11,17 +12,19 @@ pub struct Variety {
 impl Variety {
     /// Uneven openings teach what a lead looks like on a sparse board, and their games cost half as much.
     pub const TEACHING: Self = Self {
+        leagues: Leagues::ALL,
         openings: Mix { lopsided: 0.55, tolerances: &[60, 60, 120, 250] },
         conduct: Conduct { exploring: 0.04, resigns: false },
     };
     /// The result should tell which player is the better, and soon.
     pub const TUNING: Self = Self {
+        leagues: Leagues::ALL,
         openings: Mix { lopsided: 0.0, tolerances: &[280] },
         conduct: Conduct { exploring: 0.0, resigns: true },
     };
 
     /// Both sides play their best, from even openings or from a `lopsided` share of others.
-    pub fn gating(lopsided: f32, resigns: bool) -> Self {
-        Self { openings: Mix { lopsided, tolerances: &[60] }, conduct: Conduct { exploring: 0.0, resigns } }
+    pub fn gating(leagues: Leagues, lopsided: f32, resigns: bool) -> Self {
+        Self { leagues, openings: Mix { lopsided, tolerances: &[60] }, conduct: Conduct { exploring: 0.0, resigns } }
     }
 }

@@ -32,7 +32,11 @@ fn games_resume_only_with_the_settings_that_began_them() {
     run(folder, "seed other.bin").unwrap();
     run(folder, "selfplay x.games --games 2 --nodes 20").unwrap();
     let before = fs::read_to_string(&games).unwrap();
-    for (flags, cause) in [("--nodes 20 --weights other.bin", "weights="), ("--nodes 30", "nodes=20, not nodes=30")] {
+    for (flags, cause) in [
+        ("--nodes 20 --weights other.bin", "weights="),
+        ("--nodes 30", "nodes=20, not nodes=30"),
+        ("--nodes 20 --rule renju", "not seed=1 nodes=20 rule=renju"),
+    ] {
         assert!(run(folder, &format!("selfplay x.games --games 3 {flags}")).unwrap_err().contains(cause));
     }
     assert_eq!(fs::read_to_string(&games).unwrap(), before);
@@ -69,6 +73,22 @@ fn a_fit_learns_the_policy_only_if_that_has_a_share() {
             .map(|part| heads[0].iter().zip(&heads[1]).any(|(old, new)| old[part.clone()] != new[part.clone()]))
     };
     assert_eq!([learns("--policy-share 0"), learns("--policy-share 0.06")], [[true, false], [true, true]]);
+}
+
+#[test]
+fn one_league_can_be_played_and_fitted_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), "selfplay x.games --games 4 --nodes 50 --rule renju --size 13").unwrap();
+    let games = fs::read_to_string(folder.path().join("x.games")).unwrap();
+    assert_eq!(games.lines().filter(|line| line.contains(" renju 13x13 ")).count(), 4);
+    let changed = |flags: &str| {
+        run(folder.path(), &format!("fit x.games --out x.bin --epochs 1 {flags}")).unwrap();
+        let file = fs::read(folder.path().join("x.bin")).unwrap();
+        let (old, new) = (Weights::embedded(), Weights::new(&file).unwrap());
+        Side::ALL.map(|side| old.head(side) != new.head(side) || old.rows(side) != new.rows(side))
+    };
+    assert_eq!(changed("--rate 0.5 --rule renju"), [false, false, false, true, true]);
+    assert_eq!(changed("--rate 0.5"), [true; 5]);
 }
 
 #[test]

@@ -19,7 +19,11 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use guzhi::{eval::Weights, random::Random};
+use guzhi::{
+    eval::{Side, Weights},
+    game::{Colour, Rule},
+    random::Random,
+};
 use guzhi_tools::terminal;
 
 pub use self::{
@@ -40,6 +44,9 @@ pub struct Args {
     /// The weights to start from [default: embedded]
     #[arg(long)]
     from: Option<PathBuf>,
+    /// Write new weights for this rule only. Those of the others stay as they start
+    #[arg(long)]
+    rule: Option<Rule>,
     #[arg(long, default_value_t = 3)]
     epochs: usize,
     /// Resume after this many epochs, from the weights that --out holds
@@ -70,9 +77,18 @@ pub fn run(args: &Args) -> Result<()> {
         let part = epoch as f32 / args.epochs as f32..(epoch + 1) as f32 / args.epochs as f32;
         let mut random = Random::new(args.recipe.seed << 16 | epoch as u64);
         course.teach(&mut learner, course.games.len() as u64, part, &mut random)?;
-        let file = learner.export();
+        let mut file = learner.export();
+        if let Some(rule) = args.rule {
+            file = grafted(Weights::new(&start)?, Weights::new(&file)?, rule);
+        }
         files::replace(&args.out, &file)?;
         terminal::print(&format!("epoch {}: {}", epoch + 1, course.examine(Weights::new(&file)?)?))?;
     }
     Ok(())
+}
+
+/// The file of the `old` weights, with the `new` ones for one rule.
+fn grafted(old: Weights, new: Weights, rule: Rule) -> Vec<u8> {
+    let sides = Colour::BOTH.map(|colour| Side::of(rule, colour));
+    Weights::file(|side| if sides.contains(&side) { new.side(side) } else { old.side(side) })
 }

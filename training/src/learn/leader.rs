@@ -16,6 +16,7 @@ use crate::{
     files,
     fit::{Checkpoint, Course, Learner},
     gate::Gate,
+    leagues::Leagues,
     player::{Effort, Networks},
     variety::Variety,
 };
@@ -95,8 +96,7 @@ impl<'a> Leader<'a> {
             new: (&Networks::new(Weights::new(new)?), &Params::TUNED),
             old: (&Networks::new(Weights::new(&old)?), &Params::TUNED),
             effort: Effort::Nodes(args.nodes),
-            rule: None,
-            variety: Variety::gating(0.0, false),
+            variety: Variety::gating(Leagues::ALL, 0.0, false),
             seed: mix(args.recipe.seed) ^ generation,
         };
         let pairs = gate.play(GATE, args.pairs);

@@ -20,6 +20,7 @@ use guzhi_tools::journal::Journal;
 use super::{Args, folder::Folder};
 use crate::{
     files,
+    leagues::Leagues,
     player::{Effort, Networks},
     record, selfplay,
     variety::Variety,
@@ -54,8 +55,9 @@ impl Run {
         let seed = [number, args.shard.number(), fingerprint.into()]
             .into_iter()
             .fold(args.recipe.seed, |seed, part| mix(seed) ^ part);
-        let journal =
-            Mutex::new(Journal::resume(&path, &record::header(seed, Effort::Nodes(args.nodes), fingerprint))?.0);
+        let journal = Mutex::new(
+            Journal::resume(&path, &record::header(seed, Effort::Nodes(args.nodes), fingerprint, Leagues::ALL))?.0,
+        );
         Ok(Arc::new(Self { weights_written, networks: Networks::new(weights), seed, next_game: 0.into(), journal }))
     }
 }
