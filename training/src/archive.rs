@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use guzhi::game::Rule;
 
 use crate::record::{FORMAT, Game};
 
@@ -22,6 +23,7 @@ pub struct Place {
     offset: u64,
     /// The moves after the opening.
     pub steps: u16,
+    pub rule: Rule,
     pub is_held_out: bool,
 }
 
@@ -59,8 +61,8 @@ impl Archive {
             if !line.is_empty() && source.has_header {
                 let game: Game = line.parse().with_context(|| format!("game {}", source.games + 1))?;
                 let (length, is_held_out) = (bytes.len().try_into()?, game.number.is_multiple_of(HELD_OUT));
-                let steps = game.steps.len().try_into()?;
-                self.places.push(Place { file: file as u32, length, offset: source.scanned, steps, is_held_out });
+                let (steps, rule) = (game.steps.len().try_into()?, game.opening.rule());
+                self.places.push(Place { file: file as u32, length, offset: source.scanned, steps, rule, is_held_out });
                 source.games += 1;
             } else if !line.is_empty() {
                 let known = line.split_whitespace().take(2).eq(FORMAT.split(' '));

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, path::PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::Parser;
 use guzhi::{
     eval::Weights,
@@ -59,8 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (mut journal, lines) = Journal::resume_if(&args.out, &header, |stored| check_header(stored, &header))?;
     let done: HashSet<u64> = lines.iter().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
     let mut tuner = args.tune.as_deref().map(|path| Tuner::resume(path, args.tune_rate, &args.nudge)).transpose()?;
-    let variety = if tuner.is_some() { Variety::TUNING } else { Variety::TEACHING };
-    let variety = Variety { leagues: args.leagues, ..variety };
+    let variety = if tuner.is_some() { Variety::tuning(args.leagues) } else { Variety::teaching(args.leagues) };
     let networks = Networks::new(weights);
     let numbers = || (0..args.games).filter(|&number| args.shard.holds(number) && !done.contains(&number));
     let bar = progress::bar((done.len() + numbers().count()) as u64, done.len() as u64);
@@ -79,18 +78,20 @@ pub fn run(args: &Args) -> Result<()> {
     tuner.map_or(Ok(()), |mut tuner| tuner.save())
 }
 
-/// A file goes on only with the settings that it was started with, as far as it names them.
+/// A file goes on only with the settings that it was started with.
 fn check_header(stored: &str, wanted: &str) -> Result<()> {
-    let (stored, wanted) = (Vec::from_iter(stored.split_whitespace()), Vec::from_iter(wanted.split_whitespace()));
-    // Older files end their header before the weights.
+    let (stored, mut wanted) = (Vec::from_iter(stored.split_whitespace()), Vec::from_iter(wanted.split_whitespace()));
     ensure!(stored.len() >= 4 && stored[..2] == wanted[..2], "it is not a file of self-play games; name a new file");
-    match stored.iter().zip(&wanted).find(|(stored, wanted)| stored != wanted) {
-        Some((old, new)) if old.split('=').next() != new.split('=').next() => {
-            bail!("it was started with {}, not {}; name a new file", stored[2..].join(" "), wanted[2..].join(" "))
-        }
-        Some((stored, wanted)) => bail!("it was started with {stored}, not {wanted}; name a new file"),
-        None => Ok(()),
-    }
+    // Older files do not name their weights.
+    let names_weights = |setting: &str| setting.starts_with("weights=");
+    wanted.retain(|setting| !names_weights(setting) || stored.iter().copied().any(names_weights));
+    let only_in = |these: &[&str], those: &[&str]| {
+        let settings = Vec::from_iter(these.iter().copied().filter(|setting| !those.contains(setting)));
+        if settings.is_empty() { "the default".into() } else { settings.join(" ") }
+    };
+    let (old, new) = (only_in(&stored, &wanted), only_in(&wanted, &stored));
+    ensure!(old == new, "it was started with {old}, not {new}; name a new file");
+    Ok(())
 }
 
 /// One game in a random league, with black's parameters first in the list.

@@ -11,17 +11,16 @@ pub struct Variety {
 
 impl Variety {
     /// Uneven openings teach what a lead looks like on a sparse board, and their games cost half as much.
-    pub const TEACHING: Self = Self {
-        leagues: Leagues::ALL,
-        openings: Mix { lopsided: 0.55, tolerances: &[60, 60, 120, 250] },
-        conduct: Conduct { exploring: 0.04, resigns: false },
-    };
+    pub fn teaching(leagues: Leagues) -> Self {
+        let openings = Mix { lopsided: 0.55, tolerances: &[60, 60, 120, 250] };
+        Self { leagues, openings, conduct: Conduct { exploring: 0.04, resigns: false } }
+    }
+
     /// The result should tell which player is the better, and soon.
-    pub const TUNING: Self = Self {
-        leagues: Leagues::ALL,
-        openings: Mix { lopsided: 0.0, tolerances: &[280] },
-        conduct: Conduct { exploring: 0.0, resigns: true },
-    };
+    pub fn tuning(leagues: Leagues) -> Self {
+        let openings = Mix { lopsided: 0.0, tolerances: &[280] };
+        Self { leagues, openings, conduct: Conduct { exploring: 0.0, resigns: true } }
+    }
 
     /// Both sides play their best, from even openings or from a `lopsided` share of others.
     pub fn gating(leagues: Leagues, lopsided: f32, resigns: bool) -> Self {

@@ -35,7 +35,7 @@ fn games_resume_only_with_the_settings_that_began_them() {
     for (flags, cause) in [
         ("--nodes 20 --weights other.bin", "weights="),
         ("--nodes 30", "nodes=20, not nodes=30"),
-        ("--nodes 20 --rule renju", "not seed=1 nodes=20 rule=renju"),
+        ("--nodes 20 --rule renju", "the default, not rule=renju"),
     ] {
         assert!(run(folder, &format!("selfplay x.games --games 3 {flags}")).unwrap_err().contains(cause));
     }
@@ -48,6 +48,8 @@ fn games_resume_only_with_the_settings_that_began_them() {
 fn games_whose_header_names_no_weights_resume() {
     let (folder, old) = (tempfile::tempdir().unwrap(), include_str!("selfplay-1.games"));
     fs::write(folder.path().join("x.games"), old).unwrap();
+    let error = run(folder.path(), "selfplay x.games --games 3 --nodes 20 --size 20").unwrap_err();
+    assert!(error.contains("the default, not size=20x20"), "{error}");
     run(folder.path(), "selfplay x.games --games 3 --nodes 20").unwrap();
     assert!(fs::read_to_string(folder.path().join("x.games")).unwrap().starts_with(old));
 }
@@ -114,6 +116,7 @@ fn a_slip_of_the_hand_costs_no_file() {
         ("seed x.games", "not a weights file"),
         ("fit x.games --out x.bin --from x.games", "not a Guzhi weights file"),
         ("fit x.games --out nowhere/x.bin", "nowhere"),
+        ("fit x.games --out x.bin --rule renju", "no game of renju"),
         ("fit x.games --out x.bin --rate nan", "from 0 to 1"),
         ("fit x.games --out x.bin --rate=-1", "from 0 to 1"),
         ("fit x.games --out x.bin --lambda inf", "from 0 to 1"),

@@ -68,6 +68,12 @@ pub fn run(args: &Args) -> Result<()> {
         }
     }
     let course = Course::new(&archive, archive.places(), &args.recipe)?;
+    if let Some(rule) = args.rule {
+        ensure!(
+            course.games.iter().any(|place| sides(place.rule) == sides(rule)),
+            "there is no game of {rule} to learn from"
+        );
+    }
     let (games, moves) = (course.games.len(), course.games.iter().map(|place| u64::from(place.steps)).sum::<u64>());
     terminal::print(&format!("{games} games, {moves} moves; {} positions held out", course.held_out_positions()?))?;
     terminal::print(&format!("start: {}", course.examine(Weights::new(&start)?)?))?;
@@ -89,6 +95,10 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// The file of the `old` weights, with the `new` ones for one rule.
 fn grafted(old: Weights, new: Weights, rule: Rule) -> Vec<u8> {
-    let sides = Colour::BOTH.map(|colour| Side::of(rule, colour));
-    Weights::file(|side| if sides.contains(&side) { new.side(side) } else { old.side(side) })
+    Weights::file(|side| if sides(rule).contains(&side) { new.side(side) } else { old.side(side) })
+}
+
+/// The two kinds of caro have the same.
+fn sides(rule: Rule) -> [Side; 2] {
+    Colour::BOTH.map(|colour| Side::of(rule, colour))
 }

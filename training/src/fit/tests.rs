@@ -20,6 +20,7 @@ use super::{
     *,
 };
 use crate::{
+    leagues::Leagues,
     player::{Effort, Networks},
     record::Game,
     seed, selfplay,
@@ -31,10 +32,9 @@ const POLICY_SHARE: f32 = 0.3;
 
 fn games(count: u64) -> Vec<Game> {
     let (networks, params) = (Networks::new(Weights::embedded()), [Params::TUNED, Params::TUNED]);
+    let variety = Variety::teaching(Leagues::ALL);
     (0..count)
-        .map(|number| {
-            selfplay::game(number, &networks, &params, Effort::Nodes(50), Variety::TEACHING, &mut Random::new(number))
-        })
+        .map(|number| selfplay::game(number, &networks, &params, Effort::Nodes(50), variety, &mut Random::new(number)))
         .collect()
 }
 
@@ -279,15 +279,8 @@ fn sprouting_leaves_the_play_of_old_weights_as_it_was() {
     let new = Learner::new(Weights::new(&old).unwrap()).export();
     assert!(Weights::new(&new).unwrap().side(Side::Caro).rows.iter().any(|view| view[layout::SHAPES] > 0));
     let play = |file| {
-        let networks = Networks::new(Weights::new(file).unwrap());
-        selfplay::game(
-            0,
-            &networks,
-            &[Params::TUNED, Params::TUNED],
-            Effort::Nodes(200),
-            Variety::TEACHING,
-            &mut Random::new(1),
-        )
+        let (networks, variety) = (Networks::new(Weights::new(file).unwrap()), Variety::teaching(Leagues::ALL));
+        selfplay::game(0, &networks, &[Params::TUNED, Params::TUNED], Effort::Nodes(200), variety, &mut Random::new(1))
     };
     assert_eq!(play(&new), play(&old));
 }

@@ -89,7 +89,7 @@ impl<'a> Stage<'a> {
             &run.networks,
             &params,
             Effort::Nodes(self.args.nodes),
-            Variety::TEACHING,
+            Variety::teaching(Leagues::ALL),
             &mut random,
         )
         .to_string();
