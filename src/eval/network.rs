@@ -58,7 +58,7 @@ impl Network {
     }
 
     pub fn new(weights: Weights, rule: Rule) -> Arc<Self> {
-        let sides = Colour::BOTH.map(|colour| Side::of(rule, colour));
+        let sides = Side::both(rule);
         let [black_views, white_views] = sides.map(|side| weights.rows(side));
         let [black, white] = sides.map(|side| weights.head(side));
         let mut rows = vec![Row([0; ROW]); ROWS + 1];

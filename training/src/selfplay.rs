@@ -1,6 +1,9 @@
 //! Games of the engine against itself, each fixed by the seed and its number unless a clock times it.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::{BTreeSet, HashSet},
+    path::PathBuf,
+};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -80,17 +83,18 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// A file goes on only with the settings that it was started with.
 fn check_header(stored: &str, wanted: &str) -> Result<()> {
-    let (stored, mut wanted) = (Vec::from_iter(stored.split_whitespace()), Vec::from_iter(wanted.split_whitespace()));
+    let [stored, wanted] = [stored, wanted].map(|header| Vec::from_iter(header.split_whitespace()));
     ensure!(stored.len() >= 4 && stored[..2] == wanted[..2], "it is not a file of self-play games; name a new file");
+    let [stored, mut wanted] = [stored, wanted].map(BTreeSet::from_iter);
     // Older files do not name their weights.
-    let names_weights = |setting: &str| setting.starts_with("weights=");
-    wanted.retain(|setting| !names_weights(setting) || stored.iter().copied().any(names_weights));
-    let only_in = |these: &[&str], those: &[&str]| {
-        let settings = Vec::from_iter(these.iter().copied().filter(|setting| !those.contains(setting)));
+    let names_weights = |setting: &&str| setting.starts_with("weights=");
+    wanted.retain(|setting| !names_weights(setting) || stored.iter().any(names_weights));
+    let only_in = |these: &BTreeSet<&str>, those: &BTreeSet<&str>| {
+        let settings = Vec::from_iter(these.difference(those).copied());
         if settings.is_empty() { "the default".into() } else { settings.join(" ") }
     };
     let (old, new) = (only_in(&stored, &wanted), only_in(&wanted, &stored));
-    ensure!(old == new, "it was started with {old}, not {new}; name a new file");
+    ensure!(stored == wanted, "it was started with {old}, not {new}; name a new file");
     Ok(())
 }
 

@@ -55,6 +55,11 @@ impl Side {
         }
     }
 
+    /// Black's and white's. The two kinds of caro have the same.
+    pub fn both(rule: Rule) -> [Self; 2] {
+        Colour::BOTH.map(|colour| Self::of(rule, colour))
+    }
+
     pub fn enemy(self) -> Self {
         match self {
             Self::RenjuBlack => Self::RenjuWhite,

@@ -21,7 +21,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use guzhi::{
     eval::{Side, Weights},
-    game::{Colour, Rule},
+    game::Rule,
     random::Random,
 };
 use guzhi_tools::terminal;
@@ -70,7 +70,7 @@ pub fn run(args: &Args) -> Result<()> {
     let course = Course::new(&archive, archive.places(), &args.recipe)?;
     if let Some(rule) = args.rule {
         ensure!(
-            course.games.iter().any(|place| sides(place.rule) == sides(rule)),
+            course.games.iter().any(|place| Side::both(place.rule) == Side::both(rule)),
             "there is no game of {rule} to learn from"
         );
     }
@@ -95,10 +95,5 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// The file of the `old` weights, with the `new` ones for one rule.
 fn grafted(old: Weights, new: Weights, rule: Rule) -> Vec<u8> {
-    Weights::file(|side| if sides(rule).contains(&side) { new.side(side) } else { old.side(side) })
-}
-
-/// The two kinds of caro have the same.
-fn sides(rule: Rule) -> [Side; 2] {
-    Colour::BOTH.map(|colour| Side::of(rule, colour))
+    Weights::file(|side| if Side::both(rule).contains(&side) { new.side(side) } else { old.side(side) })
 }
