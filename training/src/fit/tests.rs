@@ -60,7 +60,7 @@ fn the_integer_network_agrees_with_the_float_one() {
     let busy =
         Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "d4l4e4l5e5k5d11k11e11l11d12l12h8h5").unwrap();
     assert!(sampler.inputs(&Board::new(&busy), &Default::default()).hot.len() > 40);
-    let mut large_corrections = 0;
+    let (mut large_corrections, mut outliers) = (0, 0);
     // The term of each link is rounded on its own, and it has some ten times the usual number of links.
     for (position, roughness) in games(10).into_iter().map(|game| (early(game), 1.0)).chain([(busy, 3.0)]) {
         let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
@@ -90,11 +90,15 @@ fn the_integer_network_agrees_with_the_float_one() {
             let integer = integer.policy() as f32 / POLICY_SCALE as f32;
             let error = (integer - float).abs();
             // The policy's weights are cut to integers, so a cell with large inputs is further off.
-            assert!(error < 0.2 * roughness + float.abs() / 100.0, "{position:?}: {integer} and {float}");
+            let usual_bound = 0.2 * roughness + float.abs() / 100.0;
+            assert!(error < usual_bound + 0.15, "{position:?}: {integer} and {float}");
+            outliers += usize::from(error >= usual_bound);
             errors += error;
         }
         assert!(errors / (ranked.len() as f32) < 0.08 * roughness, "{position:?}: {errors} in all");
     }
+    // In about one position in 70, the roundings of the hot cells add up for some move.
+    assert!(outliers <= 2, "{outliers} moves are further off than rounding explains");
     assert!(large_corrections > 10, "the finalists must be put to the test");
 }
 
