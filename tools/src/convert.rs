@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, path::PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use guzhi_study::{Branch, NodeId, Record, write_sgf};
-use guzhi_tools::terminal::{self, harmless};
+use guzhi_support::terminal::{self, harmless};
 
 use crate::{
     files::{self, Target},

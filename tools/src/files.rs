@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use guzhi_study::{Branch, Collection, Hints, write_psq, write_sgf};
-pub use guzhi_tools::disk::replace;
+pub use guzhi_support::disk::replace;
 
 /// A wrong path should not fill the memory.
 pub const MOST_BYTES: u64 = 128 << 20;

@@ -36,7 +36,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    guzhi_tools::terminal::exit_code(match Command::parse() {
+    guzhi_support::terminal::exit_code(match Command::parse() {
         Command::Play(args) => play::run(&args),
         Command::Analyse(args) => analyse::run(&args),
         Command::Solve(args) => solve::run(&args),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::Parser;
 use guzhi::engine::Limits;
-use guzhi_tools::terminal;
+use guzhi_support::terminal;
 use serde::Serialize;
 
 use crate::{

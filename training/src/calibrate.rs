@@ -10,7 +10,7 @@ use guzhi::{
     random::{Random, mix},
     search::{Params, score},
 };
-use guzhi_tools::progress;
+use guzhi_support::progress;
 
 use crate::{
     files,

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 use guzhi::eval::Weights;
-pub use guzhi_tools::disk::replace;
+pub use guzhi_support::disk::replace;
 
 /// The bytes of a weights file, checked, or of the embedded weights.
 pub fn weights(path: Option<&Path>) -> Result<Vec<u8>> {

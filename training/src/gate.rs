@@ -10,7 +10,7 @@ use guzhi::{
     random::{Random, mix},
     search::Params,
 };
-use guzhi_tools::{
+use guzhi_support::{
     elo::{Pairs, Sprt},
     progress,
 };

@@ -38,7 +38,7 @@ enum Command {
 }
 
 fn main() -> std::process::ExitCode {
-    guzhi_tools::terminal::exit_code(match Command::parse() {
+    guzhi_support::terminal::exit_code(match Command::parse() {
         Command::Learn(args) => learn::run(&args),
         Command::Seed(args) => seed::run(&args),
         Command::Openings(args) => openings::run(&args),

@@ -13,7 +13,7 @@ use guzhi::{
     random::{Random, mix},
     search::Params,
 };
-use guzhi_tools::{journal::Journal, progress, shard::Shard};
+use guzhi_support::{journal::Journal, progress, shard::Shard};
 
 use crate::{
     files,

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use guzhi::game::{Colour, Position, RenjuOpening, Rule};
-use guzhi_tools::terminal::{self, harmless};
+use guzhi_support::terminal::{self, harmless};
 use serde::Serialize;
 
 use crate::subject::Subject;

@@ -15,7 +15,7 @@ use guzhi::{
     game::parse_pos,
 };
 use guzhi_study::{Explanation, Format, Review, write_sgf};
-use guzhi_tools::{
+use guzhi_support::{
     progress,
     terminal::{self, harmless},
 };

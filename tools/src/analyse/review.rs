@@ -6,7 +6,7 @@ use guzhi::{
     game::{Content, Outcome},
 };
 use guzhi_study::{Branch, Mark, Review, ReviewedMove};
-use guzhi_tools::terminal::harmless;
+use guzhi_support::terminal::harmless;
 use guzhi_view::{Prior, Stone, Verdict};
 use serde::Serialize;
 

@@ -4,7 +4,7 @@ use std::{num::NonZero, path::PathBuf};
 
 use clap::Parser;
 use guzhi::game::{OpeningRule, Rule, Size};
-use guzhi_tools::{elo::Sprt, shard::Shard};
+use guzhi_support::{elo::Sprt, shard::Shard};
 
 use super::{
     entrant::Entrant,

@@ -6,7 +6,7 @@ use std::{
 };
 
 use guzhi::game::Colour;
-use guzhi_tools::terminal::harmless;
+use guzhi_support::terminal::harmless;
 
 use super::pace::NO_CLOCK;
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use guzhi::game::{Cell, Position, Symmetry};
-use guzhi_tools::{elo::Pairs, ratings::Round};
+use guzhi_support::{elo::Pairs, ratings::Round};
 
 use super::played::Played;
 

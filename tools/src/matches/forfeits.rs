@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use guzhi_tools::terminal::{self, harmless};
+use guzhi_support::terminal::{self, harmless};
 
 use super::played::Played;
 

@@ -26,7 +26,7 @@ mod terms;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use guzhi_tools::{ratings::Anchor, terminal};
+use guzhi_support::{ratings::Anchor, terminal};
 
 pub use self::args::{Args, MergeArgs};
 use self::{

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
-use guzhi_tools::ratings::Anchor;
+use guzhi_support::ratings::Anchor;
 
 use super::entrant::Entrant;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::Result;
 use guzhi::game::{Colour, parse_pos};
 use guzhi_study::{GameResult, NodeId, Record};
-use guzhi_tools::terminal::harmless;
+use guzhi_support::terminal::harmless;
 use serde::{Deserialize, Serialize};
 
 use super::terms::Terms;

@@ -6,7 +6,7 @@
 use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
-use guzhi_tools::{journal::Journal, terminal};
+use guzhi_support::{journal::Journal, terminal};
 
 use super::{evidence::Evidence, played::Played, terms::Terms};
 

@@ -11,7 +11,7 @@ use guzhi::{
     engine::{Engine, Limits, Options},
     game::Position,
 };
-use guzhi_tools::{progress, terminal};
+use guzhi_support::{progress, terminal};
 use indicatif::ProgressBar;
 
 use super::{

@@ -1,6 +1,6 @@
 //! The numbers of the games that one run plays. They are never listed, as an SPRT may ask for billions.
 
-use guzhi_tools::shard::Shard;
+use guzhi_support::shard::Shard;
 
 #[derive(Clone, Copy)]
 pub struct Schedule {

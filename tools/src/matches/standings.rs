@@ -1,6 +1,6 @@
 //! The league table: ranks, joint ratings, points and the cross table.
 
-use guzhi_tools::{
+use guzhi_support::{
     ratings::{self, Anchor, Encounter},
     terminal::harmless,
 };

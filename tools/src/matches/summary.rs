@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use guzhi_tools::{elo::Sprt, ratings::Anchor, terminal::harmless};
+use guzhi_support::{elo::Sprt, ratings::Anchor, terminal::harmless};
 use serde::Serialize;
 
 use super::{

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 use guzhi::game::{Opening, OpeningRule, Position, Rule, Size, write_pos};
 use guzhi_study::{Branch, Hints, Record};
-use guzhi_tools::terminal;
+use guzhi_support::terminal;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 

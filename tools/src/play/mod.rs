@@ -15,7 +15,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind};
-use guzhi_tools::terminal;
+use guzhi_support::terminal;
 
 pub use self::args::Args;
 use self::{screen::Screen, sitting::Sitting};

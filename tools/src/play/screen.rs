@@ -17,7 +17,7 @@ use guzhi::{
     engine::Method,
     game::{Cell, Colour, Outcome, Size},
 };
-use guzhi_tools::terminal::harmless;
+use guzhi_support::terminal::harmless;
 
 use super::sitting::Sitting;
 use crate::board::{self, LEFT, Marks};

@@ -8,7 +8,7 @@ use guzhi::{
     eval::{Side, Simd, Weights, window::ROWS},
     random::{Random, mix},
 };
-use guzhi_tools::progress;
+use guzhi_support::progress;
 
 use super::{
     learner::Learner,

@@ -24,7 +24,7 @@ use guzhi::{
     game::Rule,
     random::Random,
 };
-use guzhi_tools::terminal;
+use guzhi_support::terminal;
 
 pub use self::{
     checkpoint::Checkpoint,

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use guzhi_tools::{disk, shard::Shard};
+use guzhi_support::{disk, shard::Shard};
 
 pub struct Folder(PathBuf);
 

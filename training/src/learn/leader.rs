@@ -8,7 +8,7 @@ use guzhi::{
     random::{Random, mix},
     search::Params,
 };
-use guzhi_tools::{elo::Sprt, terminal};
+use guzhi_support::{elo::Sprt, terminal};
 
 use super::{Args, folder::Folder};
 use crate::{

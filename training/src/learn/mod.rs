@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use clap::{Parser, value_parser};
-use guzhi_tools::shard::Shard;
+use guzhi_support::shard::Shard;
 
 use self::{folder::Folder, leader::Leader, stage::Stage};
 use crate::{archive::HELD_OUT, fit::Recipe};

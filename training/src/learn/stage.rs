@@ -15,7 +15,7 @@ use guzhi::{
     random::{Random, mix},
     search::Params,
 };
-use guzhi_tools::journal::Journal;
+use guzhi_support::journal::Journal;
 
 use super::{Args, folder::Folder};
 use crate::{

@@ -5,7 +5,7 @@
 use std::env;
 
 use fastrand::Rng;
-use guzhi_tools::{
+use guzhi_support::{
     elo::{Pairs, Sprt, score_of},
     ratings::{self, Anchor, Encounter, Round},
 };
