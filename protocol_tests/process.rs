@@ -81,7 +81,7 @@ fn a_weights_file_replaces_the_embedded_weights() {
         replies(output).iter().map(|line| line.split(" n/ms").next().unwrap().into()).collect()
     };
     let usual = untimed(script(&mut brain::command(), input.as_bytes()));
-    let mut weights = include_bytes!("../src/eval/weights.bin").to_vec();
+    let mut weights = include_bytes!("../src/nnue/weights.bin").to_vec();
     assert_eq!(untimed(play_with(&weights)), usual);
     // A changed file either plays otherwise or is refused as damaged. It is never passed over.
     let length = weights.len();

@@ -37,10 +37,10 @@ pub mod solve;
 
 #[cfg(feature = "internals")]
 #[doc(hidden)]
-pub mod eval;
+pub mod nnue;
 #[cfg(not(feature = "internals"))]
 #[allow(dead_code, unused_imports, reason = "some of it serves only the trainer")]
-mod eval;
+mod nnue;
 
 #[cfg(feature = "internals")]
 #[doc(hidden)]

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::{Engine, Fallback, Level, Limits, Report};
 use crate::{
-    eval::{Evaluator, MAX_VALUE},
     game::{Cell, Error, Position},
+    nnue::{Evaluator, MAX_VALUE},
     random::Random,
     search::{self, Budget, Goal, Task},
     threats::Board,
@@ -93,7 +93,7 @@ impl Engine {
                 if nodes_left == 0 || task.budget.is_over() {
                     return Ok(());
                 }
-                // Scores swing with depth, so the earlier rounds keep a say.
+                // Scores uncertainty with depth, so the earlier rounds keep a say.
                 proposal.error = proposal.error / 3 + (findings.variations[0].score - wanted).abs();
                 proposal.report = Some(Report::new(&findings));
             }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::{Fallback, Level, Options};
 use crate::{
-    eval::{Network, Weights},
     game::{Cell, Content, Position, Rule, Size},
+    nnue::{Network, Weights},
     search::{self, Budget, Experience, Table},
 };
 

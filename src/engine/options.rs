@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::{eval::Simd, game::Position, search::Noise};
+use crate::{game::Position, nnue::Simd, search::Noise};
 
 /// The settings that outlast a search. Fields may be added, so end a literal with `..Options::default()`.
 ///

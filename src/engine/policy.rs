@@ -2,8 +2,8 @@
 
 use super::Engine;
 use crate::{
-    eval::{Evaluator, POLICY_SCALE},
     game::{Cell, Position},
+    nnue::{Evaluator, POLICY_SCALE},
     search::Budget,
     threats::{Board, POINTS, Point, PointSet},
 };

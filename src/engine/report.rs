@@ -3,8 +3,8 @@
 use std::{fmt, time::Duration};
 
 use crate::{
-    eval::{MAX_VALUE, scaled_win_rate},
     game::Cell,
+    nnue::{MAX_VALUE, scaled_win_rate},
     search::{
         Budget, Findings,
         score::{PROVEN, WIN},

@@ -1,21 +1,21 @@
 //! What the search makes of the network's estimate of a node.
 
 use super::{contexts::Contexts, node::Searcher};
-use crate::eval::{Estimate, MAX_VALUE, Swing};
+use crate::nnue::{Estimate, MAX_VALUE, Uncertainty};
 
 impl Searcher<'_> {
     /// The network's estimate, with the value drawn towards the parent's and mended by what the search has learned.
     #[inline]
     pub fn estimate(&mut self, ply: i32) -> Estimate {
-        const MOST_SKEW: i32 = 3 * Swing::USUAL;
-        let (Estimate { value, swing }, params) = (self.evaluator.estimate(&self.board), self.params);
+        const MOST_SKEW: i32 = 3 * Uncertainty::USUAL;
+        let (Estimate { value, uncertainty }, params) = (self.evaluator.estimate(&self.board), self.params);
         let surprise = value + self.plies[ply as usize - 1].value;
         let percent = if surprise > 0 { params.parent_percent } else { params.parent_percent_worse };
-        let percent = percent + swing.excess(params.parent_percent_per_swing);
-        let skew = swing.rise.min(MOST_SKEW) - swing.fall.min(MOST_SKEW);
+        let percent = percent + uncertainty.excess(params.parent_percent_per_swing);
+        let skew = uncertainty.rise.min(MOST_SKEW) - uncertainty.fall.min(MOST_SKEW);
         let correction = self.history.correction(&self.plies[ply as usize].contexts, params);
         let value = value + (skew * params.skew - surprise * percent) / 100 + correction;
-        Estimate { value: value.clamp(-MAX_VALUE, MAX_VALUE), swing }
+        Estimate { value: value.clamp(-MAX_VALUE, MAX_VALUE), uncertainty }
     }
 
     pub fn estimate_root(&mut self) -> Estimate {
@@ -30,8 +30,8 @@ impl Searcher<'_> {
         let block = must_block.then(|| self.board.blocks().find(|&block| self.board.is_legal(block)));
         let Some(block) = block.flatten() else { return self.evaluator.estimate(&self.board) };
         self.board.play(block);
-        let Estimate { value, swing } = self.estimate_after_blocks();
+        let Estimate { value, uncertainty } = self.estimate_after_blocks();
         self.board.undo();
-        Estimate { value: -value, swing: Swing { fall: swing.rise, rise: swing.fall } }
+        Estimate { value: -value, uncertainty: Uncertainty { fall: uncertainty.rise, rise: uncertainty.fall } }
     }
 }

@@ -37,7 +37,7 @@ pub struct Case {
 impl Case {
     #[inline]
     pub fn new(outlook: &Outlook, beta: i32) -> Self {
-        let spread = (outlook.params.forecast_floor + (outlook.swing.fall + outlook.swing.rise) / 2).max(1);
+        let spread = (outlook.params.forecast_floor + (outlook.uncertainty.fall + outlook.uncertainty.rise) / 2).max(1);
         let lead = ((outlook.value - beta) * SPREAD_ONE / spread).clamp(-MOST_LEAD, MOST_LEAD);
         let classes = [
             LEADS + 2 * ((lead + MOST_LEAD) / LEAD_CLASS) as usize + usize::from(outlook.known_depth > 0),
@@ -110,8 +110,8 @@ fn chance(lead: i32) -> i32 {
 mod tests {
     use super::*;
     use crate::{
-        eval::Swing,
         game::{Position, Rule, Size},
+        nnue::Uncertainty,
     };
 
     const PARAMS: &Params = &Params::TUNED;
@@ -119,7 +119,7 @@ mod tests {
     /// A node five moves below the root h8 i9, whose value is `lead` above beta.
     fn node(moves: &str, lead: i32) -> (Case, Board) {
         let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, &format!("h8i9{moves}"));
-        let (board, swing) = (Board::new(&position.unwrap()), Swing { fall: 100, rise: 100 });
+        let (board, uncertainty) = (Board::new(&position.unwrap()), Uncertainty { fall: 100, rise: 100 });
         let (kind, depth, value) = (Kind::Cut, 2 * PLY, lead);
         let outlook = Outlook {
             params: PARAMS,
@@ -129,7 +129,7 @@ mod tests {
             ply: 5,
             value,
             known_depth: 0,
-            swing,
+            uncertainty,
             threatened: false,
         };
         (Case::new(&outlook, 0), board)

@@ -36,7 +36,7 @@ pub use table::Table;
 pub use threads::search;
 
 use crate::{
-    eval::{Network, Simd},
+    nnue::{Network, Simd},
     threats::{Board, Point, PointSet},
 };
 

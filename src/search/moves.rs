@@ -9,7 +9,7 @@ use super::{
     selectivity::Outlook,
 };
 use crate::{
-    eval::Ranked,
+    nnue::Ranked,
     threats::{Defences, Point, PointSet, Threats},
 };
 

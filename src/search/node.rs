@@ -19,7 +19,7 @@ use super::{
     wins::Wins,
 };
 use crate::{
-    eval::{Estimate, Evaluator, MAX_VALUE, Ranked},
+    nnue::{Estimate, Evaluator, MAX_VALUE, Ranked},
     threats::{Board, Point},
 };
 
@@ -161,7 +161,7 @@ impl<'a> Searcher<'a> {
             (outlook.value, outlook.known_depth) = (entry.score, entry.depth);
         }
         if may_win && outlook.value < query.beta {
-            outlook.value = (outlook.value + estimate.swing.rise * self.params.win_hope / 100).min(query.beta);
+            outlook.value = (outlook.value + estimate.uncertainty.rise * self.params.win_hope / 100).min(query.beta);
         }
         let may_gamble = query.kind != Kind::Principal && !is_decisive(query.beta);
         let case = may_gamble.then(|| Case::new(&outlook, query.beta));
@@ -260,7 +260,7 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    pub fn outlook(&self, query: Query, Estimate { value, swing }: Estimate) -> Outlook<'a> {
+    pub fn outlook(&self, query: Query, Estimate { value, uncertainty }: Estimate) -> Outlook<'a> {
         Outlook {
             params: self.params,
             kind: query.kind,
@@ -269,7 +269,7 @@ impl<'a> Searcher<'a> {
             ply: query.ply,
             value,
             known_depth: 0,
-            swing,
+            uncertainty,
             threatened: self.board.is_threatened(),
         }
     }

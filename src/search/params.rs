@@ -1,7 +1,7 @@
 //! The tuned numbers that shape the search's tree and its use of the clock. `guzhi-train selfplay --tune` finds new values for this list.
 //!
 //! Depths are in hundredths of a ply, gaps in policy units and margins in value units. A usual fall or rise is
-//! `Swing::USUAL` of those.
+//! `Uncertainty::USUAL` of those.
 //!
 //! A line gives the value for a short search, the tuner's nudge, and after `long` what a long search adds. The two want
 //! different trees: a short one lives on forcing lines, and a long one gains more from breadth near its root.
@@ -41,7 +41,7 @@ params! {
     /// The percentage of each `long` amount that a long search adds. Short games cannot tell, so only `--nudge` moves it.
     long_percent: 100, 0;
 
-    /// Half the first window around the last iteration's score, and what a usual swing adds to it.
+    /// Half the first window around the last iteration's score, and what a usual uncertainty adds to it.
     aspiration: 45, 12, long -6;
     aspiration_swing: 1, 8;
     /// Shallower iterations have no window.
@@ -51,9 +51,9 @@ params! {
     parent_percent: 3, 12;
     /// The same where the last move seems to have gained on the parent's value, which is more often an error.
     parent_percent_worse: 24, 14, long 5;
-    /// Added to either where the swing is twice the usual.
+    /// Added to either where the uncertainty is twice the usual.
     parent_percent_per_swing: 8, 10;
-    /// The percentage of the swing's rise less its fall that is added to a value.
+    /// The percentage of the uncertainty's rise less its fall that is added to a value.
     skew: 17, 10, long -8;
 
     /// The percentage of each running correction that is added to a value, in the order of the history's contexts.
@@ -104,13 +104,13 @@ params! {
     /// Reverse futility: a node whose value is this far above beta is not searched.
     futility_base: 0, 25;
     futility_per_ply: 7, 15;
-    /// That margin also takes this percentage of the swing's fall.
+    /// That margin also takes this percentage of the uncertainty's fall.
     futility_fall: 43, 30;
     futility_fall_per_ply: 37, 12, long 2;
     /// Razoring: a node whose value is this far below alpha tries only a win by fours.
     razor_base: 35, 50;
     razor_per_ply: 78, 30, long 17;
-    /// That margin also takes this percentage of the swing's rise.
+    /// That margin also takes this percentage of the uncertainty's rise.
     razor_rise: 79, 40;
     razor_rise_per_ply: 70, 25, long -8;
     /// Where the value is a score from the table, both margins leave out this percentage of its depth.
@@ -123,7 +123,7 @@ params! {
     /// The same for each rise below beta, near the horizon and far from it.
     trim_deficit: 36, 18;
     trim_deficit_deep: 19, 25, long -16;
-    /// The depth that a node loses when its swing is an eighth of a sharp one, near the horizon and far from it.
+    /// The depth that a node loses when its uncertainty is an eighth of a sharp one, near the horizon and far from it.
     trim_calm: 108, 35;
     trim_calm_deep: 18, 40;
 
@@ -167,7 +167,7 @@ params! {
     singular_depth: 743, 100, long 37;
     /// How much shallower than the node the table's entry may be.
     singular_table_slack: 204, 80;
-    /// How far the other moves must stay behind for each ply, and what a usual swing adds to that.
+    /// How far the other moves must stay behind for each ply, and what a usual uncertainty adds to that.
     singular_margin_per_ply: 2, 4;
     singular_margin_swing: 7, 3;
     singular_extension: 64, 25, long -8;
@@ -211,7 +211,7 @@ params! {
     time_per_fall: 175, 60;
     /// Added in full if all nodes went to other moves than the best.
     time_per_rivalry: 51, 50;
-    /// The percentage by which all that grows if the root's swing is twice the usual.
+    /// The percentage by which all that grows if the root's uncertainty is twice the usual.
     time_per_swing: 15, 25;
 }
 

@@ -1,7 +1,7 @@
 //! Hands out a node's moves, best first, and ranks them only if the table's move is not enough.
 
 use crate::{
-    eval::Ranked,
+    nnue::Ranked,
     threats::{Point, PointSet},
 };
 

@@ -1,7 +1,7 @@
 //! What a node is asked, and how much of its answer is believed.
 
 use super::{score::is_decisive, selectivity::Kind};
-use crate::eval::MAX_VALUE;
+use crate::nnue::MAX_VALUE;
 
 /// The question put to a node.
 #[derive(Clone, Copy)]

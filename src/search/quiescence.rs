@@ -8,7 +8,7 @@ use super::{
     table::{Bound, Entry},
 };
 use crate::{
-    eval::Estimate,
+    nnue::Estimate,
     threats::{Point, Threats},
 };
 

@@ -14,7 +14,7 @@ use super::{
     timekeeper::{Iteration, PROVEN_SHARE, Timekeeper},
 };
 use crate::{
-    eval::{Estimate, MAX_VALUE},
+    nnue::{Estimate, MAX_VALUE},
     random::mix,
     threats::{Point, PointSet, Threats},
 };
@@ -208,7 +208,7 @@ impl<'a> Root<'a> {
     fn is_time_up(&mut self, before: i32) -> bool {
         let (RootMove { score, nodes, .. }, all_nodes) = (&self.moves[0], self.searcher.meter.nodes);
         let rivalry = (100 - 100 * nodes / all_nodes.max(1)) as i32;
-        let iteration = Iteration { fall: before - score, rivalry, swing: self.estimate.swing };
+        let iteration = Iteration { fall: before - score, rivalry, uncertainty: self.estimate.uncertainty };
         let share = self.timekeeper.share(&iteration, self.task.params);
         if is_proven(*score) && self.keeps_promise() {
             self.task.budget.has_used(PROVEN_SHARE, all_nodes)
@@ -266,7 +266,7 @@ impl<'a> Root<'a> {
             return;
         }
         let params = self.task.params;
-        let narrow = (params.aspiration + self.estimate.swing.scale(params.aspiration_swing)).max(4);
+        let narrow = (params.aspiration + self.estimate.uncertainty.scale(params.aspiration_swing)).max(4);
         let mut margin = if depth < params.aspiration_depth { INFINITE } else { narrow };
         // The window takes in proofs only once the game is as good as decided.
         let lower = |score: i32, margin: i32| match score {

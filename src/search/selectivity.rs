@@ -2,7 +2,7 @@
 
 use super::{PLY, Params, picker::Pick};
 use crate::{
-    eval::{POLICY_SCALE, Swing},
+    nnue::{POLICY_SCALE, Uncertainty},
     threats::Threats,
 };
 
@@ -40,7 +40,7 @@ pub struct Outlook<'a> {
     pub value: i32,
     /// The depth of the search that the value comes from, if the table had a better one than the network's.
     pub known_depth: i32,
-    pub swing: Swing,
+    pub uncertainty: Uncertainty,
     /// Whether the moves are restricted to defences and fours.
     pub threatened: bool,
 }
@@ -50,11 +50,11 @@ impl Outlook<'_> {
         amount * self.depth / PLY
     }
 
-    /// A fixed part and a percentage of `swing`. Each is a base, and what it gains for each ply that is not yet known.
-    fn margin(&self, fixed: (i32, i32), percent: (i32, i32), swing: i32) -> i32 {
+    /// A fixed part and a percentage of `uncertainty`. Each is a base, and what it gains for each ply that is not yet known.
+    fn margin(&self, fixed: (i32, i32), percent: (i32, i32), uncertainty: i32) -> i32 {
         let unknown = self.depth - self.known_depth.min(self.depth) * self.params.known_depth_percent / 100;
         let grown = |(base, per_ply): (i32, i32)| base + per_ply * unknown / PLY;
-        (grown(fixed) + swing * grown(percent) / 100).max(0)
+        (grown(fixed) + uncertainty * grown(percent) / 100).max(0)
     }
 
     /// Goes from `shallow` at the horizon to `deep`, where it stays, so that what short games tune holds in long ones.
@@ -67,29 +67,30 @@ impl Outlook<'_> {
     pub fn allows_reverse_futility(&self, beta: i32) -> bool {
         let params = self.params;
         let percent = (params.futility_fall, params.futility_fall_per_ply);
-        self.value - self.margin((params.futility_base, params.futility_per_ply), percent, self.swing.fall) >= beta
+        self.value - self.margin((params.futility_base, params.futility_per_ply), percent, self.uncertainty.fall)
+            >= beta
     }
 
     /// Whether it is so far below alpha that only a run of fours could help.
     pub fn allows_razoring(&self, alpha: i32) -> bool {
         let params = self.params;
         let percent = (params.razor_rise, params.razor_rise_per_ply);
-        self.value + self.margin((params.razor_base, params.razor_per_ply), percent, self.swing.rise) <= alpha
+        self.value + self.margin((params.razor_base, params.razor_per_ply), percent, self.uncertainty.rise) <= alpha
     }
 
-    /// How far the value is below `bound`, in hundredths of the swing that would take it there.
+    /// How far the value is below `bound`, in hundredths of the uncertainty that would take it there.
     fn deficit(&self, bound: i32) -> i32 {
-        let swing = if bound > self.value { self.swing.rise } else { self.swing.fall };
-        ((bound - self.value) * 100 / (swing + self.params.swing_floor).max(1)).clamp(-400, 400)
+        let uncertainty = if bound > self.value { self.uncertainty.rise } else { self.uncertainty.fall };
+        ((bound - self.value) * 100 / (uncertainty + self.params.swing_floor).max(1)).clamp(-400, 400)
     }
 
     /// The depth that a node can spare, because its outcome is hardly in doubt or little is at stake.
     pub fn trim(&self, beta: i32) -> i32 {
-        /// A swing this wide loses nothing, and none counts as narrower than the least.
+        /// An uncertainty this wide loses nothing, and none counts as narrower than the least.
         const SHARP: i32 = 512;
         const LEAST: i32 = 16;
         let (params, deficit) = (self.params, self.deficit(beta));
-        let halvings = (log2(SHARP) - log2(LEAST + self.swing.fall + self.swing.rise)).max(0);
+        let halvings = (log2(SHARP) - log2(LEAST + self.uncertainty.fall + self.uncertainty.rise)).max(0);
         let calm = halvings * self.by_depth(params.trim_calm, params.trim_calm_deep) / (3 * LOG_ONE);
         let rate = if deficit > 0 {
             self.by_depth(params.trim_deficit, params.trim_deficit_deep)
@@ -101,7 +102,8 @@ impl Outlook<'_> {
 
     /// How far all other moves must stay behind the table's for it to be the only good one.
     pub fn singular_margin(&self) -> i32 {
-        self.per_ply(self.params.singular_margin_per_ply + self.swing.scale(self.params.singular_margin_swing)).max(0)
+        self.per_ply(self.params.singular_margin_per_ply + self.uncertainty.scale(self.params.singular_margin_swing))
+            .max(0)
     }
 
     /// The largest policy gap still worth a search.
@@ -142,7 +144,8 @@ impl Outlook<'_> {
         let reduction = params.reduce_base
             + self.by_depth(params.reduce_per_gap, params.reduce_per_gap_deep) * pick.gap / POLICY_SCALE
             + params.reduce_late * lateness * log2(searched + 1) / (LOG_ONE * LOG_ONE)
-            - (self.swing.rise.min(4 * Swing::USUAL) - Swing::USUAL) * params.reduce_less_per_rise / Swing::USUAL
+            - (self.uncertainty.rise.min(4 * Uncertainty::USUAL) - Uncertainty::USUAL) * params.reduce_less_per_rise
+                / Uncertainty::USUAL
             - (NEAR_ROOT - self.ply).max(0) * params.reduce_less_near_root
             + match self.kind {
                 Kind::Principal => -params.reduce_less_on_pv,

@@ -1,13 +1,13 @@
 //! The transposition table, shared by all threads without locks.
 //!
 //! An entry is two words: its data, and its key exclusive-ored with the data. A torn write then
-//! reads as a miss. The key's top bits choose the bucket, so the swing takes their place.
+//! reads as a miss. The key's top bits choose the bucket, so the uncertainty takes their place.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::{score, system};
 use crate::{
-    eval::{Estimate, Swing},
+    nnue::{Estimate, Uncertainty},
     prefetch::prefetch,
     threats::Point,
 };
@@ -24,7 +24,7 @@ const DEPTH_LOST_EACH_SEARCH: i32 = 400;
 
 const SWING_BITS: u32 = 16;
 /// A fall and a rise get a byte each.
-const SWING_UNIT: i32 = Swing::MOST / 255;
+const SWING_UNIT: i32 = Uncertainty::MOST / 255;
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +42,7 @@ pub struct Entry {
     pub best: Point,
     /// Whether the position has been on the principal variation.
     pub was_principal: bool,
-    /// The node's value and swing before any search.
+    /// The node's value and uncertainty before any search.
     pub estimate: Estimate,
 }
 
@@ -96,17 +96,17 @@ impl Entry {
 
     #[inline]
     fn check(self, key: u64, data: u64) -> u64 {
-        let Swing { fall, rise } = self.estimate.swing;
+        let Uncertainty { fall, rise } = self.estimate.uncertainty;
         (key ^ data) << SWING_BITS | ((fall / SWING_UNIT) << 8 | (rise / SWING_UNIT)) as u64
     }
 
     #[inline]
     fn unpack(check: u64, data: u64) -> Self {
-        let swing =
-            Swing { fall: i32::from((check >> 8) as u8) * SWING_UNIT, rise: i32::from(check as u8) * SWING_UNIT };
+        let uncertainty =
+            Uncertainty { fall: i32::from((check >> 8) as u8) * SWING_UNIT, rise: i32::from(check as u8) * SWING_UNIT };
         Self {
             score: (data as i16).into(),
-            estimate: Estimate { value: ((data >> 16) as i16).into(), swing },
+            estimate: Estimate { value: ((data >> 16) as i16).into(), uncertainty },
             best: Point::from_index((data >> 32) as usize),
             bound: [Bound::AtMost, Bound::AtMost, Bound::AtLeast, Bound::Exact][(data >> 42) as usize & 3],
             depth: (data >> 44) as i32 & DEEPEST,
@@ -217,7 +217,7 @@ mod tests {
     fn a_win_keeps_its_distance_from_the_position() {
         let table = Table::new(0);
         let best = Point::from_index(300);
-        let estimate = Estimate { value: -70, swing: Swing { fall: 24, rise: Swing::MOST } };
+        let estimate = Estimate { value: -70, uncertainty: Uncertainty { fall: 24, rise: Uncertainty::MOST } };
         let entry =
             Entry { score: score::win_at(9), bound: Bound::AtLeast, depth: 250, best, was_principal: true, estimate };
         table.put(77, 4, entry);

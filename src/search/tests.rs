@@ -10,8 +10,8 @@ use super::{
     table::{Bound, Entry},
 };
 use crate::{
-    eval::{Estimate, Evaluator, Network, Simd, Swing, Weights, layout},
     game::{Position, Rule, Size, samples},
+    nnue::{Estimate, Evaluator, Network, Simd, Uncertainty, Weights, layout},
     threats::{Board, Point},
 };
 
@@ -122,7 +122,8 @@ fn a_node_that_is_not_searched_keeps_what_a_shallower_search_found() {
     let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
     let point = board.nearby().iter().next().unwrap();
     for (value, score, bound) in [(500, -900, Bound::AtMost), (-500, 900, Bound::AtLeast)] {
-        let (table, estimate) = (Table::new(1 << 16), Estimate { value, swing: Swing { fall: 100, rise: 100 } });
+        let (table, estimate) =
+            (Table::new(1 << 16), Estimate { value, uncertainty: Uncertainty { fall: 100, rise: 100 } });
         table.put(board.key_after(point), 1, Entry { depth: PLY, ..Entry::leaf(score, bound, Point::NONE, estimate) });
         let task = Task::new(&board, &network, &table, Budget::nodes(u64::MAX));
         let query = Query { alpha: 0, beta: 1, depth: 2 * PLY, ply: 0, kind: Kind::Cut };

@@ -1,7 +1,7 @@
 //! Whether another iteration is worth its time. The shares are percentages of the budget's target.
 
 use super::Params;
-use crate::eval::Swing;
+use crate::nnue::Uncertainty;
 
 /// A proof needs only a short look for a quicker one.
 pub const PROVEN_SHARE: u32 = 10;
@@ -16,7 +16,7 @@ pub struct Iteration {
     /// The percentage of all nodes so far that went to other moves than the best.
     pub rivalry: i32,
     /// The root's own.
-    pub swing: Swing,
+    pub uncertainty: Uncertainty,
 }
 
 #[derive(Default)]
@@ -37,7 +37,7 @@ impl Timekeeper {
             + params.time_per_fall * iteration.fall.clamp(0, MOST_FALL) / 100
             + params.time_per_rivalry * iteration.rivalry / 100;
         self.instability /= 2;
-        let stake = 100 + iteration.swing.excess(params.time_per_swing).min(params.time_per_swing);
+        let stake = 100 + iteration.uncertainty.excess(params.time_per_swing).min(params.time_per_swing);
         (share * stake / 100).max(LEAST_SHARE) as u32
     }
 }

@@ -29,8 +29,8 @@ use std::{
 use self::{fours::Fours, threats::ThreatTree};
 use crate::{
     engine::Limits,
-    eval::Network,
     game::{Cell, Position},
+    nnue::Network,
     search::{Budget, Meter, short_win},
     threats::{Board, Point, Threats},
 };

@@ -7,8 +7,8 @@ use super::{
     fours::{Fours, THREAT_FOURS, relevance_zone, still_wins},
 };
 use crate::{
-    eval::{Estimate, Evaluator, Network, POLICY_SCALE, Simd, scaled_win_rate},
     game::Colour,
+    nnue::{Estimate, Evaluator, Network, POLICY_SCALE, Simd, scaled_win_rate},
     threats::{Board, POINTS, Point, PointSet, Threats},
 };
 
@@ -23,7 +23,7 @@ const EFFORT_SCALE: i32 = 270;
 const DEPTH_SCALE: f32 = 25.0;
 /// It grows with this power of the defender's fours.
 const DELAY_POWER: f32 = 0.7;
-/// It falls with the root of the swing in the attacker's favour, to which the least is added.
+/// It falls with the root of the uncertainty in the attacker's favour, to which the least is added.
 const SHARP_SWING: f32 = 340.0;
 const LEAST_SWING: f32 = 30.0;
 /// The powers to which the policy is raised. A proof's attack is often unlikely, and its hardest defence seldom is.
@@ -194,8 +194,9 @@ impl<'a> ThreatTree<'a> {
 
     /// How hard the attacker's win may be to prove from here.
     fn effort(&mut self, board: &Board) -> f32 {
-        let Estimate { value, swing } = self.evaluator.estimate(board);
-        let (lead, hope) = if board.to_move() == self.attacker { (value, swing.rise) } else { (-value, swing.fall) };
+        let Estimate { value, uncertainty } = self.evaluator.estimate(board);
+        let (lead, hope) =
+            if board.to_move() == self.attacker { (value, uncertainty.rise) } else { (-value, uncertainty.fall) };
         // Each of the defender's fours is one more reply at every turn, and a calm position hides no quick win.
         let delays = (board.all_forcing(!self.attacker).iter().count() as f32 / 4.0 + 0.5).powf(DELAY_POWER);
         let calm = (SHARP_SWING / (hope as f32 + LEAST_SWING)).sqrt();

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Parser;
 use guzhi::{
     engine::WIN_RATE_SCALE,
-    eval::Weights,
+    nnue::Weights,
     random::{Random, mix},
     search::{Params, score},
 };

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
-use guzhi::eval::Weights;
+use guzhi::nnue::Weights;
 pub use guzhi_support::disk::replace;
 
 /// The bytes of a weights file, checked, or of the embedded weights.

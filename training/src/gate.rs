@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use guzhi::{
-    eval::Weights,
     game::Colour,
+    nnue::Weights,
     random::{Random, mix},
     search::Params,
 };

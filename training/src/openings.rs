@@ -5,8 +5,8 @@ use std::{ops::RangeInclusive, path::PathBuf};
 use anyhow::Result;
 use clap::Parser;
 use guzhi::{
-    eval::{Evaluator, Network, Simd, Weights},
     game::{Position, Rule, Size, write_pos},
+    nnue::{Evaluator, Network, Simd, Weights},
     random::Random,
     search::Params,
     threats::Board,

@@ -5,8 +5,8 @@ use std::{fmt, sync::Arc, time::Duration};
 use clap::Args;
 use guzhi::{
     engine::Clock,
-    eval::{Evaluator, Network, POLICY_SCALE, Simd, Weights},
     game::{Colour, Position, Rule},
+    nnue::{Evaluator, Network, POLICY_SCALE, Simd, Weights},
     random::Random,
     search::{self, Budget, Experience, Goal, Params, Table, Task, Variation, score},
     threats::{Board, POINTS, Point},

@@ -6,14 +6,14 @@ use anyhow::Result;
 use clap::Parser;
 use guzhi::{
     article::LINE_SCORES,
-    eval::{
+    game::Colour,
+    nnue::{
         SideWeights, Weights,
         layout::{self, CHANNELS, HEAD_LENGTH, HOT, SECOND, SHAPES, SIGNALS, TRUNK, VIEW, WEIGHT_ONE},
         links,
         pairings::Pairing,
         window::{self, CENTRE, ENEMY, LENGTH, OWN, REACH, outline},
     },
-    game::Colour,
     random::Random,
     threats::EMPTY,
 };

@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Result, ensure};
 use clap::Parser;
 use guzhi::{
-    eval::Weights,
     game::Colour,
+    nnue::Weights,
     random::{Random, mix},
     search::Params,
 };

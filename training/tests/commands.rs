@@ -6,7 +6,7 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use guzhi::eval::{Side, Weights, layout};
+use guzhi::nnue::{Side, Weights, layout};
 
 fn command(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_guzhi-train"));

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::{
     engine::{Engine, Level, Limits, Report, memory},
-    eval::MAX_VALUE,
     game::{Cell, Position, redundant_offers},
+    nnue::MAX_VALUE,
     random::Random,
     search::{self, Budget, Goal, Task},
     threats::{Board, Point},
@@ -98,7 +98,7 @@ impl<'a> Scout<'a> {
                 if self.is_spent() && round + appraised > 0 {
                     break;
                 }
-                // Scores swing with depth, so the earlier rounds keep a say.
+                // Scores uncertainty with depth, so the earlier rounds keep a say.
                 candidate.cost = if round == 0 { cost } else { (candidate.cost + 3 * cost) / 4 };
                 candidate.offers = offers;
                 appraised += 1;

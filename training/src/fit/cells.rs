@@ -1,6 +1,6 @@
 //! The part of a pass between the rows and the dense layers: cells, their sums, and what they hear.
 
-use guzhi::eval::layout::{CELL_ONE, CHANNELS, GATE_DIVISOR, LAYER_ONE, ROW, SIGNALS};
+use guzhi::nnue::layout::{CELL_ONE, CHANNELS, GATE_DIVISOR, LAYER_ONE, ROW, SIGNALS};
 
 use super::{
     maths::{add, at, at_mut, gated, product, rectified, refill},

@@ -3,12 +3,12 @@
 //! After the line `guzhi-checkpoint 5` come the generation, its games, the optimiser's steps and the length of the
 //! starting weights, as 64-bit numbers. Then come those weights, the learner's 32-bit floats, and the CRC-32 of all
 //! before it. Everything is little-endian. The heads of version 4 end before the finalists' layer, those of version 3
-//! before the stones' layers, those of version 2 before the second layer, and those of version 1 before the swing.
+//! before the stones' layers, those of version 2 before the second layer, and those of version 1 before the uncertainty.
 
 use std::{fs, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use guzhi::eval::{
+use guzhi::nnue::{
     Weights,
     layout::{self, HEAD_LENGTH},
 };

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use clap::Args;
 use guzhi::{
-    eval::{Side, Simd, Weights, window::ROWS},
+    nnue::{Side, Simd, Weights, window::ROWS},
     random::{Random, mix},
 };
 use guzhi_support::progress;
@@ -32,7 +32,7 @@ pub struct Recipe {
     /// How much of a value target comes from later in the game, rather than from the search
     #[arg(long, default_value_t = 0.8, value_parser = share)]
     pub lambda: f32,
-    /// The weight of the policy's loss beside the value's. The swing's is half of it. Ripe weights do better with less
+    /// The weight of the policy's loss beside the value's. The uncertainty's is half of it. Ripe weights do better with less
     #[arg(long, default_value_t = 0.3, value_name = "SHARE", value_parser = share)]
     pub policy_share: f32,
     /// Multiplies the network's policy before it is compared with the moves. Below 1, it is learned sharper
@@ -66,7 +66,8 @@ impl<'a> Course<'a> {
     pub fn new(archive: &'a Archive, places: &[Place], recipe: &Recipe) -> Result<Self> {
         let (held_out, games): (Vec<Place>, Vec<Place>) = places.iter().partition(|place| place.is_held_out);
         ensure!(!games.is_empty() && !held_out.is_empty(), "too few games: one in {HELD_OUT} is held out");
-        let sampler = Sampler::new(recipe.lambda, Scales { policy: recipe.policy_scale, swing: recipe.swing_scale });
+        let sampler =
+            Sampler::new(recipe.lambda, Scales { policy: recipe.policy_scale, uncertainty: recipe.swing_scale });
         Ok(Self { archive, games, held_out, sampler, rate: recipe.rate, policy_share: recipe.policy_share })
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use guzhi::eval::{
+use guzhi::nnue::{
     layout::{self, CHANNELS, FINALIST_GAP, FINALIST_INPUTS, FINALISTS, HOT, LAST_STONE, ROW, TRUNK},
     links::{self, Grades, LINKS},
     pairings::{ARM_STEPS, Pairings},

@@ -1,6 +1,6 @@
 //! The hot cells' part of a pass.
 
-use guzhi::eval::layout::{self, HOT, HOT_GAIN, HOT_POOLED, ROW, STONE_OUTPUTS, THREAT_STATES, TRUNK};
+use guzhi::nnue::layout::{self, HOT, HOT_GAIN, HOT_POOLED, ROW, STONE_OUTPUTS, THREAT_STATES, TRUNK};
 
 use super::{
     cells::{Cells, POOLING},

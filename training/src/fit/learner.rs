@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use guzhi::{
-    eval::{
+    nnue::{
         Side, SideWeights, Weights,
         layout::{self, CELL_ONE, HEAD_LENGTH, SIGNALS, VIEW, WEIGHT_ONE},
         window::{self, CENTRE, ENEMY, LENGTH, OWN, outline},

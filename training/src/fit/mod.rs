@@ -20,8 +20,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use guzhi::{
-    eval::{Side, Weights},
     game::Rule,
+    nnue::{Side, Weights},
     random::Random,
 };
 use guzhi_support::terminal;

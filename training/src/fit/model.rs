@@ -1,6 +1,6 @@
-//! The network's weights in floating point, and its dense layers. `guzhi::eval::layout` describes it.
+//! The network's weights in floating point, and its dense layers. `guzhi::nnue::layout` describes it.
 
-use guzhi::eval::{
+use guzhi::nnue::{
     layout::{
         self, CHANNELS, FINALIST_INPUTS, HEAD_LENGTH, HOT, HOT_KINDS, HOT_POOLED, REGION_OUTPUTS, ROW, SECOND,
         STONE_OUTPUTS, TRUNK, TRUNK_INPUTS,

@@ -1,7 +1,7 @@
 //! One sample's way through the network, forwards and backwards.
 
-use guzhi::eval::{
-    Swing,
+use guzhi::nnue::{
+    Uncertainty,
     layout::{
         self, CHANNELS, OFFSET_CLASSES, REGION_OUTPUTS, ROW, SECOND, SIGNALS, THREAT_STATES, TRUNK, TRUNK_INPUTS,
     },
@@ -16,7 +16,7 @@ use super::{
     sample::{Candidate, NO_CELL, Sample},
 };
 
-/// The weight of the swing's loss beside the policy's.
+/// The weight of the uncertainty's loss beside the policy's.
 pub const SWING_SHARE: f32 = 0.5;
 /// A search that moves the log-odds further than this has decided the game, and by how much does not matter.
 const LARGEST_SWING: f32 = 4.0;
@@ -24,12 +24,12 @@ const LARGEST_SWING: f32 = 4.0;
 const OF_REGIONS: usize = CHANNELS;
 const OF_LINES: usize = CHANNELS + 2 * REGION_OUTPUTS;
 
-/// Cross-entropies in nats, and for the swing a quantile loss.
+/// Cross-entropies in nats, and for the uncertainty a quantile loss.
 #[derive(Clone, Copy, Default)]
 pub struct Loss {
     pub value: f32,
     pub policy: f32,
-    pub swing: f32,
+    pub uncertainty: f32,
 }
 
 pub struct Pass {
@@ -45,7 +45,7 @@ pub struct Pass {
     /// The log-odds of winning.
     pub value: f32,
     /// How far they may fall and rise.
-    pub swing: [f32; 2],
+    pub uncertainty: [f32; 2],
     /// The candidates' log-probabilities, up to a constant.
     pub policy: Vec<f32>,
 }
@@ -80,10 +80,10 @@ fn swing_weights(way: usize) -> usize {
     layout::SWING_WEIGHTS.start + way * TRUNK
 }
 
-/// The slope of the loss whose minimum is the swing's quantile.
+/// The slope of the loss whose minimum is the uncertainty's quantile.
 #[inline(always)]
 fn quantile_slope(overshoot: f32) -> f32 {
-    (Swing::ODDS as f32).recip() - f32::from(overshoot < 0.0)
+    (Uncertainty::ODDS as f32).recip() - f32::from(overshoot < 0.0)
 }
 
 #[inline(always)]
@@ -103,7 +103,7 @@ impl Pass {
             second: [0.0; SECOND],
             policy_weights: [0.0; ROW],
             value: 0.0,
-            swing: [0.0; 2],
+            uncertainty: [0.0; 2],
             policy: Vec::new(),
         }
     }
@@ -123,7 +123,7 @@ impl Pass {
             + dot(at(&model.head, layout::VALUE_WEIGHTS.start), &self.trunk)
             + dot(at(&model.head, layout::SECOND_VALUE_WEIGHTS.start), &self.second);
         for way in 0..2 {
-            self.swing[way] =
+            self.uncertainty[way] =
                 model.head[layout::SWING_BIASES.start + way] + dot(at(&model.head, swing_weights(way)), &self.trunk);
         }
 
@@ -175,15 +175,15 @@ impl Pass {
         Loss {
             value: sample.value.map_or(0.0, surprise),
             policy: sample.best.map_or(0.0, |best| -self.policy[best].ln()),
-            swing: self.overshoots(sample).into_iter().flatten().map(|over| over * quantile_slope(over)).sum(),
+            uncertainty: self.overshoots(sample).into_iter().flatten().map(|over| over * quantile_slope(over)).sum(),
         }
     }
 
-    /// How far the swing's fall and rise exceed the search's. The value counts as given, and learns nothing from this.
+    /// How far the uncertainty's fall and rise exceed the search's. The value counts as given, and learns nothing from this.
     #[inline(always)]
     fn overshoots(&self, sample: &Sample) -> Option<[f32; 2]> {
-        let rise = ((sample.score - self.value) * sample.scales.swing).clamp(-LARGEST_SWING, LARGEST_SWING);
-        sample.value.map(|_| [self.swing[0] + rise, self.swing[1] - rise])
+        let rise = ((sample.score - self.value) * sample.scales.uncertainty).clamp(-LARGEST_SWING, LARGEST_SWING);
+        sample.value.map(|_| [self.uncertainty[0] + rise, self.uncertainty[1] - rise])
     }
 
     /// Adds the gradient of the loss to `sums`. It follows [`Pass::score`], and spoils the pass. `policy_share` is the

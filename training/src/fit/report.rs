@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use guzhi::eval::{Side, Weights, window::ROWS};
+use guzhi::nnue::{Side, Weights, window::ROWS};
 
 use super::{learner::Learner, maths::sigmoid, model::Model, pass::Pass, sample::Sample};
 
@@ -47,7 +47,7 @@ impl Report {
         }
         self.samples += 1.0;
         self.value_loss += f64::from(loss.value);
-        self.swing_loss += f64::from(loss.swing);
+        self.swing_loss += f64::from(loss.uncertainty);
         let predicted = sigmoid(pass.value);
         let bin = &mut self.bins[((predicted * BINS as f32) as usize).min(BINS - 1)];
         bin.iter_mut().zip([1.0, predicted, sample.result]).for_each(|(sum, term)| *sum += f64::from(term));
@@ -63,7 +63,7 @@ impl fmt::Display for Report {
         let miscalibration: f64 = self.bins.iter().map(|[_, predicted, real]| (predicted - real).abs()).sum();
         write!(
             f,
-            "value loss {:.4}, policy loss {:.3}, best move first {:.1}%, win rate off by {:.1} points, swing loss {:.4}",
+            "value loss {:.4}, policy loss {:.3}, best move first {:.1}%, win rate off by {:.1} points, uncertainty loss {:.4}",
             self.value_loss(),
             self.policy_loss / self.moves,
             100.0 * self.hits / self.moves,

@@ -1,14 +1,14 @@
 //! From games to what the network sees, and what it should say.
 
 use guzhi::{
-    eval::{
+    game::{Cell, Colour, Position, Symmetry},
+    nnue::{
         Side, VALUE_SCALE,
         layout::{self, BLOCK_SIDE},
         links::{self, Grades, LINKS, Site},
         win_rate,
         window::{self, RowIndex},
     },
-    game::{Cell, Colour, Position, Symmetry},
     search::score,
     threats::{Board, POINTS, Point, PointSet, Threats},
 };
@@ -76,7 +76,7 @@ pub struct Scales {
     /// Multiplies the network's policy.
     pub policy: f32,
     /// Multiplies the search's distance from the value.
-    pub swing: f32,
+    pub uncertainty: f32,
 }
 
 pub struct Sample {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use guzhi::eval::layout::{self, HOT, HOT_KINDS, REGION_OUTPUTS, ROW, SECOND, TRUNK};
+use guzhi::nnue::layout::{self, HOT, HOT_KINDS, REGION_OUTPUTS, ROW, SECOND, TRUNK};
 use nalgebra::DMatrix;
 
 type Matrix = DMatrix<f32>;

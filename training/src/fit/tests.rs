@@ -1,12 +1,12 @@
 use std::ops::Range;
 
 use guzhi::{
-    eval::{
-        Estimate, Evaluator, Network, POLICY_SCALE, Side, Simd, Swing, VALUE_SCALE,
+    game::{Position, Rule, Size},
+    nnue::{
+        Estimate, Evaluator, Network, POLICY_SCALE, Side, Simd, Uncertainty, VALUE_SCALE,
         layout::{self, CHANNELS, HEAD_LENGTH, ROW, SIGNALS},
         window::ROWS,
     },
-    game::{Position, Rule, Size},
     search::Params,
     threats::{Board, POINTS},
 };
@@ -27,7 +27,7 @@ use crate::{
     variety::Variety,
 };
 
-const UNSCALED: Scales = Scales { policy: 1.0, swing: 1.0 };
+const UNSCALED: Scales = Scales { policy: 1.0, uncertainty: 1.0 };
 const POLICY_SHARE: f32 = 0.3;
 
 fn games(count: u64) -> Vec<Game> {
@@ -71,10 +71,13 @@ fn the_integer_network_agrees_with_the_float_one() {
         pass.forward(&model, &sample);
 
         let (mut evaluator, mut ranked) = (Evaluator::new(&network, &board, Simd::fastest()), Vec::new());
-        let Estimate { value, swing } = evaluator.estimate(&board);
-        let [fall, rise] = pass.swing.map(|swing| swing.clamp(0.0, Swing::MOST as f32 / VALUE_SCALE as f32));
-        // A wide swing rests on many hot cells, each of them rounded.
-        for (integer, float, share) in [(value, pass.value, 0.0), (swing.fall, fall, 0.05), (swing.rise, rise, 0.05)] {
+        let Estimate { value, uncertainty } = evaluator.estimate(&board);
+        let [fall, rise] =
+            pass.uncertainty.map(|uncertainty| uncertainty.clamp(0.0, Uncertainty::MOST as f32 / VALUE_SCALE as f32));
+        // A wide uncertainty rests on many hot cells, each of them rounded.
+        for (integer, float, share) in
+            [(value, pass.value, 0.0), (uncertainty.fall, fall, 0.05), (uncertainty.rise, rise, 0.05)]
+        {
             let integer = integer as f32 / VALUE_SCALE as f32;
             assert!((integer - float).abs() < 0.08 * roughness + share * float, "{position:?}: {integer} and {float}");
         }
@@ -122,12 +125,12 @@ fn gradients_match_finite_differences_in_every_part() {
     model.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight = (random.unit() - 0.55) / 2.0);
     model.set_head((0..HEAD_LENGTH).map(|_| (random.unit() - 0.5) / 4.0).collect());
     // So large a rise is cut off at a constant, as the gradient has it for any.
-    let sample = Sample { score: 100.0, scales: Scales { policy: 0.8, swing: 0.7 }, ..sample };
+    let sample = Sample { score: 100.0, scales: Scales { policy: 0.8, uncertainty: 0.7 }, ..sample };
     let mut loss = |model: &Model, gradients: Option<&mut Model>| {
         pass.forward(model, &sample);
         let loss = pass.score(&sample);
         gradients.into_iter().for_each(|sums| pass.backward(model, &sample, POLICY_SHARE, sums));
-        loss.value + POLICY_SHARE * (loss.policy + SWING_SHARE * loss.swing)
+        loss.value + POLICY_SHARE * (loss.policy + SWING_SHARE * loss.uncertainty)
     };
     loss(&model, Some(&mut gradients));
 
@@ -210,10 +213,11 @@ fn scales_flatten_the_policy_and_narrow_the_swing_that_the_loss_sees() {
         let loss = pass.score(&Sample { score: pass.value + rise, ..sample });
         (loss, (pass.policy[0] / pass.policy.iter().copied().fold(0.0, f32::max)).ln())
     };
-    let ((plain, gap), (scaled, scaled_gap)) = (judge(UNSCALED, 1.5), judge(Scales { policy: 0.5, swing: 0.5 }, 3.0));
+    let ((plain, gap), (scaled, scaled_gap)) =
+        (judge(UNSCALED, 1.5), judge(Scales { policy: 0.5, uncertainty: 0.5 }, 3.0));
     assert!(gap < -1.0 && (scaled_gap - gap / 2.0).abs() < 1e-3, "{gap} and {scaled_gap}");
-    assert!((scaled.swing - plain.swing).abs() < 1e-4 && scaled.value == plain.value);
-    assert!(judge(UNSCALED, 3.0).0.swing > plain.swing + 0.5);
+    assert!((scaled.uncertainty - plain.uncertainty).abs() < 1e-4 && scaled.value == plain.value);
+    assert!(judge(UNSCALED, 3.0).0.uncertainty > plain.uncertainty + 0.5);
 }
 
 #[test]

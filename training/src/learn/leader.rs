@@ -4,7 +4,7 @@ use std::fs::File;
 
 use anyhow::Result;
 use guzhi::{
-    eval::Weights,
+    nnue::Weights,
     random::{Random, mix},
     search::Params,
 };

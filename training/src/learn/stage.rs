@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use guzhi::{
-    eval::Weights,
+    nnue::Weights,
     random::{Random, mix},
     search::Params,
 };

@@ -11,7 +11,7 @@
 //!    hears, each passes the hot layer of its kind.
 //! 6. A hot cell then adds up the outputs of those near it, weighted by their [`super::links`]. This news passes a
 //!    matrix and joins its own sums. The stones' new outputs, and the sums and maxima of the others', enter the trunk too.
-//! 7. The trunk gives the value, partly through a second layer, and its swing. It also gives the weights whose product with
+//! 7. The trunk gives the value, partly through a second layer, and its uncertainty. It also gives the weights whose product with
 //!    a cell, what it hears and its hot outputs is that move's policy.
 //! 8. The likeliest moves are finalists. Each adds up the cells on its lines, weighted by their [`super::pairings`], and
 //!    hears the hot cells' outputs. With its own numbers, these pass a layer whose outputs correct its policy.
@@ -92,7 +92,7 @@ pub const POLICY_BIASES: Range<usize> = after(POLICY_WEIGHTS, ROW);
 pub const THREAT_BONUSES: Range<usize> = after(POLICY_BIASES, 2 * 256);
 /// Added to a move's policy: by its [`OFFSET_CLASS`] from the last move, then from the one before.
 pub const OFFSET_BONUSES: Range<usize> = after(THREAT_BONUSES, 2 * OFFSET_CLASSES);
-/// All weights of the [`super::Swing`]'s fall, then those of its rise.
+/// All weights of the [`super::Uncertainty`]'s fall, then those of its rise.
 pub const SWING_WEIGHTS: Range<usize> = after(OFFSET_BONUSES, 2 * TRUNK);
 pub const SWING_BIASES: Range<usize> = after(SWING_WEIGHTS, 2);
 pub const SECOND_WEIGHTS: Range<usize> = after(SWING_BIASES, TRUNK * SECOND);

@@ -4,7 +4,7 @@
 //! little-endian 16-bit numbers. The last four bytes are the little-endian CRC-32 of all before them.
 //!
 //! The heads of version 5 end before the finalists' layer, those of version 4 before the stones' layers, those of
-//! version 3 before the second layer, and those of version 2 before the swing.
+//! version 3 before the second layer, and those of version 2 before the uncertainty.
 
 mod version_1;
 
@@ -28,7 +28,7 @@ const VERSIONS: [(&[u8], usize, usize); 6] = [
     (b"guzhi-weights 2\n", ROWS * VIEW + 2 * layout::SWING_WEIGHTS.start, 4),
     (version_1::HEADER, version_1::SIDE_BYTES, 0),
 ];
-/// What weights that have no swing say of every position: about the mean of those that have one.
+/// What weights that have no uncertainty say of every position: about the mean of those that have one.
 const USUAL_SWING: i16 = (WEIGHT_ONE * 3 / 4) as i16;
 static EMBEDDED: &[u8] = include_bytes!("../weights.bin");
 

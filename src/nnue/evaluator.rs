@@ -81,7 +81,7 @@ impl<'a> Evaluator<'a> {
         with_kernels!(self.simd, |kernels| {
             self.refresh(kernels, board);
             let head = &self.network.heads[board.to_move() as usize];
-            Estimate { value: head.value(kernels, &self.trunk.0), swing: head.swing(&self.trunk.0) }
+            Estimate { value: head.value(kernels, &self.trunk.0), uncertainty: head.uncertainty(&self.trunk.0) }
         })
     }
 

@@ -36,30 +36,30 @@ pub const POLICY_SCALE: i32 = 256;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Estimate {
     pub value: i32,
-    pub swing: Swing,
+    pub uncertainty: Uncertainty,
 }
 
-/// How far a short search may move a value. Each way, it goes further one time in [`Swing::ODDS`].
+/// How far a short search may move a value. Each way, it goes further one time in [`Uncertainty::ODDS`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Swing {
+pub struct Uncertainty {
     pub fall: i32,
     pub rise: i32,
 }
 
-impl Swing {
+impl Uncertainty {
     pub const ODDS: i32 = 8;
     /// No fall or rise is larger.
     pub const MOST: i32 = 1020;
     /// About the median of either.
     pub const USUAL: i32 = 100;
 
-    /// `amount` in a position of usual swing, and in proportion in others, up to three times as much.
+    /// `amount` in a position of usual uncertainty, and in proportion in others, up to three times as much.
     #[inline]
     pub fn scale(self, amount: i32) -> i32 {
         amount * (self.fall + self.rise).min(6 * Self::USUAL) / (2 * Self::USUAL)
     }
 
-    /// How much more that is than `amount`: nothing at the usual swing, and `amount` at twice the usual.
+    /// How much more that is than `amount`: nothing at the usual uncertainty, and `amount` at twice the usual.
     #[inline]
     pub fn excess(self, amount: i32) -> i32 {
         self.scale(amount) - amount

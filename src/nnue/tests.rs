@@ -1,5 +1,5 @@
 use super::{
-    Estimate, Evaluator, Network, Ranked, Side, SideWeights, Simd, Swing, Weights,
+    Estimate, Evaluator, Network, Ranked, Side, SideWeights, Simd, Uncertainty, Weights,
     layout::HEAD_LENGTH,
     window::{self, ROWS},
 };
@@ -128,24 +128,24 @@ fn old_file(version: u32, head_length: usize, seed: u64) -> Vec<u8> {
     file
 }
 
-fn swing_in_an_opening(file: &[u8]) -> Swing {
+fn swing_in_an_opening(file: &[u8]) -> Uncertainty {
     let network = Network::new(Weights::new(file).unwrap(), Rule::Renju);
     let board = Board::new(&Position::from_pos(Size::square(15).unwrap(), Rule::Renju, "h8i9").unwrap());
-    Evaluator::new(&network, &board, Simd::fastest()).estimate(&board).swing
+    Evaluator::new(&network, &board, Simd::fastest()).estimate(&board).uncertainty
 }
 
 #[test]
 fn version_2_keeps_its_numbers_and_gets_one_swing_for_all_positions() {
     let file = old_file(2, 29_195, 1);
     assert_signature(&file, 0xe54e5c9eb387e933);
-    assert_eq!(swing_in_an_opening(&file), Swing { fall: 150, rise: 150 });
+    assert_eq!(swing_in_an_opening(&file), Uncertainty { fall: 150, rise: 150 });
 }
 
 #[test]
 fn version_3_keeps_its_numbers_and_its_swing() {
     let file = old_file(3, 29_325, 2);
     assert_signature(&file, 0x919c6cfe78839e6c);
-    assert_eq!(swing_in_an_opening(&file), Swing { fall: 413, rise: 1020 });
+    assert_eq!(swing_in_an_opening(&file), Uncertainty { fall: 413, rise: 1020 });
 }
 
 #[test]

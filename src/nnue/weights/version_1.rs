@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::words;
-use crate::eval::{
+use crate::nnue::{
     layout::{self, HEAD_LENGTH, REGION_OUTPUTS, ROW, TRUNK, VIEW},
     window::ROWS,
 };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    MAX_VALUE, Swing, VALUE_SCALE,
+    MAX_VALUE, Uncertainty, VALUE_SCALE,
     accumulator::Accumulator,
     finalists::FinalistWeights,
     hot::HotLayer,
@@ -181,9 +181,9 @@ impl Head {
     }
 
     #[inline(always)]
-    pub fn swing(&self, trunk: &[i16; TRUNK]) -> Swing {
+    pub fn uncertainty(&self, trunk: &[i16; TRUNK]) -> Uncertainty {
         let (fall, rise) = (in_value_units(self.fall.sum(trunk)), in_value_units(self.rise.sum(trunk)));
-        Swing { fall: fall.clamp(0, Swing::MOST), rise: rise.clamp(0, Swing::MOST) }
+        Uncertainty { fall: fall.clamp(0, Uncertainty::MOST), rise: rise.clamp(0, Uncertainty::MOST) }
     }
 
     /// What each channel of a cell, and each signal that it hears, is worth to a move there.

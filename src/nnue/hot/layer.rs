@@ -1,6 +1,6 @@
 //! The weights of one kind of hot cell, or of the finalists.
 
-use crate::eval::{
+use crate::nnue::{
     kernels::{Kernels, Matrix},
     layout::{self, CELL_ONE, HOT, THREAT_STATES, WEIGHT_ONE},
 };

@@ -1,6 +1,6 @@
 //! How hot cells are heard, many at a time.
 
-use crate::eval::{
+use crate::nnue::{
     kernels::{Kernels, Lanes},
     layout::{self, HOT, HOT_KINDS, LAST_STONE, WEIGHT_ONE},
     links::{self, LINKS, Site},
