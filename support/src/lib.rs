@@ -5,6 +5,7 @@
 pub mod disk;
 pub mod elo;
 pub mod journal;
+pub mod output;
 pub mod progress;
 pub mod ratings;
 pub mod shard;
