@@ -71,7 +71,7 @@ impl Engine {
     ) -> Result<(), Fallback> {
         const ROUNDS: u32 = 10;
         let options = self.options;
-        let (network, table, experience) = self.memory.prepare(position, None, budget, &options)?;
+        let (network, table, histories) = self.memory.prepare(position, None, budget, &options)?;
         let budget = Budget { deadline: budget.deadline.min(budget.target), ..budget.clone() };
         let mut board = Board::new(position);
         let mut evaluator = Evaluator::new(network, &board, options.simd());
@@ -88,7 +88,7 @@ impl Engine {
                 let (board, nodes) = (Board::new(&proposal.position), nodes_left.min(300 * 3u64.pow(round)));
                 let budget = Budget { nodes, target: Duration::MAX, ..budget.clone() };
                 let task = Task { goal: Goal::Estimate, ..Task::new(&board, network, table, budget) };
-                let findings = search::search(&task, experience, &mut |_| ());
+                let findings = search::search(&task, histories, &mut |_| ());
                 nodes_left = nodes_left.saturating_sub(findings.nodes);
                 if nodes_left == 0 || task.budget.is_over() {
                     return Ok(());

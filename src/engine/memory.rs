@@ -1,4 +1,4 @@
-//! The network, the table and the experience, made when first needed and sized to the job and the limits.
+//! The network, the table and the histories, made when first needed and sized to the job and the limits.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::{Fallback, Level, Options};
 use crate::{
     game::{Cell, Content, Position, Rule, Size},
     nnue::{Network, Weights},
-    search::{self, Budget, Experience, Table},
+    search::{self, Budget, Histories, Table},
 };
 
 const MB: u64 = 1 << 20;
@@ -24,7 +24,7 @@ pub struct Memory {
     game: Option<(Rule, Size, Vec<Cell>, Option<usize>)>,
     /// With the bytes that were asked for.
     table: Option<(u64, Table)>,
-    experience: Option<Experience>,
+    histories: Option<Histories>,
 }
 
 pub fn threads(options: &Options) -> usize {
@@ -54,7 +54,7 @@ fn useful_table_bytes(budget: &Budget, threads: usize) -> u64 {
 
 impl Memory {
     pub fn forget(&mut self) {
-        (self.table, self.experience) = (None, None);
+        (self.table, self.histories) = (None, None);
     }
 
     pub fn set_weights(&mut self, file: Box<[u8]>) -> anyhow::Result<()> {
@@ -74,7 +74,7 @@ impl Memory {
         last_stone: Option<usize>,
         budget: &Budget,
         options: &Options,
-    ) -> Result<(&Network, &Table, &mut Experience), Fallback> {
+    ) -> Result<(&Network, &Table, &mut Histories), Fallback> {
         let rule = position.rule();
         let dead = position.filled().iter().copied().filter(|&cell| position.at(cell) == Content::Dead);
         let game = Some((rule, position.size(), dead.collect(), last_stone));
@@ -100,6 +100,6 @@ impl Memory {
         });
         let (_, table) = self.table.get_or_insert_with(|| (bytes, Table::new(bytes.try_into().unwrap_or(usize::MAX))));
         table.start_search();
-        Ok((network, table, self.experience.get_or_insert_default()))
+        Ok((network, table, self.histories.get_or_insert_default()))
     }
 }

@@ -210,7 +210,7 @@ impl Engine {
             return Ok(Report::of_one_move(choice.cell, choice.value, 2, choice.nodes, budget));
         }
         let last_stone = self.draw_rule.last_stone(position);
-        let (network, table, experience) = self.memory.prepare(position, last_stone, budget, &options)?;
+        let (network, table, histories) = self.memory.prepare(position, last_stone, budget, &options)?;
         let board = Board::new(position);
         let banned = request.banned.iter().filter(|&&cell| position.at(cell) == Content::Empty);
         let mut banned: PointSet = banned.map(|&cell| Point::from(cell)).collect();
@@ -225,7 +225,7 @@ impl Engine {
             banned,
             // Likings would put the lines out of order.
             noise: if request.lines > 1 { Noise::default() } else { options.noise(position) },
-            promised_plies: promise.and_then(|promise| promise.plies_in(position)),
+            known_win_plies: promise.and_then(|promise| promise.plies_in(position)),
             last_ply: last_stone.map_or(i32::MAX, |last| (last - position.filled().len()) as i32),
             goal: if request.lines == 0 && !position.filled().is_empty() { Goal::Move } else { Goal::Score },
             ..Task::new(&board, network, table, budget.clone())
@@ -233,7 +233,7 @@ impl Engine {
         if task.threads > 1 {
             log::debug!("a search on up to {} threads", task.threads);
         }
-        Ok(Report::new(&search::search(&task, experience, &mut |findings| progress(Report::new(findings)))))
+        Ok(Report::new(&search::search(&task, histories, &mut |findings| progress(Report::new(findings)))))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{
     game::Cell,
     nnue::{MAX_VALUE, scaled_win_rate},
     search::{
-        Budget, Findings,
+        Budget, SearchResult,
         score::{PROVEN, WIN},
     },
 };
@@ -135,8 +135,8 @@ impl Report {
         &self.lines[0]
     }
 
-    pub(super) fn new(findings: &Findings) -> Self {
-        let Findings { ref variations, ref losing, depth, longest_line, nodes, elapsed } = *findings;
+    pub(super) fn new(findings: &SearchResult) -> Self {
+        let SearchResult { ref variations, ref losing, depth, longest_line, nodes, elapsed } = *findings;
         let lines = variations.iter().map(|variation| Line {
             score: Score::new(variation.score),
             moves: variation.moves.iter().map(|point| point.cell()).collect(),

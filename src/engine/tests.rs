@@ -179,7 +179,7 @@ fn opening(moves: &str) -> Position {
 }
 
 #[test]
-fn experience_outlives_the_table_but_not_the_rule() {
+fn histories_outlive_the_table_but_not_the_rule() {
     let last_after = |earlier: Option<Rule>| {
         let mut engine = Engine::new();
         if let Some(rule) = earlier {

@@ -10,6 +10,10 @@ use std::{
 
 use super::{MAX_DEPTH, system::Instant};
 
+/// The assumed speed of one thread, wherever a time must be turned into nodes. It is not measured, so that every
+/// machine chooses the same parameters and table size.
+pub const NODES_PER_MS: u64 = 400;
+
 /// Ends a search from another thread. Its clones are the same switch.
 #[derive(Clone, Debug, Default)]
 pub struct Stop(Arc<AtomicBool>);
@@ -57,11 +61,10 @@ impl Budget {
 
     /// Roughly the nodes of an ordinary move. Time counts only if nothing else limits it, so that other searches repeat.
     pub(super) fn expected_nodes(&self) -> u64 {
-        const USUAL_NODES_A_MILLISECOND: u128 = 400;
         if self.nodes < u64::MAX || self.depth < MAX_DEPTH {
             return self.nodes.min(self.target_nodes);
         }
-        (self.target.min(self.deadline).as_millis() * USUAL_NODES_A_MILLISECOND).try_into().unwrap_or(u64::MAX)
+        (self.target.min(self.deadline).as_millis() * u128::from(NODES_PER_MS)).try_into().unwrap_or(u64::MAX)
     }
 
     /// Whether what this move leaves unused is of any use to a later one.

@@ -5,7 +5,7 @@ use crate::threats::{Board, PointSet};
 
 /// A move changes little, so what held for the last position mostly holds for the next.
 #[derive(Clone)]
-pub struct Experience {
+pub struct Histories {
     pub(super) history: History,
     pub(super) forecaster: Forecaster,
     pub(super) wins: Wins,
@@ -13,13 +13,13 @@ pub struct Experience {
     empty: Option<PointSet>,
 }
 
-impl Default for Experience {
+impl Default for Histories {
     fn default() -> Self {
         Self { history: History::new(), forecaster: Forecaster::new(), wins: Wins::new(), empty: None }
     }
 }
 
-impl Experience {
+impl Histories {
     /// Starts afresh if a stone of the last root is gone, as the lessons of another game would only mislead.
     pub(super) fn turn_to(&mut self, root: &Board) {
         if self.empty.is_some_and(|empty| !root.empty().without(&empty).is_empty()) {

@@ -27,8 +27,8 @@ mod wins;
 use std::time::Duration;
 
 pub(crate) use budget::Meter;
-pub use budget::{Budget, Stop};
-pub use experience::Experience;
+pub use budget::{Budget, NODES_PER_MS, Stop};
+pub use experience::Histories;
 pub use params::Params;
 pub use system::tune_allocator;
 pub(crate) use system::{Instant, has_room};
@@ -65,7 +65,7 @@ pub struct Task<'a> {
     pub noise: Noise,
     pub goal: Goal,
     /// An earlier search proved a win within this many plies from here, so a slower one is not good enough.
-    pub promised_plies: Option<i32>,
+    pub known_win_plies: Option<i32>,
     /// The game is drawn after this many plies from here.
     pub last_ply: i32,
 }
@@ -85,7 +85,7 @@ impl<'a> Task<'a> {
             banned: PointSet::default(),
             noise: Noise::default(),
             goal: Goal::Move,
-            promised_plies: None,
+            known_win_plies: None,
             last_ply: i32::MAX,
         }
     }
@@ -118,7 +118,7 @@ pub struct Variation {
 
 /// What a search has found so far.
 #[derive(Clone, Debug)]
-pub struct Findings {
+pub struct SearchResult {
     /// Best first, and never empty.
     pub variations: Vec<Variation>,
     /// Searched root moves that lose by force.

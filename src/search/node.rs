@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 
 use super::{
-    Experience, MAX_PLY, Meter, PLY, Params, Table, Task,
+    Histories, MAX_PLY, Meter, PLY, Params, Table, Task,
     budget::NodePool,
     contexts::Contexts,
     forecast::{Case, Forecaster},
@@ -49,8 +49,8 @@ pub struct PlyState {
 }
 
 impl<'a> Searcher<'a> {
-    pub fn new(task: &Task<'a>, experience: &'a mut Experience, pool: NodePool) -> Self {
-        let Experience { history, forecaster, wins, .. } = experience;
+    pub fn new(task: &Task<'a>, histories: &'a mut Histories, pool: NodePool) -> Self {
+        let Histories { history, forecaster, wins, .. } = histories;
         Self {
             board: task.board.clone(),
             evaluator: Evaluator::new(task.network, task.board, task.simd),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{
-    Experience, Findings, Goal, PLY, Task, Variation,
+    Goal, Histories, PLY, SearchResult, Task, Variation,
     budget::NodePool,
     node::Searcher,
     picker::Pick,
@@ -53,8 +53,8 @@ pub struct Root<'a> {
 
 impl<'a> Root<'a> {
     /// Orders the moves so that the first is sound even if no search follows.
-    pub fn new(task: &'a Task<'a>, experience: &'a mut Experience, pool: NodePool) -> Self {
-        let mut searcher = Searcher::new(task, experience, pool);
+    pub fn new(task: &'a Task<'a>, histories: &'a mut Histories, pool: NodePool) -> Self {
+        let mut searcher = Searcher::new(task, histories, pool);
         let estimate = searcher.estimate_root();
         let mut root =
             Self { task, searcher, moves: Vec::new(), estimate, depth: 0, timekeeper: Timekeeper::default() };
@@ -144,7 +144,7 @@ impl<'a> Root<'a> {
         if let Some(proof) = entry.filter(|entry| entry.is_proof() && entry.score > 0) {
             self.credit_win(proof.best, proof.score);
         }
-        if let Some(plies) = self.task.promised_plies.filter(|_| self.has_only_move()) {
+        if let Some(plies) = self.task.known_win_plies.filter(|_| self.has_only_move()) {
             self.credit_win(self.moves[0].pick.point, win_at(plies));
         }
         self.shorten_by_fours();
@@ -154,7 +154,7 @@ impl<'a> Root<'a> {
     /// known, the root looks for the quickest run.
     fn shorten_by_fours(&mut self) {
         let proven = (self.moves[0].score >= PROVEN).then(|| WIN - self.moves[0].score - 1);
-        let Some(mut last_ply) = proven.or(self.task.promised_plies) else { return };
+        let Some(mut last_ply) = proven.or(self.task.known_win_plies) else { return };
         while let Some((first, plies)) = self.searcher.root_run_of_fours(last_ply) {
             self.credit_win(first, win_at(plies));
             last_ply = plies - 1;
@@ -172,7 +172,7 @@ impl<'a> Root<'a> {
     }
 
     /// Searches from `first_depth` on, and reports after each iteration.
-    pub fn deepen(&mut self, first_depth: u32, report: &mut dyn FnMut(&Findings)) -> Findings {
+    pub fn deepen(&mut self, first_depth: u32, report: &mut dyn FnMut(&SearchResult)) -> SearchResult {
         let (budget, lines) = (&self.task.budget, self.task.lines.min(self.moves.len()));
         let (mut settled, mut is_forced) = (0, false);
         for depth in first_depth..=budget.depth {
@@ -245,7 +245,7 @@ impl<'a> Root<'a> {
     }
 
     fn keeps_promise(&self) -> bool {
-        self.task.promised_plies.is_none_or(|plies| self.moves[0].score >= win_at(plies))
+        self.task.known_win_plies.is_none_or(|plies| self.moves[0].score >= win_at(plies))
     }
 
     /// `settled` counts the iterations that have not shortened a proof.
@@ -363,7 +363,7 @@ impl<'a> Root<'a> {
         }
     }
 
-    fn findings(&self) -> Findings {
+    fn findings(&self) -> SearchResult {
         // A loss is proven only when every move is.
         let ceiling = self.moves.iter().map(|root_move| root_move.ceiling).max().unwrap_or(INFINITE);
         let mut variations: Vec<Variation> = (self.moves.iter().take(self.task.lines))
@@ -373,7 +373,7 @@ impl<'a> Root<'a> {
             variations[0].score = ceiling.min(-NEARLY_WON);
         }
         let losing = self.moves.iter().filter(|root_move| root_move.loses() && !root_move.far);
-        Findings {
+        SearchResult {
             variations,
             losing: losing.map(|root_move| root_move.pick.point).collect(),
             depth: self.depth,

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use super::{
-    Budget, Experience, Findings, Goal, PLY, Params, Table, Task,
+    Budget, Goal, Histories, PLY, Params, SearchResult, Table, Task,
     budget::NodePool,
     node::Searcher,
     query::Query,
@@ -51,12 +51,12 @@ fn without_gambles() -> Params {
     }
 }
 
-fn searcher<'a>(task: &Task<'a>, experience: &'a mut Experience) -> Searcher<'a> {
-    Searcher::new(task, experience, NodePool::default())
+fn searcher<'a>(task: &Task<'a>, histories: &'a mut Histories) -> Searcher<'a> {
+    Searcher::new(task, histories, NodePool::default())
 }
 
-fn search_afresh(task: &Task) -> Findings {
-    super::search(task, &mut Experience::default(), &mut |_| ())
+fn search_afresh(task: &Task) -> SearchResult {
+    super::search(task, &mut Histories::default(), &mut |_| ())
 }
 
 /// The plain twin, with no window and no table. All wins are alike to it.
@@ -106,7 +106,7 @@ fn without_its_gambles_the_search_is_minimax() {
         }
         let task = Task { params: &params, ..Task::new(&board, &network, &table, Budget::nodes(u64::MAX)) };
         let query = Query { alpha: -INFINITE, beta: INFINITE, depth: 2 * PLY, ply: 0, kind: Kind::Principal };
-        let score = searcher(&task, &mut Experience::default()).try_move(point, query, true, 0);
+        let score = searcher(&task, &mut Histories::default()).try_move(point, query, true, 0);
 
         let mut evaluator = Evaluator::new(&network, &board, Simd::fastest());
         board.play(point);
@@ -127,7 +127,7 @@ fn a_node_that_is_not_searched_keeps_what_a_shallower_search_found() {
         table.put(board.key_after(point), 1, Entry { depth: PLY, ..Entry::leaf(score, bound, Point::NONE, estimate) });
         let task = Task::new(&board, &network, &table, Budget::nodes(u64::MAX));
         let query = Query { alpha: 0, beta: 1, depth: 2 * PLY, ply: 0, kind: Kind::Cut };
-        let found = -searcher(&task, &mut Experience::default()).try_move(point, query, true, 0);
+        let found = -searcher(&task, &mut Histories::default()).try_move(point, query, true, 0);
         assert_eq!(found.signum(), score.signum(), "{found} after a search found {score}");
     }
 }
@@ -139,8 +139,8 @@ fn a_side_that_seems_lost_still_finds_its_run_of_fours() {
     for position in samples::many(43, 300, 15) {
         let (board, table) = (Board::new(&position), Table::new(1 << 12));
         let task = Task::new(&board, &networks[position.rule() as usize], &table, Budget::nodes(u64::MAX));
-        let mut experience = Experience::default();
-        let mut searcher = searcher(&task, &mut experience);
+        let mut histories = Histories::default();
+        let mut searcher = searcher(&task, &mut histories);
         if searcher.board.static_win().is_none() && searcher.root_run_of_fours(task.last_ply).is_some() {
             let value = -Params::TUNED.vcf_floor - 200;
             let query = Query { alpha: value + 50, beta: value + 51, depth: 0, ply: 0, kind: Kind::Cut };
@@ -159,8 +159,8 @@ fn two_orders_of_the_same_moves_share_the_first_value_found() {
     let task = Task { params: &params, ..Task::new(&board, &network, &table, Budget::nodes(u64::MAX)) };
     let query = Query { alpha: -INFINITE, beta: INFINITE, depth: 0, ply: 2, kind: Kind::Principal };
     let [first, second] = [[10, 20, 30], [30, 20, 10]].map(|order| {
-        let (mut experience, [a, b, last]) = (Experience::default(), order.map(|at| near[at]));
-        let mut searcher = searcher(&task, &mut experience);
+        let (mut histories, [a, b, last]) = (Histories::default(), order.map(|at| near[at]));
+        let mut searcher = searcher(&task, &mut histories);
         [a, b].into_iter().for_each(|point| searcher.play(point));
         let searched = -searcher.try_move(last, query, true, 0);
         searcher.play(last);
@@ -202,13 +202,13 @@ fn a_five_to_block_has_the_value_of_what_follows_even_without_a_search() {
 #[test]
 fn experience_serves_the_rest_of_a_game_and_no_other() {
     let network = Network::embedded(Rule::Freestyle);
-    // Each search has a new table, so that only the experience links them.
+    // Each search has a new table, so that only the histories links them.
     let last_of = |roots: &[&str]| {
-        let mut experience = Experience::default();
+        let mut histories = Histories::default();
         let searches = roots.iter().map(|moves| {
             let board = Board::new(&Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, moves).unwrap());
             let (table, budget) = (Table::new(1 << 18), Budget { depth: 8, ..Budget::nodes(u64::MAX) });
-            let findings = super::search(&Task::new(&board, &network, &table, budget), &mut experience, &mut |_| ());
+            let findings = super::search(&Task::new(&board, &network, &table, budget), &mut histories, &mut |_| ());
             (findings.nodes, findings.variations)
         });
         Vec::from_iter(searches).pop()

@@ -2,20 +2,22 @@
 
 use std::{panic, thread};
 
-use super::{Budget, Experience, Findings, Goal, Stop, Task, budget::NodePool, root::Root, score::is_proven, system};
+use super::{
+    Budget, Goal, Histories, SearchResult, Stop, Task, budget::NodePool, root::Root, score::is_proven, system,
+};
 
 /// Room for the longest line, even in a build without optimisation.
 const HELPER_STACK_BYTES: usize = 4 << 20;
 /// The stack, and as much again for all that a helper allocates.
 const HELPER_BYTES: usize = 2 * HELPER_STACK_BYTES;
 
-/// Runs a task, adds to the `experience`, and calls `report` after each iteration.
-pub fn search(task: &Task, experience: &mut Experience, report: &mut dyn FnMut(&Findings)) -> Findings {
+/// Runs a task, adds to the `histories`, and calls `report` after each iteration.
+pub fn search(task: &Task, histories: &mut Histories, report: &mut dyn FnMut(&SearchResult)) -> SearchResult {
     let params = &task.params.for_nodes(task.budget.expected_nodes());
     let (task, pool) = (&Task { params, ..task.clone() }, &NodePool::default());
-    experience.turn_to(task.board);
-    let inherited = (task.threads > 1).then(|| experience.clone());
-    let mut root = Root::new(task, experience, pool.clone());
+    histories.turn_to(task.board);
+    let inherited = (task.threads > 1).then(|| histories.clone());
+    let mut root = Root::new(task, histories, pool.clone());
     // An allocation that fails in a helper would abort the process, so there are only as many as fit.
     let fits = |&helpers: &usize| system::has_room(helpers.saturating_mul(HELPER_BYTES) + system::HEADROOM_BYTES);
     let Some((helper_count, inherited)) = (1..task.threads).rev().find(fits).zip(inherited.as_ref()) else {
@@ -37,9 +39,10 @@ pub fn search(task: &Task, experience: &mut Experience, report: &mut dyn FnMut(&
         };
         let dismissal = dismissal;
         let helpers: Vec<_> = (1..=helper_count).filter_map(spawn).collect();
-        let mut best = root.deepen(1, &mut |findings| report(&Findings { nodes: pool.drawn(), ..findings.clone() }));
+        let mut best =
+            root.deepen(1, &mut |findings| report(&SearchResult { nodes: pool.drawn(), ..findings.clone() }));
         drop(dismissal);
-        let merit = |findings: &Findings| {
+        let merit = |findings: &SearchResult| {
             let score = findings.variations[0].score;
             (if is_proven(score) { score.max(0) } else { 0 }, findings.depth)
         };

@@ -16,7 +16,8 @@ use crate::{
     files,
     leagues::Leagues,
     openings,
-    player::{self, Conduct, Effort, Networks, Player},
+    player::{self, Conduct, Networks, Player},
+    time_control::TimeControl,
 };
 
 #[derive(Parser)]
@@ -46,7 +47,7 @@ pub fn run(args: &Args) -> Result<()> {
         let empty = Leagues::ALL.empty(number);
         let network = networks.of(empty.rule());
         let opening = openings::balanced(&empty, network, 2000, 250, &mut random);
-        let players = [(); 2].map(|()| Player::new(network, &Params::TUNED, Effort::Nodes(args.nodes)));
+        let players = [(); 2].map(|()| Player::new(network, &Params::TUNED, TimeControl::Nodes(args.nodes)));
         let (steps, winner) = player::play(&opening, players, Conduct::default(), &mut random);
         let movers = [opening.to_move(), !opening.to_move()].into_iter().cycle();
         // A forced block has the score 0, and a proof needs no scale.

@@ -18,9 +18,10 @@ use guzhi_support::{
 use crate::{
     files,
     leagues::Leagues,
-    player::{self, Effort, Limit, Networks, Player},
-    tune,
-    variety::Variety,
+    player::{self, Networks, Player},
+    settings::GameSettings,
+    spsa,
+    time_control::{Limit, TimeControl},
 };
 
 #[derive(Parser)]
@@ -61,14 +62,14 @@ pub fn run(args: &Args) -> Result<()> {
         Ok::<_, anyhow::Error>(Networks::new(Weights::new(&files::weights(path.as_deref())?)?))
     };
     let gate = Gate {
-        new: (&load(&args.weights)?, &tune::read(args.params.as_deref())?),
-        old: (&load(&args.old_weights)?, &tune::read(args.old_params.as_deref())?),
-        effort: args.limit.effort(),
-        variety: Variety::gating(args.leagues, args.lopsided, args.resign),
+        new: (&load(&args.weights)?, &spsa::read(args.params.as_deref())?),
+        old: (&load(&args.old_weights)?, &spsa::read(args.old_params.as_deref())?),
+        time_control: args.limit.time_control(),
+        settings: GameSettings::gating(args.leagues, args.lopsided, args.resign),
         seed: args.seed,
     };
     let pairs = gate.play(args.sprt, args.pairs);
-    println!("{pairs} at {}; {}", gate.effort, args.sprt.describe(pairs));
+    println!("{pairs} at {}; {}", gate.time_control, args.sprt.describe(pairs));
     ensure!(args.sprt.verdict(pairs) == Some(true), "the gate was not passed");
     Ok(())
 }
@@ -76,8 +77,8 @@ pub fn run(args: &Args) -> Result<()> {
 pub struct Gate<'a> {
     pub new: (&'a Networks, &'a Params),
     pub old: (&'a Networks, &'a Params),
-    pub effort: Effort,
-    pub variety: Variety,
+    pub time_control: TimeControl,
+    pub settings: GameSettings,
     pub seed: u64,
 }
 
@@ -99,13 +100,13 @@ impl Gate<'_> {
         const JUDGING_NODES: u64 = 2000;
         // The complement keeps these openings apart from those of self-play.
         let mut random = Random::new(!mix(self.seed) ^ pair);
-        let Variety { leagues, openings, conduct } = self.variety;
+        let GameSettings { leagues, openings, conduct } = self.settings;
         let empty = leagues.empty(pair);
         let rule = empty.rule();
         let opening = openings.draw(&empty, self.old.0.of(rule), JUDGING_NODES, &mut random);
         let half_points = Colour::BOTH.map(|ours| {
             let sides = Colour::BOTH.map(|colour| if colour == ours { self.new } else { self.old });
-            let players = sides.map(|(networks, params)| Player::new(networks.of(rule), params, self.effort));
+            let players = sides.map(|(networks, params)| Player::new(networks.of(rule), params, self.time_control));
             player::play(&opening, players, conduct, &mut random).1.map_or(1, |winner| 2 * usize::from(winner == ours))
         });
         half_points.iter().sum()

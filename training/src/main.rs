@@ -12,8 +12,9 @@ mod player;
 mod record;
 mod seed;
 mod selfplay;
-mod tune;
-mod variety;
+mod settings;
+mod spsa;
+mod time_control;
 
 use clap::Parser;
 

@@ -12,10 +12,7 @@ use guzhi::{
     threats::Board,
 };
 
-use crate::{
-    files,
-    player::{Effort, Player},
-};
+use crate::{files, player::Player, time_control::TimeControl};
 
 /// Win rates from about 68% to 98%.
 const LOPSIDED_LEADS: RangeInclusive<i32> = 150..=800;
@@ -75,7 +72,7 @@ pub fn balanced(empty: &Position, network: &Network, nodes: u64, tolerance: i32,
         let position = scattered(empty, random);
         let board = Board::new(&position);
         if quiet_lead(&board, network).is_some_and(|lead| lead <= tolerance + 40)
-            && Player::new(network, &Params::TUNED, Effort::Nodes(nodes)).think(&board).score.abs() <= tolerance
+            && Player::new(network, &Params::TUNED, TimeControl::Nodes(nodes)).think(&board).score.abs() <= tolerance
         {
             return position;
         }

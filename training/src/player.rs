@@ -1,18 +1,17 @@
 //! The engine with given weights and parameters, and a game between two of them.
 
-use std::{fmt, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
-use clap::Args;
 use guzhi::{
     engine::Clock,
     game::{Colour, Position, Rule},
     nnue::{Evaluator, Network, POLICY_SCALE, Simd, Weights},
     random::Random,
-    search::{self, Budget, Experience, Goal, Params, Table, Task, Variation, score},
+    search::{self, Budget, Goal, Histories, Params, Table, Task, Variation, score},
     threats::{Board, POINTS, Point},
 };
 
-use crate::record::Step;
+use crate::{record::Step, time_control::TimeControl};
 
 /// A game this long is called a draw.
 const MOST_STONES: usize = 150;
@@ -44,106 +43,44 @@ impl Networks {
     }
 }
 
-/// What a move may cost.
-#[derive(Clone, Copy)]
-pub enum Effort {
-    Nodes(u64),
-    Time(Duration),
-    /// The nodes of a whole game, shared out as the engine shares out a match clock.
-    Clock(u64),
-    /// The time of a whole game, shared out likewise.
-    ClockTime(Duration),
-}
-
-#[derive(Args)]
-#[group(multiple = false)]
-pub struct Limit {
-    /// The nodes of each move
-    #[arg(long, default_value_t = 4000)]
-    nodes: u64,
-    /// The milliseconds of each move instead, so that a slower node costs more. Such games cannot be repeated
-    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..))]
-    time: Option<u64>,
-    /// The nodes of a whole game instead, for each side to share out as it would a match clock
-    #[arg(long, value_name = "NODES")]
-    clock: Option<u64>,
-    /// The same in milliseconds
-    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u32).range(1..))]
-    clock_time: Option<u32>,
-}
-
-impl Limit {
-    pub fn effort(&self) -> Effort {
-        match *self {
-            Self { time: Some(time), .. } => Effort::Time(Duration::from_millis(time)),
-            Self { clock: Some(nodes), .. } => Effort::Clock(nodes),
-            Self { clock_time: Some(time), .. } => Effort::ClockTime(Duration::from_millis(time.into())),
-            Self { nodes, .. } => Effort::Nodes(nodes),
-        }
-    }
-}
-
-impl Effort {
-    /// Roughly.
-    pub fn nodes_a_move(self) -> u64 {
-        match self {
-            Self::Nodes(nodes) => nodes,
-            Self::Time(time) => time.as_micros() as u64,
-            Self::Clock(nodes) => nodes / 16,
-            Self::ClockTime(time) => time.as_micros() as u64 / 16,
-        }
-    }
-}
-
-impl fmt::Display for Effort {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Nodes(nodes) => write!(f, "{nodes} nodes"),
-            Self::Time(time) => write!(f, "{} ms a move", time.as_millis()),
-            Self::Clock(nodes) => write!(f, "{nodes} nodes a game"),
-            Self::ClockTime(time) => write!(f, "{} ms a game", time.as_millis()),
-        }
-    }
-}
-
 pub struct Player<'a> {
     network: &'a Network,
     params: &'a Params,
-    effort: Effort,
+    time_control: TimeControl,
     table: Table,
-    experience: Experience,
+    histories: Histories,
     /// What is gone from the game's clock, in nodes or microseconds.
     used: u64,
 }
 
 impl<'a> Player<'a> {
-    pub fn new(network: &'a Network, params: &'a Params, effort: Effort) -> Self {
+    pub fn new(network: &'a Network, params: &'a Params, time_control: TimeControl) -> Self {
         const MOST_TABLE_BYTES: u64 = 1 << 30;
-        let table = Table::new(effort.nodes_a_move().saturating_mul(64).min(MOST_TABLE_BYTES) as usize);
-        Self { network, params, effort, table, experience: Experience::default(), used: 0 }
+        let table = Table::new(time_control.nodes_a_move().saturating_mul(64).min(MOST_TABLE_BYTES) as usize);
+        Self { network, params, time_control, table, histories: Histories::default(), used: 0 }
     }
 
     pub fn think(&mut self, board: &Board) -> Variation {
         self.table.start_search();
         let plain = Task::new(board, self.network, &self.table, self.budget(board));
         let task = Task { params: self.params, goal: Goal::Estimate, ..plain };
-        let mut findings = search::search(&task, &mut self.experience, &mut |_| ());
-        self.used += match self.effort {
-            Effort::Nodes(_) | Effort::Clock(_) => findings.nodes,
-            Effort::Time(_) | Effort::ClockTime(_) => findings.elapsed.as_micros() as u64,
+        let mut findings = search::search(&task, &mut self.histories, &mut |_| ());
+        self.used += match self.time_control {
+            TimeControl::Nodes(_) | TimeControl::Clock(_) => findings.nodes,
+            TimeControl::Time(_) | TimeControl::ClockTime(_) => findings.elapsed.as_micros() as u64,
         };
         findings.variations.swap_remove(0)
     }
 
     fn budget(&self, board: &Board) -> Budget {
-        match self.effort {
-            Effort::Nodes(nodes) => Budget::nodes(nodes),
-            Effort::Time(deadline) => Budget { deadline, ..Budget::nodes(u64::MAX) },
-            Effort::Clock(nodes) => {
+        match self.time_control {
+            TimeControl::Nodes(nodes) => Budget::nodes(nodes),
+            TimeControl::Time(deadline) => Budget { deadline, ..Budget::nodes(u64::MAX) },
+            TimeControl::Clock(nodes) => {
                 let [target_nodes, most] = self.allot(nodes, board);
                 Budget { target_nodes, ..Budget::nodes(most) }
             }
-            Effort::ClockTime(time) => {
+            TimeControl::ClockTime(time) => {
                 let [target, deadline] = self.allot(time.as_micros() as u64, board).map(Duration::from_micros);
                 Budget { target, deadline, ..Budget::nodes(u64::MAX) }
             }
@@ -246,7 +183,7 @@ mod tests {
         let start = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "h8a1i9").unwrap();
         let network = Network::embedded(start.rule());
         let [(whole, winner), (resigned, leader)] = [false, true].map(|resigns| {
-            let players = [(); 2].map(|()| Player::new(&network, &Params::TUNED, Effort::Nodes(200)));
+            let players = [(); 2].map(|()| Player::new(&network, &Params::TUNED, TimeControl::Nodes(200)));
             play(&start, players, Conduct { exploring: 0.0, resigns }, &mut Random::new(1))
         });
         assert!(resigned.len() < whole.len() && whole.starts_with(&resigned));
@@ -257,9 +194,9 @@ mod tests {
     fn a_clock_of_time_is_shared_out_like_one_of_nodes_and_runs_down() {
         let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "h8i9").unwrap();
         let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
-        let player = |effort| Player::new(&network, &Params::TUNED, effort);
+        let player = |time_control| Player::new(&network, &Params::TUNED, time_control);
         let (counted, mut timed) =
-            (player(Effort::Clock(60_000)), player(Effort::ClockTime(Duration::from_millis(60))));
+            (player(TimeControl::Clock(60_000)), player(TimeControl::ClockTime(Duration::from_millis(60))));
         let (nodes, first) = (counted.budget(&board), timed.budget(&board));
         assert_eq!([first.target, first.deadline], [nodes.target_nodes, nodes.nodes].map(Duration::from_micros));
         timed.think(&board);

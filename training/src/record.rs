@@ -9,7 +9,7 @@ use std::{fmt, str::FromStr};
 use anyhow::{Context, Error, Result, bail};
 use guzhi::game::{Cell, Colour, Position, parse_pos, write_pos};
 
-use crate::{leagues::Leagues, player::Effort};
+use crate::{leagues::Leagues, time_control::TimeControl};
 
 pub const FORMAT: &str = "guzhi-selfplay 1";
 
@@ -30,16 +30,16 @@ pub struct Game {
 }
 
 /// The first line of a file. `weights` is their fingerprint.
-pub fn header(seed: u64, effort: Effort, weights: u32, leagues: Leagues) -> String {
-    let effort = match effort {
-        Effort::Nodes(nodes) => format!("nodes={nodes}"),
-        Effort::Time(time) => format!("ms={}", time.as_millis()),
-        Effort::Clock(nodes) => format!("clock={nodes}"),
-        Effort::ClockTime(time) => format!("clock-ms={}", time.as_millis()),
+pub fn header(seed: u64, time_control: TimeControl, weights: u32, leagues: Leagues) -> String {
+    let time_control = match time_control {
+        TimeControl::Nodes(nodes) => format!("nodes={nodes}"),
+        TimeControl::Time(time) => format!("ms={}", time.as_millis()),
+        TimeControl::Clock(nodes) => format!("clock={nodes}"),
+        TimeControl::ClockTime(time) => format!("clock-ms={}", time.as_millis()),
     };
     let rule = leagues.rule.map(|rule| format!(" rule={rule}")).unwrap_or_default();
     let size = leagues.size.map(|size| format!(" size={size}")).unwrap_or_default();
-    format!("{FORMAT} seed={seed} {effort}{rule}{size} weights={weights:08x}")
+    format!("{FORMAT} seed={seed} {time_control}{rule}{size} weights={weights:08x}")
 }
 
 impl fmt::Display for Game {

@@ -18,10 +18,11 @@ use guzhi_support::{journal::Journal, progress, shard::Shard};
 use crate::{
     files,
     leagues::Leagues,
-    player::{self, Effort, Limit, Networks, Player},
+    player::{self, Networks, Player},
     record::{self, Game},
-    tune::{Nudge, Tuner},
-    variety::Variety,
+    settings::GameSettings,
+    spsa::{Nudge, Tuner},
+    time_control::{Limit, TimeControl},
 };
 
 #[derive(Parser)]
@@ -57,12 +58,13 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let file = files::weights(args.weights.as_deref())?;
     let weights = Weights::new(&file)?;
-    let effort = args.limit.effort();
-    let header = record::header(args.seed, effort, files::fingerprint(weights), args.leagues);
+    let time_control = args.limit.time_control();
+    let header = record::header(args.seed, time_control, files::fingerprint(weights), args.leagues);
     let (mut journal, lines) = Journal::resume_if(&args.out, &header, |stored| check_header(stored, &header))?;
     let done: HashSet<u64> = lines.iter().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
     let mut tuner = args.tune.as_deref().map(|path| Tuner::resume(path, args.tune_rate, &args.nudge)).transpose()?;
-    let variety = if tuner.is_some() { Variety::tuning(args.leagues) } else { Variety::teaching(args.leagues) };
+    let settings =
+        if tuner.is_some() { GameSettings::tuning(args.leagues) } else { GameSettings::training(args.leagues) };
     let networks = Networks::new(weights);
     let numbers = || (0..args.games).filter(|&number| args.shard.holds(number) && !done.contains(&number));
     let bar = progress::bar((done.len() + numbers().count()) as u64, done.len() as u64);
@@ -71,7 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
         let (round, swapped) = if tuner.is_some() { (number / 2, number % 2 == 1) } else { (number, false) };
         let mut random = Random::new(mix(args.seed) ^ round);
         let params = tuner.as_mut().map_or([Params::TUNED, Params::TUNED], |tuner| tuner.propose(swapped, &mut random));
-        let game = game(number, &networks, &params, effort, variety, &mut random);
+        let game = game(number, &networks, &params, time_control, settings, &mut random);
         journal.append(&game.to_string())?;
         if let Some((tuner, winner)) = tuner.as_mut().zip(game.winner) {
             tuner.learn(winner == Colour::Black)?;
@@ -103,16 +105,16 @@ pub fn game(
     number: u64,
     networks: &Networks,
     params: &[Params; 2],
-    effort: Effort,
-    variety: Variety,
+    time_control: TimeControl,
+    settings: GameSettings,
     random: &mut Random,
 ) -> Game {
     const MOST_JUDGING_NODES: u64 = 1000;
-    let empty = variety.leagues.empty(random.bits());
+    let empty = settings.leagues.empty(random.bits());
     let network = networks.of(empty.rule());
-    let judging_nodes = (effort.nodes_a_move() / 2).min(MOST_JUDGING_NODES);
-    let opening = variety.openings.draw(&empty, network, judging_nodes, random);
-    let players = params.each_ref().map(|params| Player::new(network, params, effort));
-    let (steps, winner) = player::play(&opening, players, variety.conduct, random);
+    let judging_nodes = (time_control.nodes_a_move() / 2).min(MOST_JUDGING_NODES);
+    let opening = settings.openings.draw(&empty, network, judging_nodes, random);
+    let players = params.each_ref().map(|params| Player::new(network, params, time_control));
+    let (steps, winner) = player::play(&opening, players, settings.conduct, random);
     Game { number, opening, steps, winner }
 }

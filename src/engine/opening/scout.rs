@@ -132,7 +132,7 @@ impl<'a> Scout<'a> {
         let (whole, nodes) = (&self.budget, nodes.min(self.nodes_left));
         let findings = self.engine.guarded(|engine| {
             let (options, board) = (engine.options, Board::new(position));
-            let (network, table, experience) = engine.memory.prepare(position, None, whole, &options)?;
+            let (network, table, histories) = engine.memory.prepare(position, None, whole, &options)?;
             let task = Task {
                 simd: options.simd(),
                 threads: if nodes < SHARED_NODES { 1 } else { memory::threads(&options) },
@@ -141,7 +141,7 @@ impl<'a> Scout<'a> {
                 goal: Goal::Estimate,
                 ..Task::new(&board, network, table, Budget { nodes, ..whole.clone() })
             };
-            Ok(search::search(&task, experience, &mut |findings| progress(&Report::new(findings))))
+            Ok(search::search(&task, histories, &mut |findings| progress(&Report::new(findings))))
         });
         let Ok(findings) = findings else { return Vec::new() };
         self.nodes_left = self.nodes_left.saturating_sub(findings.nodes);

@@ -20,11 +20,7 @@ use super::{
     *,
 };
 use crate::{
-    leagues::Leagues,
-    player::{Effort, Networks},
-    record::Game,
-    seed, selfplay,
-    variety::Variety,
+    leagues::Leagues, player::Networks, record::Game, seed, selfplay, settings::GameSettings, time_control::TimeControl,
 };
 
 const UNSCALED: Scales = Scales { policy: 1.0, uncertainty: 1.0 };
@@ -32,9 +28,11 @@ const POLICY_SHARE: f32 = 0.3;
 
 fn games(count: u64) -> Vec<Game> {
     let (networks, params) = (Networks::new(Weights::embedded()), [Params::TUNED, Params::TUNED]);
-    let variety = Variety::teaching(Leagues::ALL);
+    let settings = GameSettings::training(Leagues::ALL);
     (0..count)
-        .map(|number| selfplay::game(number, &networks, &params, Effort::Nodes(50), variety, &mut Random::new(number)))
+        .map(|number| {
+            selfplay::game(number, &networks, &params, TimeControl::Nodes(50), settings, &mut Random::new(number))
+        })
         .collect()
 }
 
@@ -287,8 +285,15 @@ fn sprouting_leaves_the_play_of_old_weights_as_it_was() {
     let new = Learner::new(Weights::new(&old).unwrap()).export();
     assert!(Weights::new(&new).unwrap().side(Side::Caro).rows.iter().any(|view| view[layout::SHAPES] > 0));
     let play = |file| {
-        let (networks, variety) = (Networks::new(Weights::new(file).unwrap()), Variety::teaching(Leagues::ALL));
-        selfplay::game(0, &networks, &[Params::TUNED, Params::TUNED], Effort::Nodes(200), variety, &mut Random::new(1))
+        let (networks, settings) = (Networks::new(Weights::new(file).unwrap()), GameSettings::training(Leagues::ALL));
+        selfplay::game(
+            0,
+            &networks,
+            &[Params::TUNED, Params::TUNED],
+            TimeControl::Nodes(200),
+            settings,
+            &mut Random::new(1),
+        )
     };
     assert_eq!(play(&new), play(&old));
 }

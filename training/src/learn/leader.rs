@@ -17,8 +17,9 @@ use crate::{
     fit::{Checkpoint, Course, Learner},
     gate::Gate,
     leagues::Leagues,
-    player::{Effort, Networks},
-    variety::Variety,
+    player::Networks,
+    settings::GameSettings,
+    time_control::TimeControl,
 };
 
 /// Ends a gate early when the difference is plain. Otherwise the higher score decides.
@@ -95,8 +96,8 @@ impl<'a> Leader<'a> {
         let gate = Gate {
             new: (&Networks::new(Weights::new(new)?), &Params::TUNED),
             old: (&Networks::new(Weights::new(&old)?), &Params::TUNED),
-            effort: Effort::Nodes(args.nodes),
-            variety: Variety::gating(Leagues::ALL, 0.0, false),
+            time_control: TimeControl::Nodes(args.nodes),
+            settings: GameSettings::gating(Leagues::ALL, 0.0, false),
             seed: mix(args.recipe.seed) ^ generation,
         };
         let pairs = gate.play(GATE, args.pairs);
@@ -105,7 +106,7 @@ impl<'a> Leader<'a> {
             files::replace(&self.folder.best(), new)?;
         }
         let outcome = if has_passed { "promoted" } else { "not promoted" };
-        let verdict = format!("generation {generation}: {pairs} at {}; {outcome}\n", gate.effort);
+        let verdict = format!("generation {generation}: {pairs} at {}; {outcome}\n", gate.time_control);
         files::replace(&self.folder.verdict(generation), verdict.as_bytes())?;
         terminal::print(&verdict)
     }

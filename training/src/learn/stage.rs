@@ -19,11 +19,7 @@ use guzhi_support::journal::Journal;
 
 use super::{Args, folder::Folder};
 use crate::{
-    files,
-    leagues::Leagues,
-    player::{Effort, Networks},
-    record, selfplay,
-    variety::Variety,
+    files, leagues::Leagues, player::Networks, record, selfplay, settings::GameSettings, time_control::TimeControl,
 };
 
 pub struct Stage<'a> {
@@ -56,7 +52,7 @@ impl Run {
             .into_iter()
             .fold(args.recipe.seed, |seed, part| mix(seed) ^ part);
         let journal = Mutex::new(
-            Journal::resume(&path, &record::header(seed, Effort::Nodes(args.nodes), fingerprint, Leagues::ALL))?.0,
+            Journal::resume(&path, &record::header(seed, TimeControl::Nodes(args.nodes), fingerprint, Leagues::ALL))?.0,
         );
         Ok(Arc::new(Self { weights_written, networks: Networks::new(weights), seed, next_game: 0.into(), journal }))
     }
@@ -88,8 +84,8 @@ impl<'a> Stage<'a> {
             number,
             &run.networks,
             &params,
-            Effort::Nodes(self.args.nodes),
-            Variety::teaching(Leagues::ALL),
+            TimeControl::Nodes(self.args.nodes),
+            GameSettings::training(Leagues::ALL),
             &mut random,
         )
         .to_string();

@@ -3,15 +3,15 @@
 use crate::{leagues::Leagues, openings::Mix, player::Conduct};
 
 #[derive(Clone, Copy)]
-pub struct Variety {
+pub struct GameSettings {
     pub leagues: Leagues,
     pub openings: Mix,
     pub conduct: Conduct,
 }
 
-impl Variety {
+impl GameSettings {
     /// Uneven openings teach what a lead looks like on a sparse board, and their games cost half as much.
-    pub fn teaching(leagues: Leagues) -> Self {
+    pub fn training(leagues: Leagues) -> Self {
         let openings = Mix { lopsided: 0.55, tolerances: &[60, 60, 120, 250] };
         Self { leagues, openings, conduct: Conduct { exploring: 0.04, resigns: false } }
     }
