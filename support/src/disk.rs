@@ -1,9 +1,10 @@
 //! Files that a program owns, such as checkpoints. A file that the user names is an [`Output`](crate::output::Output).
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{self, File},
     io::{self, ErrorKind, Write},
     path::{self, Path, PathBuf},
+    time::SystemTime,
 };
 
 use anyhow::{Context, Result};
@@ -12,6 +13,7 @@ use atomic_write_file::AtomicWriteFile;
 /// A kill, a power cut or a full disk leaves either the old file or the new one. The file keeps its mode, and a
 /// symbolic link stays a link to it.
 pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    survive_size_limit();
     let write = || {
         let mut file = AtomicWriteFile::open(resolve(path)?)?;
         file.write_all(content.as_ref())?;
@@ -40,8 +42,46 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
-/// Locks `file` until it is closed. Returns false if another process has it.
-pub fn claim(file: &File) -> bool {
+/// Opens or creates a file to read and write it. Until it is closed others can read it, but get `None` here.
+pub fn claim(path: &Path) -> io::Result<Option<File>> {
+    survive_size_limit();
+    open_as_only_writer(File::options().read(true).write(true).create(true), path)
+}
+
+#[cfg(not(windows))]
+fn open_as_only_writer(options: &mut fs::OpenOptions, path: &Path) -> io::Result<Option<File>> {
+    let file = options.open(path)?;
     // Some network file systems have no locks, which is no reason to stop.
-    !matches!(file.try_lock(), Err(TryLockError::WouldBlock))
+    Ok((!matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))).then_some(file))
+}
+
+/// A lock would keep readers out too, even those of this process. A sharing mode keeps out only writers.
+#[cfg(windows)]
+fn open_as_only_writer(options: &mut fs::OpenOptions, path: &Path) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    match options.share_mode(FILE_SHARE_READ).open(path) {
+        Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
+/// Makes a write past `ulimit -f` fail as on a full disk. By default its signal would end the process in mid-line.
+fn survive_size_limit() {
+    #[cfg(unix)]
+    {
+        static CAUGHT: std::sync::Once = std::sync::Once::new();
+        CAUGHT.call_once(|| drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())));
+    }
+}
+
+/// Enough to tell that a file has been written to.
+#[derive(PartialEq)]
+pub struct Stamp(u64, Option<SystemTime>);
+
+impl Stamp {
+    pub fn of(path: &Path) -> Option<Self> {
+        fs::metadata(path).ok().map(|metadata| Self(metadata.len(), metadata.modified().ok()))
+    }
 }

@@ -2,8 +2,8 @@
 
 use std::{
     fs::{self, File},
-    io::{Read, Write},
-    path::Path,
+    io::{Read, Seek, SeekFrom, Write},
+    path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,7 +12,12 @@ use crate::disk;
 
 const FOREIGN: &str = "it was started with other settings, or by another program; name a new file";
 
-pub struct Journal(File);
+pub struct Journal {
+    file: File,
+    path: PathBuf,
+    /// The bytes of its whole lines.
+    length: u64,
+}
 
 impl Journal {
     /// Opens or starts the file, and returns the results that it holds already.
@@ -22,27 +27,7 @@ impl Journal {
 
     /// As `resume`, but `check` judges the header of a file that has one.
     pub fn resume_if(path: &Path, header: &str, check: impl FnOnce(&str) -> Result<()>) -> Result<(Self, Vec<String>)> {
-        Self::open(path, header, check).with_context(|| path.display().to_string())
-    }
-
-    fn open(path: &Path, header: &str, check: impl FnOnce(&str) -> Result<()>) -> Result<(Self, Vec<String>)> {
-        let mut file = File::options().read(true).append(true).create(true).open(path)?;
-        ensure!(disk::claim(&file), "another process is writing to it");
-        let mut bytes = Vec::new();
-        file.read_to_end(&mut bytes)?;
-        let mut lines = whole_lines(&bytes)?;
-        match lines.first() {
-            Some(stored) => check(stored)?,
-            None => ensure!(header.as_bytes().starts_with(&bytes), FOREIGN),
-        }
-        let whole = whole_length(&bytes);
-        if whole < bytes.len() {
-            File::options().write(true).open(path)?.set_len(whole as u64)?;
-        }
-        let mut journal = Self(file);
-        if bytes[..whole].last().is_some_and(|&byte| byte != b'\n') {
-            journal.append("")?;
-        }
+        let (mut journal, mut lines) = Self::open(path, header, check).with_context(|| path.display().to_string())?;
         if lines.is_empty() {
             journal.append(header)?;
         } else {
@@ -51,8 +36,39 @@ impl Journal {
         Ok((journal, lines))
     }
 
-    pub fn append(&mut self, line: &str) -> Result<()> {
-        self.0.write_all(format!("{line}\n").as_bytes()).context("cannot append a result")
+    /// Returns all its whole lines, and leaves it ready for the next.
+    fn open(path: &Path, header: &str, check: impl FnOnce(&str) -> Result<()>) -> Result<(Self, Vec<String>)> {
+        ensure!(path.is_file() || !path.exists(), "it is not a regular file, so it could not be resumed");
+        let mut file = disk::claim(path)?.context("another process is writing to it")?;
+        let mut bytes = Vec::new();
+        file.read_to_end(&mut bytes)?;
+        let lines = whole_lines(&bytes)?;
+        match lines.first() {
+            Some(stored) => check(stored)?,
+            None => ensure!(header.as_bytes().starts_with(&bytes), FOREIGN),
+        }
+        let whole = whole_length(&bytes);
+        if whole < bytes.len() {
+            file.set_len(whole as u64)?;
+        }
+        let mut journal = Self { file, path: path.into(), length: whole as u64 };
+        if bytes[..whole].last().is_some_and(|&byte| byte != b'\n') {
+            journal.append("")?;
+        }
+        Ok((journal, lines))
+    }
+
+    /// Adds a line, or several with `\n` between. If the disk is full, none of it stays.
+    pub fn append(&mut self, lines: &str) -> Result<()> {
+        let text = format!("{lines}\n");
+        // Windows cannot shorten a file that is open for appending, so we keep the place ourselves.
+        let written = self.file.seek(SeekFrom::Start(self.length)).and_then(|_| self.file.write_all(text.as_bytes()));
+        if written.is_ok() {
+            self.length += text.len() as u64;
+        } else {
+            self.file.set_len(self.length).ok();
+        }
+        written.with_context(|| self.path.display().to_string())
     }
 
     /// The header and the results of a file, which may still be growing.
@@ -102,6 +118,15 @@ mod tests {
         journal.append("two").unwrap();
         drop(journal);
         assert_eq!(fs::read_to_string(&path).unwrap(), "head\none\ntwo\n");
+    }
+
+    #[test]
+    fn a_journal_can_be_read_while_it_is_written() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("results");
+        let mut journal = Journal::resume(&path, "head").unwrap().0;
+        journal.append("one\ntwo").unwrap();
+        assert_eq!(Journal::read(&path).unwrap(), ("head".into(), vec!["one".into(), "two".into()]));
     }
 
     #[test]

@@ -14,13 +14,12 @@ use std::{
     fs::{self, File, Metadata},
     io::{self, ErrorKind, Read, Write},
     path::{Path, PathBuf},
-    time::SystemTime,
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 
-use crate::disk;
+use crate::disk::{self, Stamp};
 
 /// As an input it is stdin, and as an output stdout.
 const STANDARD_STREAM: &str = "-";
@@ -51,14 +50,16 @@ impl Outputs {
     /// As `add`, but a file that `is_own` recognises is replaced too.
     pub fn add_replacing(&mut self, path: &Path, is_own: Recogniser) -> Result<Output> {
         let place = self.reserve_place(path)?;
-        let output = Output { path: path.into(), place, force: self.force, is_own, known: None };
+        let output = Output { path: path.into(), place, force: Some(self.force), is_own, known: None };
         output.check().with_context(|| path.display().to_string())?;
         Ok(output)
     }
 
     /// For a file that is appended to, as a journal is. It is only held apart from the inputs and the other outputs.
     pub fn reserve(&mut self, path: &Path) -> Result<()> {
-        self.reserve_place(path).map(drop)
+        let place = self.reserve_place(path)?;
+        ensure!(place != Place::Stdout, "{}: it is stdout, which takes other text; name a file", path.display());
+        Ok(())
     }
 
     fn reserve_place(&mut self, path: &Path) -> Result<Place> {
@@ -78,17 +79,27 @@ impl Outputs {
 pub struct Output {
     path: PathBuf,
     place: Place,
-    force: bool,
+    /// `None` where no `--force` applies.
+    force: Option<bool>,
     is_own: Recogniser,
     /// The state of the file when its content was last known to be ours.
     known: Option<Stamp>,
 }
 
 impl Output {
+    /// For a file that should not exist yet, whatever the command's inputs are.
+    pub fn create(path: &Path) -> Result<Self> {
+        Self::unforced(path, None)
+    }
+
     /// For a file that the command has read, and whose whole content it will write back along with more.
     pub fn update(path: &Path) -> Result<Self> {
+        Self::unforced(path, Stamp::of(path))
+    }
+
+    fn unforced(path: &Path, known: Option<Stamp>) -> Result<Self> {
         let place = Place::of(path).with_context(|| path.display().to_string())?;
-        let output = Self { path: path.into(), place, force: false, is_own: |_| false, known: Stamp::of(path) };
+        let output = Self { path: path.into(), place, force: None, is_own: |_| false, known };
         output.check().with_context(|| path.display().to_string())?;
         Ok(output)
     }
@@ -101,6 +112,11 @@ impl Output {
     /// If so, the command should print nothing else there.
     pub fn is_stdout(&self) -> bool {
         self.place == Place::Stdout
+    }
+
+    /// Whether it is stdout, a pipe or a device.
+    pub fn is_stream(&self) -> bool {
+        !matches!(self.place, Place::File(_))
     }
 
     /// A file gets the whole of `content`, or stays as it was.
@@ -124,13 +140,14 @@ impl Output {
     }
 
     fn check(&self) -> Result<()> {
-        if !matches!(self.place, Place::File(_)) {
+        if self.is_stream() {
             return Ok(());
         }
         if let Ok(metadata) = fs::metadata(&self.path) {
             ensure!(!metadata.permissions().readonly(), "it is read-only");
-            let is_free = self.force || metadata.len() == 0 || Stamp::of(&self.path) == self.known;
-            ensure!(is_free || (self.is_own)(&start_of(&self.path)?), "it exists already; --force replaces it");
+            let is_free = self.force == Some(true) || metadata.len() == 0 || Stamp::of(&self.path) == self.known;
+            let advice = if self.force.is_some() { "; --force replaces it" } else { "" };
+            ensure!(is_free || (self.is_own)(&start_of(&self.path)?), "it exists already{advice}");
         }
         Ok(disk::rehearse(&self.path)?)
     }
@@ -169,16 +186,6 @@ impl Place {
 
     fn is_same(&self, other: &Self) -> bool {
         self == other || self.handle().is_some_and(|handle| other.handle() == Some(handle))
-    }
-}
-
-/// Enough to tell that a file has changed.
-#[derive(PartialEq)]
-struct Stamp(u64, Option<SystemTime>);
-
-impl Stamp {
-    fn of(path: &Path) -> Option<Self> {
-        fs::metadata(path).ok().map(|metadata| Self(metadata.len(), metadata.modified().ok()))
     }
 }
 

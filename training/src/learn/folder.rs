@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use guzhi_support::{disk, shard::Shard};
 
 pub struct Folder(PathBuf);
@@ -16,16 +16,13 @@ impl Folder {
         Ok(Self(path.into()))
     }
 
-    /// Keeps a second leader out for as long as the result lives.
+    /// Keeps a second trainer out for as long as the result lives.
     pub fn lock(&self) -> Result<File> {
         let path = self.0.join("lock");
-        let file = File::create(&path).with_context(|| path.display().to_string())?;
-        ensure!(
-            disk::claim(&file),
-            "{}: another process leads this folder; give this one a later --shard",
-            self.0.display()
-        );
-        Ok(file)
+        let file = disk::claim(&path).with_context(|| path.display().to_string())?;
+        file.with_context(|| {
+            format!("{}: another process trains in this folder; give this one a later --shard", self.0.display())
+        })
     }
 
     /// The weights that play the games.

@@ -1,8 +1,8 @@
 //! The learning loop. Every thread plays games with the best weights, and one breaks off to fit and gate new ones.
 
 mod folder;
-mod leader;
-mod stage;
+mod self_play;
+mod trainer;
 
 use std::{
     num::NonZeroUsize,
@@ -15,7 +15,7 @@ use anyhow::{Result, ensure};
 use clap::{Parser, value_parser};
 use guzhi_support::shard::Shard;
 
-use self::{folder::Folder, leader::Leader, stage::Stage};
+use self::{folder::Folder, self_play::SelfPlay, trainer::Trainer};
 use crate::{archive::HELD_OUT, fit::Recipe};
 
 #[derive(Parser)]
@@ -39,7 +39,7 @@ pub struct Args {
     reuse: u64,
     #[command(flatten)]
     recipe: Recipe,
-    /// The most pairs of games in a gate
+    /// The most pairs of games in a gating match
     #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
     pairs: u64,
     /// [default: one for each core]
@@ -52,25 +52,25 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let folder = Folder::create(&args.folder)?;
-    let leader = if args.shard.holds(0) { Some(Leader::resume(&folder, args)?) } else { None };
+    let trainer = if args.shard.holds(0) { Some(Trainer::resume(&folder, args)?) } else { None };
     ensure!(folder.best().exists(), "{}: there are no weights yet; start shard 1 first", folder.best().display());
-    let (stage, is_over) = (Stage::new(&folder, args)?, AtomicBool::new(false));
+    let (self_play, is_over) = (SelfPlay::new(&folder, args)?, AtomicBool::new(false));
     let threads = args.threads.map_or_else(thread::available_parallelism, Ok)?.get();
     let play_on = || -> Result<()> {
         while !is_over.load(Relaxed) {
-            stage.play_one()?;
+            self_play.play_one()?;
         }
         Ok(())
     };
     thread::scope(|scope| {
-        let players: Vec<_> = (1..threads).map(|_| scope.spawn(|| ending(&is_over, play_on))).collect();
-        let led = ending(&is_over, || lead(leader, &folder, &stage, args, &is_over));
-        players.into_iter().try_for_each(|player| player.join().expect("a player panicked")).and(led)
+        let workers: Vec<_> = (1..threads).map(|_| scope.spawn(|| stop_all_after(&is_over, play_on))).collect();
+        let trained = stop_all_after(&is_over, || play_and_train(trainer, &folder, &self_play, args, &is_over));
+        workers.into_iter().try_for_each(|worker| worker.join().expect("a worker panicked")).and(trained)
     })
 }
 
 /// Runs `work`, and tells the other threads when it ends in any way.
-fn ending(is_over: &AtomicBool, work: impl FnOnce() -> Result<()>) -> Result<()> {
+fn stop_all_after(is_over: &AtomicBool, work: impl FnOnce() -> Result<()>) -> Result<()> {
     struct Signal<'a>(&'a AtomicBool);
     impl Drop for Signal<'_> {
         fn drop(&mut self) {
@@ -81,15 +81,21 @@ fn ending(is_over: &AtomicBool, work: impl FnOnce() -> Result<()>) -> Result<()>
     work()
 }
 
-/// The first thread's work: games like the others, with a look at the folder now and then.
-fn lead(mut leader: Option<Leader>, folder: &Folder, stage: &Stage, args: &Args, is_over: &AtomicBool) -> Result<()> {
-    const GAMES_BETWEEN_LOOKS: u64 = 50;
+/// The first thread's work: games like the others, and between them it polls the folder.
+fn play_and_train(
+    mut trainer: Option<Trainer>,
+    folder: &Folder,
+    self_play: &SelfPlay,
+    args: &Args,
+    is_over: &AtomicBool,
+) -> Result<()> {
+    const GAMES_BETWEEN_POLLS: u64 = 50;
     let is_done = || args.generations.is_some_and(|last| last == 0 || folder.verdict(last).exists());
     while !is_over.load(Relaxed) && !is_done() {
-        let has_led = leader.as_mut().map_or(Ok(false), Leader::advance)?;
-        stage.follow_best()?;
-        if !has_led {
-            (0..GAMES_BETWEEN_LOOKS).try_for_each(|_| stage.play_one())?;
+        let has_trained = trainer.as_mut().map_or(Ok(false), Trainer::advance)?;
+        self_play.follow_best()?;
+        if !has_trained {
+            (0..GAMES_BETWEEN_POLLS).try_for_each(|_| self_play.play_one())?;
         }
     }
     Ok(())

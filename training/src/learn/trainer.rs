@@ -1,4 +1,4 @@
-//! One generation: fit, gate, promote.
+//! One generation: fit a candidate, play its gating match against the best weights, and promote it if it passes.
 
 use std::fs::File;
 
@@ -22,10 +22,10 @@ use crate::{
     time_control::TimeControl,
 };
 
-/// Ends a gate early when the difference is plain. Otherwise the higher score decides.
+/// Ends a gating match early when the difference is plain. Otherwise the higher score decides.
 const GATE: Sprt = Sprt { low: -8.0, high: 8.0 };
 
-pub struct Leader<'a> {
+pub struct Trainer<'a> {
     folder: &'a Folder,
     args: &'a Args,
     archive: Archive,
@@ -33,7 +33,7 @@ pub struct Leader<'a> {
     _lock: File,
 }
 
-impl<'a> Leader<'a> {
+impl<'a> Trainer<'a> {
     pub fn resume(folder: &'a Folder, args: &'a Args) -> Result<Self> {
         let lock = folder.lock()?;
         if !folder.best().exists() {

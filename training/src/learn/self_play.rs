@@ -22,14 +22,14 @@ use crate::{
     files, leagues::Leagues, player::Networks, record, selfplay, settings::GameSettings, time_control::TimeControl,
 };
 
-pub struct Stage<'a> {
+pub struct SelfPlay<'a> {
     folder: &'a Folder,
     args: &'a Args,
-    run: Mutex<Arc<Run>>,
+    current: Mutex<Arc<GamesFile>>,
 }
 
 /// One file of games, all played with the same weights.
-struct Run {
+struct GamesFile {
     weights_written: SystemTime,
     networks: Networks,
     seed: u64,
@@ -41,7 +41,7 @@ fn weights_written(folder: &Folder) -> Result<SystemTime> {
     fs::metadata(folder.best()).and_then(|file| file.modified()).with_context(|| folder.best().display().to_string())
 }
 
-impl Run {
+impl GamesFile {
     fn start(folder: &Folder, args: &Args) -> Result<Arc<Self>> {
         let weights_written = weights_written(folder)?;
         let file = files::weights(Some(&folder.best()))?;
@@ -58,37 +58,37 @@ impl Run {
     }
 }
 
-impl<'a> Stage<'a> {
+impl<'a> SelfPlay<'a> {
     pub fn new(folder: &'a Folder, args: &'a Args) -> Result<Self> {
-        Ok(Self { folder, args, run: Mutex::new(Run::start(folder, args)?) })
+        Ok(Self { folder, args, current: Mutex::new(GamesFile::start(folder, args)?) })
     }
 
-    fn run(&self) -> Arc<Run> {
-        self.run.lock().expect("no thread panics with the lock").clone()
+    fn current(&self) -> Arc<GamesFile> {
+        self.current.lock().expect("no thread panics with the lock").clone()
     }
 
     /// Starts a new file of games if the best weights have changed.
     pub fn follow_best(&self) -> Result<()> {
-        if weights_written(self.folder)? != self.run().weights_written {
-            let run = Run::start(self.folder, self.args)?;
-            *self.run.lock().expect("no thread panics with the lock") = run;
+        if weights_written(self.folder)? != self.current().weights_written {
+            let current = GamesFile::start(self.folder, self.args)?;
+            *self.current.lock().expect("no thread panics with the lock") = current;
         }
         Ok(())
     }
 
     pub fn play_one(&self) -> Result<()> {
-        let run = self.run();
-        let number = run.next_game.fetch_add(1, Relaxed);
-        let (params, mut random) = ([Params::TUNED, Params::TUNED], Random::new(mix(run.seed) ^ number));
+        let current = self.current();
+        let number = current.next_game.fetch_add(1, Relaxed);
+        let (params, mut random) = ([Params::TUNED, Params::TUNED], Random::new(mix(current.seed) ^ number));
         let line = selfplay::game(
             number,
-            &run.networks,
+            &current.networks,
             &params,
             TimeControl::Nodes(self.args.nodes),
             GameSettings::training(Leagues::ALL),
             &mut random,
         )
         .to_string();
-        run.journal.lock().expect("no thread panics with the lock").append(&line)
+        current.journal.lock().expect("no thread panics with the lock").append(&line)
     }
 }
