@@ -5,12 +5,12 @@ use std::{collections::BTreeSet, path::PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use guzhi_study::{Branch, NodeId, Record, write_sgf};
-use guzhi_support::terminal::{self, harmless};
-
-use crate::{
-    files::{self, Target},
-    source::Reading,
+use guzhi_support::{
+    output::Outputs,
+    terminal::{self, harmless},
 };
+
+use crate::{files::Target, source::Reading};
 
 /// A large collection can have a note or an error for every game.
 const MOST_MESSAGES: usize = 20;
@@ -20,20 +20,20 @@ pub struct Args {
     /// A file of any format, typed moves, a link, or - for stdin
     #[arg(value_name = "IN")]
     source: String,
-    /// The file to write: .sgf, which keeps every game and variation, or .psq, which holds one line
+    /// The file to write: .sgf, which keeps every game and variation, or .psq, which holds one line. - prints SGF
     #[arg(value_name = "OUT")]
     path: PathBuf,
+    /// Replace OUT if it exists
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     reading: Reading,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let target = Target::of(&args.path)?;
-    ensure!(
-        !files::is_same(args.source.as_ref(), &args.path),
-        "{} would overwrite its own source",
-        args.path.display()
-    );
+    let mut output = Outputs::new([&args.source], args.force).add(&args.path)?;
+    let is_unnamed = args.path.extension().is_none() && output.is_stream();
+    let target = if is_unnamed { Target::Sgf } else { Target::of(&args.path)? };
     let source = args.reading.open(&args.source)?;
     let (mut text, mut notes, mut broken) = (String::new(), BTreeSet::new(), 0);
     if target == Target::Psq || args.reading.pick.is_some() || source.count() == 1 {
@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
         terminal::note(&format!("{} more notes are not shown", notes.len() - MOST_MESSAGES));
     }
     ensure!(broken < source.count(), "no game could be read, so nothing is written");
-    files::replace(&args.path, &text)?;
+    output.write(&text)?;
     ensure!(broken == 0, "{} lacks {broken} of the {} games", args.path.display(), source.count());
     Ok(())
 }

@@ -179,7 +179,8 @@ fn convert_keeps_what_it_can_and_says_what_it_cannot() {
     let games = b"(;SZ[15]PB[\xba\xc3];B[hh](;W[hg]C[good])(;W[];B[aa]))(;SZ[15];B[zz])(;SZ[15]AB[aa:ac]PL[W])";
     let [source, sgf, psq] =
         [("in.sgf", &games[..]), ("out.sgf", b""), ("out.psq", b"old")].map(|(name, text)| file(&folder, name, text));
-    let convert = |arguments: &[&str]| guzhi(&[&["convert", "--encoding", "gbk", &source], arguments].concat());
+    let convert =
+        |arguments: &[&str]| guzhi(&[&["convert", "--force", "--encoding", "gbk", &source], arguments].concat());
     let error = convert(&[&sgf]).unwrap_err();
     assert!(error.contains("SGF, game 2, line 1") && error.contains("lacks 1 of the 3 games"), "{error}");
     let text = fs::read_to_string(&sgf).unwrap();
@@ -193,7 +194,7 @@ fn convert_keeps_what_it_can_and_says_what_it_cannot() {
         (&[&*psq][..], "--pick"),
         (&[&psq, "--pick", "1", "--variation", "2"], "passes or set-up stones"),
         (&[&psq, "--pick", "1", "--variation", "3"], "--variation is from 1 to 2"),
-        (&[&source], "overwrite its own source"),
+        (&[&source], "is an input"),
         (&["out.lib"], ".sgf or .psq"),
     ] {
         assert!(convert(arguments).unwrap_err().contains(message), "{message}");

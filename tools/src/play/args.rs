@@ -33,6 +33,9 @@ pub struct Args {
     /// Where the key `s` saves the game, as .sgf or .psq [default: a new guzhi-N.sgf]
     #[arg(long, value_name = "FILE")]
     pub save: Option<PathBuf>,
+    /// Let --save replace a file that exists
+    #[arg(long, requires = "save")]
+    pub force: bool,
     /// Makes Guzhi's choices repeat [default: new for each game]
     #[arg(long)]
     pub seed: Option<u64>,

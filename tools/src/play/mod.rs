@@ -1,7 +1,9 @@
 //! `guzhi play`: a game in the terminal.
 
 mod args;
+mod origin;
 mod prelude;
+mod saver;
 mod screen;
 mod sitting;
 #[cfg(test)]
@@ -19,12 +21,11 @@ use guzhi_support::terminal;
 
 pub use self::args::Args;
 use self::{screen::Screen, sitting::Sitting};
-use crate::{board, files::Target, interrupt};
+use crate::{board, interrupt};
 
 pub fn run(args: &Args) -> Result<()> {
     ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), "`guzhi play` needs a terminal");
     let subject = args.start.load()?;
-    args.save.iter().try_for_each(|path| Target::of(path).map(drop))?;
     let seed = args.seed.unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64);
     let mut game = Sitting::new(&subject, args, seed)?;
     interrupt::catch()?;

@@ -1,23 +1,21 @@
 //! The state of a game against a person, and what each key does to it.
 
-use std::{path::PathBuf, time::Duration};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use guzhi::{
     engine::{Level, Method, Options, Report},
     game::{Act, Cell, Colour, Content, Opening, Outcome, Position, Step},
 };
-use guzhi_study::{Branch, ExplainedMove, GameResult, Move, NodeId, Record};
+use guzhi_study::{ExplainedMove, GameResult, Move, NodeId, Record};
 
 use super::{
     args::Args,
     prelude::{self, Prelude},
+    saver::Saver,
     thought::{Finding, Thought},
 };
-use crate::{
-    files::{self, Target},
-    subject::Subject,
-};
+use crate::subject::Subject;
 
 pub struct Sitting {
     pub position: Position,
@@ -35,7 +33,7 @@ pub struct Sitting {
     set_up: usize,
     time: Duration,
     seed: u64,
-    path: Option<PathBuf>,
+    saver: Saver,
     thought: Option<Thought>,
 }
 
@@ -52,7 +50,7 @@ impl Sitting {
             prelude,
             outcome: subject.outcome,
             method: args.engine,
-            set_up: if subject.branch().is_plain() { 0 } else { position.filled().len() },
+            set_up: set_up_stones(subject),
             human: args.colour.unwrap_or(position.to_move()),
             level: args.level,
             cursor: position.filled().is_empty().then(|| position.size().centre()),
@@ -60,7 +58,7 @@ impl Sitting {
             message: if subject.format.is_some() { subject.record.notes.join("; ") } else { String::new() },
             time: Duration::from_millis(args.time),
             seed,
-            path: args.save.clone(),
+            saver: Saver::new(subject, args)?,
             thought: None,
             position,
         })
@@ -242,7 +240,7 @@ impl Sitting {
         }
         self.forget_thoughts();
         self.position = Position::new(self.position.size(), self.position.rule());
-        (self.outcome, self.cursor, self.path) = (None, Some(self.position.size().centre()), None);
+        (self.outcome, self.cursor, self.saver) = (None, Some(self.position.size().centre()), Saver::default());
         (self.set_up, self.seed) = (0, self.seed.wrapping_add(1));
         self.prelude.iter_mut().for_each(|prelude| prelude.opening = prelude.opening.rewound(0));
         self.follow_prelude();
@@ -261,17 +259,13 @@ impl Sitting {
     }
 
     pub fn save(&mut self) {
-        let mut fresh = (1..).map(|number| PathBuf::from(format!("guzhi-{number}.sgf")));
-        let path = self.path.get_or_insert_with(|| fresh.find(|path| !path.exists()).unwrap_or_default());
-        let path = path.clone();
-        let record = self.record();
-        let text = Target::of(&path).and_then(|target| target.text(&Branch::main(&record)));
-        self.message = match text.and_then(|text| files::replace(&path, &text)) {
-            Ok(()) => format!("Saved {}", path.display()),
-            Err(error) => format!("Cannot save {}: {}", path.display(), error.root_cause()),
+        self.message = match self.saver.save(self.record(), &self.position) {
+            Ok(path) => format!("Saved {}", path.display()),
+            Err(error) => format!("Cannot save: {error:#}"),
         };
     }
 
+    /// This game alone.
     fn record(&self) -> Record {
         let mut record = Record::new(self.position.size());
         let (set_up, moves) = self.position.filled().split_at(self.set_up);
@@ -290,6 +284,12 @@ impl Sitting {
         self.prelude.iter().for_each(|prelude| record.set_opening(&prelude.opening));
         record
     }
+}
+
+fn set_up_stones(subject: &Subject) -> usize {
+    let branch = subject.branch();
+    let counted_as_moves = branch.plies().iter().filter(|ply| subject.record.played(ply.node) != Some(ply.played));
+    if branch.is_plain() { counted_as_moves.count() } else { subject.position.filled().len() }
 }
 
 /// Why the article's engine chose `cell`.

@@ -90,6 +90,60 @@ fn a_puzzle_s_stones_survive_undo_and_saving() {
     assert_eq!(Branch::main(&saved(copy.as_ref())).end(position.rule()).unwrap().0, position);
 }
 
+const STUDY: &str = "(;SZ[15]PB[Ann]PW[Bo]RE[B+R]C[a study];B[hh]C[centre](;W[hg]C[direct];B[ii])(;W[ig]C[indirect]))";
+
+#[test]
+fn a_file_that_saving_would_spoil_is_refused_before_the_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let [study, other] = ["study.sgf", "other.sgf"].map(|name| folder.path().join(name).display().to_string());
+    [&study, &other].iter().for_each(|path| fs::write(path, STUDY).unwrap());
+    for (arguments, cause) in [
+        (&["play", &study, "--save", &study, "--force"][..], "is an input"),
+        (&["play", &study, "--save", &other], "--force"),
+    ] {
+        let args = Args::parse_from(arguments);
+        let error = Sitting::new(&args.start.load().unwrap(), &args, 1).err().unwrap();
+        assert!(format!("{error:#}").contains(cause), "{error:#}");
+    }
+}
+
+#[test]
+fn a_game_from_a_study_is_saved_as_one_more_variation() {
+    let folder = tempfile::tempdir().unwrap();
+    let [study, copy] = ["study.sgf", "copy.sgf"].map(|name| folder.path().join(name).display().to_string());
+    fs::write(&study, STUDY).unwrap();
+    // The copy is as Guzhi writes it, so it can then grow in place.
+    for (source, cell) in [(&study, "g8"), (&copy, "a1")] {
+        let mut game = start(&[source, "--at", "1", "--save", &copy]);
+        place(&mut game, cell);
+        game.save();
+        game.save();
+        assert!(game.message.starts_with("Saved"), "{}", game.message);
+    }
+    let record = saved(copy.as_ref());
+    let lines = Vec::from_iter(record.leaves().map(|leaf| write_pos(&Branch::new(&record, leaf).cells())));
+    assert_eq!(lines, ["h8h9i7", "h8i9", "h8g8", "h8a1"]);
+    let comments = record.nodes().map(|node| &*record.details(node).comment).filter(|comment| !comment.is_empty());
+    let added = "From here Guzhi level 3 is black, and Human is white.";
+    assert_eq!(Vec::from_iter(comments), ["a study", "centre", "direct", "indirect", added, added]);
+    assert_eq!(record.result, Some(GameResult::WinByResignation(Colour::Black)));
+    assert_eq!((record.names, fs::read_to_string(&study).unwrap()), (["Ann".into(), "Bo".into()], STUDY.into()));
+}
+
+#[test]
+fn a_saved_game_goes_on_in_its_file_and_keeps_the_moves_taken_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.sgf").display().to_string();
+    start(&["a1a9b1b9c1c9d1d9o1o9", "--save", &path]).save();
+    let mut game = start(&[&path, "--save", &path]);
+    game.undo().unwrap();
+    place(&mut game, "e1");
+    game.save();
+    let record = saved(path.as_ref());
+    assert_eq!((Branch::main(&record).cells(), record.leaves().count()), (game.position.filled().to_vec(), 2));
+    assert_eq!(record.result, Some(GameResult::Win(Colour::Black)));
+}
+
 #[test]
 fn row_1_is_drawn_at_the_bottom_and_a_click_there_finds_it() {
     let game = start(&["b1", "--size", "7x5"]);
@@ -121,8 +175,17 @@ fn hints_lead_through_every_rule_from_both_seats_and_the_acts_are_saved() {
     let path = folder.path().join("game.sgf");
     for (rule, colour) in OpeningRule::ALL.into_iter().flat_map(|rule| [(rule, "black"), (rule, "white")]) {
         let rule = rule.to_string();
-        let mut game =
-            start(&["--opening-rule", &rule, "--colour", colour, "--time", "1", "--save", path.to_str().unwrap()]);
+        let mut game = start(&[
+            "--opening-rule",
+            &rule,
+            "--colour",
+            colour,
+            "--time",
+            "1",
+            "--save",
+            path.to_str().unwrap(),
+            "--force",
+        ]);
         while game.position.filled().len() < 7 {
             match game.open_step() {
                 _ if !game.is_our_turn() => wait(&mut game),
