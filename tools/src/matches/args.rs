@@ -16,8 +16,8 @@ use super::{
 #[derive(Parser)]
 #[command(after_help = "\
 A brain is a program, then any of these, with commas between: name=TEXT, arg=ARGUMENT, dir=FOLDER (where it runs),
-info.KEY=VALUE, rest=MS (the least time from its reply to the next request), and its own turn, match, increment,
-nodes or depth.
+info.KEY=VALUE, rest=MS (the least time from its reply to the next request), swap2board=xyf (stones as x,y,f, for
+Rapfi), unchecked=FILE (a file of its own that may change), and its own turn, match, increment, nodes or depth.
 
 Example: guzhi match ./pbrain-guzhi ./pbrain-guzhi,name=weak,info.level=5 --turn 100 --games 20")]
 pub struct Args {
@@ -66,7 +66,7 @@ pub struct Args {
     /// Games side by side
     #[arg(long, default_value = "1")]
     pub concurrency: NonZero<u16>,
-    /// Append each result to this file, and resume from what it holds
+    /// Append each result to this file, and resume from what it holds, also with more games or brains
     #[arg(long, value_name = "FILE")]
     pub results: Option<PathBuf>,
     /// Play only share I of N
@@ -76,7 +76,7 @@ pub struct Args {
     #[arg(long, value_name = "FOLDER")]
     pub log: Option<PathBuf>,
     #[command(flatten)]
-    pub output: Output,
+    pub report: Report,
 }
 
 #[derive(Parser)]
@@ -88,11 +88,11 @@ pub struct MergeArgs {
     #[arg(long, value_name = "FILE")]
     pub results: Option<PathBuf>,
     #[command(flatten)]
-    pub output: Output,
+    pub report: Report,
 }
 
 #[derive(clap::Args)]
-pub struct Output {
+pub struct Report {
     /// Test whether the first brain gains LOW or HIGH Elo; a match of two stops once that is settled
     #[arg(long, value_name = "LOW,HIGH", allow_hyphen_values = true)]
     pub sprt: Option<Sprt>,

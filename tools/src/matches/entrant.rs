@@ -1,6 +1,7 @@
 //! A brain as the command line describes it.
 
 use std::{
+    collections::BTreeMap,
     env,
     path::{self, Path, PathBuf},
     process::Command,
@@ -23,6 +24,25 @@ pub struct Entrant {
     /// Some brains drop a request that comes right after their own move.
     pub rest: u32,
     pub pace: Pace,
+    #[serde(default)]
+    pub swap2board: StoneForm,
+    /// The SHA-256 of each of its `files`, by name. Results before version 3 have none.
+    #[serde(default)]
+    pub checksums: BTreeMap<String, String>,
+    /// The names of files that may change, such as a log that it writes.
+    #[serde(skip)]
+    pub unchecked: Vec<String>,
+}
+
+/// How `SWAP2BOARD` lists a stone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StoneForm {
+    /// `x,y`, as the protocol says.
+    #[default]
+    Xy,
+    /// `x,y,f`, as in `BOARD`.
+    Xyf,
 }
 
 impl FromStr for Entrant {
@@ -50,6 +70,11 @@ impl Entrant {
             "arg" => self.arguments.push(value.into()),
             "dir" => self.dir = Some(value.into()),
             "rest" => self.rest = value.parse()?,
+            "unchecked" => self.unchecked.push(value.into()),
+            "swap2board" => {
+                let form = serde_json::from_value(value.to_ascii_lowercase().into());
+                self.swap2board = form.ok().context("it is xy or xyf")?;
+            }
             "turn" => self.pace.turn = Some(value.parse()?),
             "match" => self.pace.whole_match = Some(value.parse()?),
             "increment" => self.pace.increment = Some(value.parse()?),
@@ -111,6 +136,17 @@ impl Entrant {
         Ok(command)
     }
 
+    /// The program, and each file that an argument or an `INFO` value names, with its name as given.
+    pub fn files(&self) -> Result<Vec<(String, PathBuf)>> {
+        let command = self.command()?;
+        let dir = command.get_current_dir().unwrap_or(".".as_ref());
+        let option_values = self.arguments.iter().filter_map(|argument| Some(argument.split_once('=')?.1));
+        let names = self.arguments.iter().chain(self.info.iter().map(|(_, value)| value)).map(String::as_str);
+        let named = names.chain(option_values).map(|name| (name.to_owned(), dir.join(name)));
+        let program = (self.program.display().to_string(), command.get_program().into());
+        Ok(named.chain([program]).filter(|(name, path)| path.is_file() && !self.unchecked.contains(name)).collect())
+    }
+
     /// A brain looks for its settings and weights in its own folder, but `python3` for its script in ours.
     fn is_interpreted(&self, home: &Path) -> bool {
         let names_file_in = |folder: &Path| {
@@ -145,7 +181,7 @@ mod tests {
         assert_eq!((entrant.name.as_str(), entrant.pace.nodes), ("估值", Some(9)));
         assert_eq!(entrant.info, [("level".into(), "3".into())]);
         assert!(
-            ["a,node=9", "a,turn=-1", "a,rest=1,x", "a,info.x=1\nEND"]
+            ["a,node=9", "a,turn=-1", "a,rest=1,x", "a,swap2board=f", "a,info.x=1\nEND"]
                 .iter()
                 .all(|text| text.parse::<Entrant>().is_err())
         );

@@ -25,6 +25,7 @@ pub struct Evidence {
 /// The games of one pair that are in.
 #[derive(Clone, Copy, Default)]
 struct Sample {
+    pairing: usize,
     games: usize,
     half_points: usize,
     is_repeat: bool,
@@ -37,20 +38,20 @@ impl Evidence {
     }
 
     /// `end` is the game's last position.
-    pub fn add(&mut self, played: &Played, end: &Position) {
-        let (number, pairing) = (played.number, played.number / 2 % self.pairs.len());
+    pub fn add(&mut self, played: &Played, pairing: usize, end: &Position) {
+        let (number, empty) = (played.number, Sample { pairing, ..Sample::default() });
         match self.originals.entry((pairing, played.first_colour() as usize, fingerprint(played, end))) {
             Entry::Vacant(entry) => drop(entry.insert(number)),
             Entry::Occupied(mut entry) => {
                 let other = entry.insert(number.min(*entry.get()));
-                let repeat = self.samples.entry(number.max(other) / 2).or_default();
+                let repeat = self.samples.entry(number.max(other) / 2).or_insert(empty);
                 if repeat.games == 2 && !repeat.is_repeat {
                     self.pairs[pairing].remove(repeat.half_points);
                 }
                 repeat.is_repeat = true;
             }
         }
-        let sample = self.samples.entry(number / 2).or_default();
+        let sample = self.samples.entry(number / 2).or_insert(empty);
         sample.games += 1;
         sample.half_points += played.half_points();
         if sample.games == 2 && sample.is_repeat {
@@ -66,7 +67,7 @@ impl Evidence {
     }
 
     fn samples(&self, pairing: usize) -> impl Iterator<Item = Sample> {
-        self.samples.iter().filter(move |(pair, _)| *pair % self.pairs.len() == pairing).map(|(_, &sample)| sample)
+        self.samples.values().copied().filter(move |sample| sample.pairing == pairing)
     }
 
     /// The pairs that count, whole or not.
@@ -121,7 +122,7 @@ mod tests {
                     "black": "", "white": "", "ending": "time", "times": [],
                 });
                 let end = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, &format!("{opening}{moves}"));
-                evidence.add(&serde_json::from_value(played).unwrap(), &end.unwrap());
+                evidence.add(&serde_json::from_value(played).unwrap(), 0, &end.unwrap());
             }
             assert_eq!((evidence.pairs(0), evidence.repeats(0)), (Pairs([0, 0, 1, 0, 1]), 2));
             random.shuffle(&mut games);

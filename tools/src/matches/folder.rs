@@ -1,13 +1,13 @@
 //! The folders of `--save` and `--log`, with files named by the game's number. None is ever overwritten.
 
 use std::{
-    fs::{self, File},
-    io::Write,
+    fs,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use guzhi_study::{Branch, Hints};
+use guzhi_support::output::Output;
 
 use super::{played::Played, terms::Terms};
 use crate::files::{self, Target};
@@ -28,6 +28,9 @@ impl Folder {
             let number = |suffix| name.strip_prefix("game-")?.strip_suffix(suffix)?.parse().ok();
             ensure!(!suffixes.iter().filter_map(number).any(&is_to_come), taken(&path.join(&*name)));
         }
+        // A folder that takes no files should fail now, and not after the first game.
+        Output::create(&folder.path(usize::MAX, ""))
+            .map_err(|error| anyhow!("{}: {}", path.display(), error.root_cause()))?;
         Ok(folder)
     }
 
@@ -37,14 +40,7 @@ impl Folder {
 
     /// The file appears whole or not at all.
     pub fn write(&self, number: usize, suffix: &str, text: &str) -> Result<()> {
-        let path = self.path(number, suffix);
-        let write = || -> Result<()> {
-            let mut file = tempfile::Builder::new().make_in(&self.0, |path| File::create_new(path))?;
-            file.write_all(text.as_bytes())?;
-            file.persist_noclobber(&path).map_err(|failure| failure.error)?;
-            Ok(())
-        };
-        write().with_context(|| path.display().to_string())
+        Output::create(&self.path(number, suffix))?.write(text)
     }
 
     /// Writes those records of these games that are missing, once it is sure that the others are of the same games.

@@ -23,7 +23,7 @@ pub fn play(
     timeout: Duration,
     dialogue: &Dialogue,
 ) -> Result<Option<Played>> {
-    let entrants = terms.players(number).map(|index| &terms.brains[index]);
+    let entrants = terms.numbering().players(number).map(|index| &terms.brains[index]);
     let cannot_run = |colour: Colour| format!("{}: cannot run it", entrants[colour as usize].program.display());
     let spawn = |colour: Colour| -> Result<Player> {
         let (entrant, memory) = (entrants[colour as usize], terms.memory.filter(|&limit| limit > 0));

@@ -2,9 +2,9 @@
 //!
 //! Swap2 has a command in the Gomocup protocol. The other rules have only Guzhi's `OPENING`.
 
-use guzhi::game::{Act, Cell, Colour, Opening, OpeningRule, Step};
+use guzhi::game::{Act, Cell, Colour, Content, Opening, OpeningRule, Position, Step};
 
-use super::lines;
+use super::{entrant::StoneForm, lines};
 
 pub enum Answer {
     Acts(Vec<Act>),
@@ -14,12 +14,21 @@ pub enum Answer {
     Wrong(String),
 }
 
-pub fn request(opening: &Opening) -> Vec<String> {
+pub fn request(opening: &Opening, form: StoneForm) -> Vec<String> {
     if opening.rule() != OpeningRule::Swap2 {
         return vec![format!("OPENING {opening}")];
     }
-    let stones = opening.position().filled().iter().map(Cell::to_string);
-    ["SWAP2BOARD".into()].into_iter().chain(stones).chain(["DONE".into()]).collect()
+    board("SWAP2BOARD", opening.position(), form)
+}
+
+/// A command that lists the stones. In `x,y,f`, those of the side to move have the field 1.
+pub fn board(command: &str, position: &Position, form: StoneForm) -> Vec<String> {
+    let stone = |&cell: &Cell| match form {
+        StoneForm::Xy => cell.to_string(),
+        StoneForm::Xyf if position.at(cell) == Content::Stone(position.to_move()) => format!("{cell},1"),
+        StoneForm::Xyf => format!("{cell},2"),
+    };
+    [command.into()].into_iter().chain(position.filled().iter().map(stone)).chain(["DONE".into()]).collect()
 }
 
 /// Nothing for a line that is not meant as the reply.

@@ -98,7 +98,7 @@ impl Played {
 
     /// The brains that played black and white.
     pub fn players(&self, terms: &Terms) -> [usize; 2] {
-        let [opener, responder] = terms.players(self.number);
+        let [opener, responder] = terms.numbering().players(self.number);
         if self.swapped { [responder, opener] } else { [opener, responder] }
     }
 

@@ -9,7 +9,7 @@ use guzhi::game::{Cell, Colour, Content, Opening, Position};
 
 use super::{
     brain::{Brain, Reply, Stop, Wait},
-    entrant::Entrant,
+    entrant::{Entrant, StoneForm},
     league, lines,
     negotiation::{self, Answer},
     pace::{Clock, NO_CLOCK, milliseconds},
@@ -77,7 +77,7 @@ impl<'a> Player<'a> {
         let receive =
             |player: &mut Self, wait: &Wait| player.brain.receive(wait, |line| negotiation::answer(opening, line));
         let (Reply { value, line, score, .. }, time) =
-            self.ask("its opening", negotiation::request(opening), receive)?;
+            self.ask("its opening", negotiation::request(opening, self.entrant.swap2board), receive)?;
         let illegal = |reason: String| Stop::forfeit(Ending::Illegal, reason, Some(&line));
         let (acts, cell) = match value {
             Answer::Acts(acts) => (acts, None),
@@ -132,17 +132,11 @@ impl<'a> Player<'a> {
     }
 
     fn request(&mut self, position: &Position) -> Vec<String> {
-        let mut lines = Vec::new();
-        match position.filled() {
-            [] => lines.push("BEGIN".into()),
-            [.., last] if self.has_board => lines.push(format!("TURN {last}")),
-            cells => {
-                let field = |cell| if position.at(cell) == Content::Stone(position.to_move()) { 1 } else { 2 };
-                lines.push("BOARD".into());
-                lines.extend(cells.iter().map(|&cell| format!("{cell},{}", field(cell))));
-                lines.push("DONE".into());
-            }
-        }
+        let lines = match position.filled() {
+            [] => vec!["BEGIN".into()],
+            [.., last] if self.has_board => vec![format!("TURN {last}")],
+            _ => negotiation::board("BOARD", position, StoneForm::Xyf),
+        };
         self.has_board = true;
         lines
     }

@@ -16,6 +16,7 @@ use indicatif::ProgressBar;
 
 use super::{
     args::Args,
+    checksums::Watch,
     dialogue::{self, Dialogue},
     folder::{self, Folder},
     forfeits::Announcer,
@@ -41,6 +42,7 @@ struct Shared {
     results: Results,
     waiting: Box<dyn Iterator<Item = usize> + Send>,
     announcer: Announcer,
+    watch: Watch,
 }
 
 impl<'a> Runner<'a> {
@@ -48,16 +50,17 @@ impl<'a> Runner<'a> {
         let terms = results.terms.clone();
         let usual_games = if terms.openings.is_empty() { 100 } else { 2 * terms.openings.len() };
         let games = args.games.map_or(usual_games, |games| games.get() as usize);
-        let schedule = Schedule { games, pairings: terms.pairing_count(), shard: args.shard };
+        let schedule = Schedule::new(games, terms.numbering(), args.shard)?;
         let is_to_come = |number| schedule.holds(number) && !results.games.contains_key(&number);
         let records =
-            args.output.save.as_ref().map(|path| Folder::open(path, &folder::RECORDS, is_to_come)).transpose()?;
+            args.report.save.as_ref().map(|path| Folder::open(path, &folder::RECORDS, is_to_come)).transpose()?;
         let logs = args.log.as_ref().map(|path| Folder::open(path, &dialogue::FILES, is_to_come)).transpose()?;
         // A kill may have come between a game's result and its records.
         records.iter().try_for_each(|folder| folder.save(results.games.values(), &terms))?;
         let done = results.games.keys().filter(|&&number| schedule.holds(number)).count();
         let bar = progress::bar(schedule.count() as u64, done as u64);
-        let shared = Shared { results, waiting: Box::new(schedule.numbers()), announcer: Announcer::default() };
+        let (waiting, watch) = (Box::new(schedule.numbers()), Watch::new(&terms.brains)?);
+        let shared = Shared { results, waiting, announcer: Announcer::default(), watch };
         Ok(Self { args, terms, records, logs, bar, shared: Mutex::new(shared) })
     }
 
@@ -85,7 +88,7 @@ impl<'a> Runner<'a> {
 
     fn work(&self) -> Result<()> {
         while let Some(number) = self.next_game() {
-            let opening = self.opening(self.terms.round(number))?;
+            let opening = self.opening(self.terms.numbering().round(number))?;
             while !self.play(number, &opening)? && !interrupt::has_come() {
                 self.bar.suspend(|| terminal::warn(&format!("note: game {number} was suspended, and starts again")));
             }
@@ -102,7 +105,7 @@ impl<'a> Runner<'a> {
 
     fn next_game(&self) -> Option<usize> {
         let Shared { results, waiting, .. } = &mut *self.lock();
-        let verdict = self.args.output.sprt.and_then(|sprt| sprt.verdict(results.evidence.pairs(0)));
+        let verdict = self.args.report.sprt.and_then(|sprt| sprt.verdict(results.evidence.pairs(0)));
         let is_settled = verdict.is_some() && self.terms.brains.len() == 2;
         if is_settled || self.is_sprt_starved(results) || interrupt::has_come() {
             return None;
@@ -113,7 +116,7 @@ impl<'a> Runner<'a> {
     /// Whether every opening has come round again without a new game, so that the test would never end.
     fn is_sprt_starved(&self, results: &Results) -> bool {
         const FEWEST_PAIRS: usize = 10;
-        let is_running = self.args.output.sprt.is_some() && self.terms.brains.len() == 2;
+        let is_running = self.args.report.sprt.is_some() && self.terms.brains.len() == 2;
         is_running && results.evidence.barren_pairs >= self.terms.openings.len().max(FEWEST_PAIRS)
     }
 
@@ -131,8 +134,9 @@ impl<'a> Runner<'a> {
     }
 
     fn store(&self, played: Played, dialogue: &Dialogue) -> Result<()> {
-        let Shared { results, announcer, .. } = &mut *self.lock();
-        results.add(played.clone())?;
+        let Shared { results, announcer, watch, .. } = &mut *self.lock();
+        watch.check()?;
+        results.add([played.clone()])?;
         self.bar.suspend(|| announcer.announce(&played));
         self.bar.set_message(results.evidence.pairs(0).to_string());
         self.bar.inc(1);

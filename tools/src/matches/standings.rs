@@ -32,7 +32,7 @@ impl Standings {
         let (terms, count) = (&results.terms, results.terms.brains.len());
         let (mut cross, mut games) = (vec![vec![None; count]; count], vec![0; count]);
         let mut encounters = Vec::new();
-        for (pairing, players @ [first, second]) in terms.pairings().enumerate() {
+        for (pairing, players @ [first, second]) in terms.numbering().pairings().enumerate() {
             for points in results.of_pairing(pairing).map(|played| played.half_points() as f64 / 2.0) {
                 for (player, other, points) in [(first, second, points), (second, first, 1.0 - points)] {
                     *cross[player][other].get_or_insert(0.0) += points;

@@ -2,17 +2,34 @@
 
 use std::collections::BTreeMap;
 
-use guzhi_support::{elo::Sprt, ratings::Anchor, terminal::harmless};
+use anyhow::Result;
+use guzhi_support::{
+    elo::Sprt,
+    ratings::Anchor,
+    terminal::{self, harmless},
+};
 use serde::Serialize;
 
 use super::{
+    args::Report,
     played::{Diagnosis, Ending, Played},
     results::Results,
     standings::Standings,
+    terms::Terms,
 };
 
+pub fn print(report: &Report, results: &Results) -> Result<()> {
+    let summary = Summary::new(results, report.sprt, anchor(report, &results.terms)?);
+    terminal::print(&if report.json { terminal::json(&summary)? } else { summary.text() })
+}
+
+/// What `--pin` asks for.
+pub fn anchor(report: &Report, terms: &Terms) -> Result<Option<Anchor>> {
+    report.pin.as_ref().map(|pin| pin.anchor(&terms.brains)).transpose()
+}
+
 #[derive(Serialize)]
-pub struct Summary {
+struct Summary {
     version: u32,
     games: usize,
     pairings: Vec<Pairing>,
@@ -65,18 +82,20 @@ struct Forfeit {
 }
 
 impl Summary {
-    pub fn new(results: &Results, sprt: Option<Sprt>, anchor: Option<Anchor>) -> Self {
+    fn new(results: &Results, sprt: Option<Sprt>, anchor: Option<Anchor>) -> Self {
         Self {
             version: 1,
             games: results.games.len(),
-            pairings: (0..results.terms.pairing_count()).map(|pairing| Pairing::new(results, pairing, sprt)).collect(),
+            pairings: (0..results.terms.numbering().pairing_count())
+                .map(|pairing| Pairing::new(results, pairing, sprt))
+                .collect(),
             brains: (0..results.terms.brains.len()).map(|brain| Conduct::new(results, brain)).collect(),
             standings: Standings::new(results, anchor),
             forfeits: results.games.values().filter_map(Forfeit::new).collect(),
         }
     }
 
-    pub fn text(&self) -> String {
+    fn text(&self) -> String {
         let scores =
             self.pairings.iter().map(|Pairing { first, second, wins, losses, draws, score, verdicts, .. }| {
                 format!("{first} against {second}: +{wins} -{losses} ={draws}, {:.1}%, {verdicts}", 100.0 * score)
@@ -98,7 +117,7 @@ impl Pairing {
         let count =
             |half_points| results.of_pairing(pairing).filter(|played| played.half_points() == half_points).count();
         let ([losses, draws, wins], pairs) = ([0, 1, 2].map(count), results.evidence.pairs(pairing));
-        let [first, second] = results.terms.names(2 * pairing);
+        let [first, second] = results.terms.names(results.terms.numbering().first_of_pair(pairing, 0));
         Self {
             first,
             second,

@@ -1,4 +1,4 @@
-//! All that must be the same for two games to be of one match, and the numbering of its games.
+//! All that must be the same for two games to be of one match.
 
 use std::collections::BTreeSet;
 
@@ -11,8 +11,10 @@ use serde_json::json;
 
 use super::{
     args::Args,
+    checksums,
     entrant::Entrant,
     league::{self, League},
+    numbering::Numbering,
 };
 use crate::files;
 
@@ -21,6 +23,9 @@ pub struct Terms {
     rule: String,
     size: String,
     pub brains: Vec<Entrant>,
+    /// How many of the last brains joined after the match had started.
+    #[serde(default)]
+    pub added: usize,
     #[serde(default)]
     gauntlet: bool,
     pub tolerance: u64,
@@ -40,7 +45,7 @@ impl Terms {
         let mut brains = args.entrants.clone();
         Entrant::name_all(&mut brains);
         for brain in &mut brains {
-            brain.command()?;
+            brain.checksums = checksums::of(brain)?;
             brain.pace = brain.pace.or(common).settled(args.clock_factor);
         }
         args.opening_rule.map(|opening_rule| Opening::new(opening_rule, size, rule)).transpose()?;
@@ -48,6 +53,7 @@ impl Terms {
             rule: rule.to_string(),
             size: size.to_string(),
             brains,
+            added: 0,
             gauntlet: args.gauntlet,
             tolerance: args.tolerance,
             memory: args.memory.or(args.league.map(|_| league::MEMORY_MB)),
@@ -72,52 +78,27 @@ impl Terms {
         self.opening_rule.as_deref().map(|rule| self.opening(rule)).transpose()
     }
 
-    /// The names of the terms that differ, if any do.
+    /// The names of the terms that differ, if any do, apart from the brains.
     pub fn differences(&self, other: &Self) -> Option<String> {
-        let mut other = other.clone();
-        for (theirs, ours) in other.brains.iter_mut().zip(&self.brains) {
-            if theirs.is_named_after_file() && ours.is_named_after_file() {
-                theirs.name.clone_from(&ours.name);
-            }
-        }
-        let (ours, theirs) = (json!(self), json!(other));
-        let differing = ours.as_object()?.iter().filter(|&(key, value)| theirs[key] != *value);
-        differing
-            .map(|(key, _)| key.replace("brains", "the brains or their limits"))
-            .reduce(|all, key| all + ", " + &key)
+        differing_keys(self, other, &["brains", "added"])
     }
 
-    /// Those of a gauntlet are the first of a round robin's.
-    pub fn pairings(&self) -> impl Iterator<Item = [usize; 2]> {
-        let count = self.brains.len();
-        let all = (0..count).flat_map(move |first| (first + 1..count).map(move |second| [first, second]));
-        all.take(self.pairing_count())
+    pub fn numbering(&self) -> Numbering {
+        Numbering { brains: self.brains.len(), added: self.added, gauntlet: self.gauntlet }
     }
 
-    pub fn pairing_count(&self) -> usize {
-        let count = self.brains.len();
-        if self.gauntlet { count - 1 } else { count * (count - 1) / 2 }
-    }
-
-    /// Games are numbered in pairs that share an opening, and the pairs go round the pairings.
-    pub fn pairing(&self, number: usize) -> usize {
-        number / 2 % self.pairing_count()
-    }
-
-    /// In a round, every pairing plays one pair from the same opening.
-    pub fn round(&self, number: usize) -> usize {
-        number / 2 / self.pairing_count()
-    }
-
-    /// Black, then white, before any swap.
-    pub fn players(&self, number: usize) -> [usize; 2] {
-        let pairing = self.pairings().nth(self.pairing(number)).expect("the pairing is below the count");
-        [pairing[number % 2], pairing[1 - number % 2]]
-    }
-
+    /// Black's and white's in a game, before any swap.
     pub fn names(&self, number: usize) -> [String; 2] {
-        self.players(number).map(|player| self.brains[player].name.clone())
+        self.numbering().players(number).map(|player| self.brains[player].name.clone())
     }
+}
+
+/// The JSON keys under which the two differ, as a list in words.
+pub fn differing_keys<T: Serialize>(one: &T, other: &T, ignored: &[&str]) -> Option<String> {
+    let (ours, theirs) = (json!(one), json!(other));
+    let differing =
+        ours.as_object()?.iter().filter(|&(key, value)| theirs[key] != *value && !ignored.contains(&&**key));
+    differing.map(|(key, _)| key.clone()).reduce(|all, key| all + ", " + &key)
 }
 
 fn read_openings(args: &Args, size: Size, rule: Rule) -> Result<Vec<String>> {

@@ -3,9 +3,11 @@
 
 mod brains;
 mod forfeits;
+mod full_disk;
 mod leagues;
 mod opening_rules;
 mod real_brain;
+mod roster;
 mod storage;
 
 use std::{fs, path::PathBuf, process::Command};

@@ -57,6 +57,21 @@ fn points_and_names_follow_each_road_of_swap2() {
 }
 
 #[test]
+fn a_brain_may_ask_for_swap2_s_stones_with_their_owners() {
+    let (arena, replies) = (Arena::new(), ["7,7 7,9 9,7", "9,9 9,11", "SWAP"]);
+    let [a, b] = [swap2_brain(&arena, "a", 0, replies), swap2_brain(&arena, "b", 2, replies)];
+    play(&arena, &format!("{a},swap2board=xyf {b} --opening-rule swap2 --games 2 --nodes 1 --log logs"));
+    for (file, stones) in [
+        ("0000-black", "7,7,2 7,9,1 9,7,2 9,9,1 9,11,2"),
+        ("0000-white", "7,7 7,9 9,7"),
+        ("0001-white", "7,7,2 7,9,1 9,7,2"),
+    ] {
+        let sent = arena.read(&format!("logs/game-{file}.in")).replace('\n', " ");
+        assert!(sent.contains(&format!("SWAP2BOARD {stones} DONE")), "{sent}");
+    }
+}
+
+#[test]
 fn a_wrong_answer_loses_with_its_reason() {
     for (replies, loser, reason) in [
         (["7,7 7,7 9,7", "", ""], "a", "7,7 is occupied"),

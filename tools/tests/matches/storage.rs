@@ -66,9 +66,10 @@ fn another_match_s_files_are_never_overwritten() {
 #[test]
 fn games_that_conflict_are_not_merged() {
     let arena = Arena::new();
-    let a = arena.brain("a", 0, ":");
-    for (results, row) in [("one", 2), ("two", 4)] {
-        arena.play(&format!("{a} {} --nodes 1 --results {results}", arena.brain("b", row, ":"))).json();
+    let [a, b] = [arena.brain("a", 0, ":"), arena.brain("b", 2, "x=$((x + $(cat step)))")];
+    for (results, step) in [("one", "0"), ("two", "1")] {
+        arena.write("step", step);
+        arena.play(&format!("{a} {b} --nodes 1 --results {results}")).json();
     }
     let one = arena.read("one");
     arena.merge("one two --results whole").assert_fails_with("one and two conflict: game 0");
@@ -90,12 +91,15 @@ fn a_results_file_of_each_version_opens_and_a_later_one_is_named() {
     arena.write("new", include_str!("match-2.results"));
     let summary = arena.merge("new").json();
     assert_eq!((&summary["games"], column(&summary["forfeits"], "cause")), (&json!(4), json!(["memory", "memory"])));
-    arena.write("later", &arena.read("new").replace("match 2", "match 3"));
-    arena.merge("later").assert_fails_with("version 3");
+
+    arena.write("grown", include_str!("match-3.results"));
+    assert_eq!(column(&arena.merge("grown").json()["pairings"], "second"), json!(["b", "c", "c"]));
+    arena.write("later", &arena.read("new").replace("match 2", "match 4"));
+    arena.merge("later").assert_fails_with("version 4");
 }
 
 #[test]
-fn a_version_1_match_resumes_with_its_own_openings_and_merges_with_version_2() {
+fn a_version_1_match_resumes_with_its_own_openings_and_merges_with_a_new_one() {
     let arena = Arena::new();
     // Version 1 cut a name at its last dot.
     let old = include_str!("match-1.results").replace("\"program\":\"pbrain-guzhi", "\"program\":\"pbrain-guzhi.1");
@@ -106,10 +110,11 @@ fn a_version_1_match_resumes_with_its_own_openings_and_merges_with_version_2() {
     let play = |more| arena.run(&format!("guzhi match {brains} --nodes 1000 --json {more}")).json();
     assert!(arena.run("(echo '#!/bin/sh'; cat script) > pbrain-guzhi.1; chmod +x pbrain-guzhi.1").succeeded);
     assert_eq!(play("--games 2 --results old")["games"], 2);
-    let added: Value = serde_json::from_str(arena.read("old").strip_prefix(half).unwrap()).unwrap();
+    let added: Value =
+        serde_json::from_str(arena.read("old").strip_prefix(half).unwrap().lines().last().unwrap()).unwrap();
     assert_eq!(added["opening"], "i14j11j10");
 
     play("--games 4 --shard 2/2 --results new");
     assert_eq!(arena.merge("old new --results whole").json()["pairings"][0]["pairs"], 2);
-    assert!(arena.read("whole").starts_with("guzhi-match 2 "));
+    assert!(arena.read("whole").starts_with("guzhi-match 3 "));
 }
