@@ -10,10 +10,13 @@ use std::{
 use anyhow::{Context, Result};
 use atomic_write_file::AtomicWriteFile;
 
+use crate::signals;
+
 /// A kill, a power cut or a full disk leaves either the old file or the new one. The file keeps its mode, and a
 /// symbolic link stays a link to it.
 pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    survive_size_limit();
+    signals::survive_size_limit();
+    let _deferred = signals::defer();
     let write = || {
         let mut file = AtomicWriteFile::open(resolve(path)?)?;
         file.write_all(content.as_ref())?;
@@ -24,6 +27,7 @@ pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
 
 /// Fails as `replace` would for want of a folder or a permission, but changes nothing.
 pub(crate) fn rehearse(path: &Path) -> io::Result<()> {
+    let _deferred = signals::defer();
     AtomicWriteFile::open(resolve(path)?)?.discard()
 }
 
@@ -44,7 +48,7 @@ pub(crate) fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 /// Opens or creates a file to read and write it. Until it is closed others can read it, but get `None` here.
 pub fn claim(path: &Path) -> io::Result<Option<File>> {
-    survive_size_limit();
+    signals::survive_size_limit();
     open_as_only_writer(File::options().read(true).write(true).create(true), path)
 }
 
@@ -64,15 +68,6 @@ fn open_as_only_writer(options: &mut fs::OpenOptions, path: &Path) -> io::Result
     match options.share_mode(FILE_SHARE_READ).open(path) {
         Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION) => Ok(None),
         opened => opened.map(Some),
-    }
-}
-
-/// Makes a write past `ulimit -f` fail as on a full disk. By default its signal would end the process in mid-line.
-fn survive_size_limit() {
-    #[cfg(unix)]
-    {
-        static CAUGHT: std::sync::Once = std::sync::Once::new();
-        CAUGHT.call_once(|| drop(signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default())));
     }
 }
 

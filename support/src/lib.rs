@@ -9,4 +9,5 @@ pub mod output;
 pub mod progress;
 pub mod ratings;
 pub mod shard;
+pub mod signals;
 pub mod terminal;

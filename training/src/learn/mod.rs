@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use clap::{Parser, value_parser};
-use guzhi_support::shard::Shard;
+use guzhi_support::{shard::Shard, signals};
 
 use self::{folder::Folder, self_play::SelfPlay, trainer::Trainer};
 use crate::{archive::HELD_OUT, fit::Recipe};
@@ -57,6 +57,8 @@ pub fn run(args: &Args) -> Result<()> {
     let (self_play, is_over) = (SelfPlay::new(&folder, args)?, AtomicBool::new(false));
     let threads = args.threads.map_or_else(thread::available_parallelism, Ok)?.get();
     let play_on = || -> Result<()> {
+        // Ctrl-C is left to the first thread, which lets it wait while it replaces a file.
+        let _deferred = signals::defer();
         while !is_over.load(Relaxed) {
             self_play.play_one()?;
         }
