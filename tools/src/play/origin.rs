@@ -11,6 +11,10 @@ pub struct Origin {
 }
 
 impl Origin {
+    pub fn leads_to(&self, position: &Position) -> bool {
+        self.last_shared_node(position).is_some()
+    }
+
     /// The record with the line that leads to `position`, and that line's last node. `game` gives names and result.
     pub fn with_game(&self, game: &Record, position: &Position) -> Result<(Record, NodeId)> {
         let mut record = self.record.clone();

@@ -26,8 +26,11 @@ impl Saver {
         let mut record = subject.record.clone();
         record.rule = Some(subject.position.rule());
         let leaf = args.start.reading.leaf(&mut record)?;
-        let output = args.save.as_deref().map(|path| checked_output(path, &record, args)).transpose()?;
-        Ok(Self { origin: subject.format.map(|_| Origin { record, leaf }), output })
+        // `--at` may stop among set-up stones, where the record has no node to go on from.
+        let origin =
+            subject.format.map(|_| Origin { record, leaf }).filter(|origin| origin.leads_to(&subject.position));
+        let output = args.save.as_deref().map(|path| checked_output(path, origin.as_ref(), args)).transpose()?;
+        Ok(Self { origin, output })
     }
 
     /// `game` is the record of the game alone, and `position` its end. Returns where it went.
@@ -49,10 +52,13 @@ impl Saver {
 }
 
 /// A game may go on in its own file only if we would write that file back byte for byte.
-fn checked_output(path: &Path, record: &Record, args: &Args) -> Result<Output> {
+fn checked_output(path: &Path, origin: Option<&Origin>, args: &Args) -> Result<Output> {
     let (target, source) = (Target::of(path)?, args.start.argument());
-    let is_source = output::is_input(path, source.as_ref());
-    if is_source && target == Target::Sgf && fs::read(path)? == write_sgf(record).as_bytes() {
+    if let Some(origin) = origin
+        && target == Target::Sgf
+        && output::is_input(path, source.as_ref())
+        && fs::read(path)? == write_sgf(&origin.record).as_bytes()
+    {
         return Output::update(path);
     }
     let output = Outputs::new([source], args.force).add(path)?;

@@ -145,6 +145,22 @@ fn a_saved_game_goes_on_in_its_file_and_keeps_the_moves_taken_back() {
 }
 
 #[test]
+fn a_game_is_saved_from_any_point_among_set_up_stones_and_passes() {
+    let folder = tempfile::tempdir().unwrap();
+    let [source, copy] = ["source.sgf", "copy.sgf"].map(|name| folder.path().join(name).display().to_string());
+    fs::write(&source, "(;SZ[15]AB[hh]AW[hg];B[ii];W[];B[jj];AE[hh];W[kk])").unwrap();
+    for at in 0..=6 {
+        let mut game = start(&[&source, "--at", &at.to_string(), "--save", &copy, "--force"]);
+        game.undo().unwrap();
+        place(&mut game, "a1");
+        game.save();
+        let record = saved(copy.as_ref());
+        let end = Branch::new(&record, record.leaves().last().unwrap()).end(Rule::Freestyle).unwrap().0;
+        assert_eq!(end, game.position, "at {at}: {}", game.message);
+    }
+}
+
+#[test]
 fn row_1_is_drawn_at_the_bottom_and_a_click_there_finds_it() {
     let game = start(&["b1", "--size", "7x5"]);
     let lines = board::draw(&game.position, &Marks::default());
