@@ -1,4 +1,4 @@
-//! When a search must end.
+//! The limits of a search: depth, nodes, time and the stop flag.
 
 use std::{
     sync::{
@@ -8,18 +8,20 @@ use std::{
     time::Duration,
 };
 
-use super::{MAX_DEPTH, system::Instant};
+use super::system::Instant;
 
+/// The last iteration.
+pub const MAX_DEPTH: u32 = 99;
 /// The assumed speed of one thread, wherever a time must be turned into nodes. It is not measured, so that every
 /// machine chooses the same parameters and table size.
 pub const NODES_PER_MS: u64 = 400;
 
-/// Ends a search from another thread. Its clones are the same switch.
+/// Ends a search from another thread. Its clones share one flag.
 #[derive(Clone, Debug, Default)]
 pub struct Stop(Arc<AtomicBool>);
 
 impl Stop {
-    /// Makes every search that has this switch return its best move now.
+    /// Makes every search that has this flag return its best move now.
     pub fn set(&self) {
         self.0.store(true, Relaxed);
     }
@@ -38,9 +40,9 @@ pub struct Budget {
     /// The target in nodes, for games on a clock that counts those.
     pub target_nodes: u64,
     pub start: Instant,
-    /// The time that an ordinary move should take. A doubtful one takes more.
+    /// The optimum time, which the time manager scales to a soft limit.
     pub target: Duration,
-    /// The time that no move may pass.
+    /// The hard limit.
     pub deadline: Duration,
     pub stop: Stop,
 }
@@ -67,7 +69,7 @@ impl Budget {
         (self.target.min(self.deadline).as_millis() * u128::from(NODES_PER_MS)).try_into().unwrap_or(u64::MAX)
     }
 
-    /// Whether what this move leaves unused is of any use to a later one.
+    /// Whether a later move can use what this one saves, as on a match clock.
     pub(super) fn can_save(&self) -> bool {
         self.target < self.deadline || self.target_nodes < self.nodes
     }
@@ -84,20 +86,7 @@ impl Budget {
 }
 
 /// The nodes that the threads of one search have drawn from its budget.
-#[derive(Clone, Default)]
-pub(crate) struct NodePool(Arc<AtomicU64>);
-
-impl NodePool {
-    pub fn drawn(&self) -> u64 {
-        self.0.load(Relaxed)
-    }
-
-    /// As many of `wanted` nodes as `limit` still allows.
-    fn draw(&self, wanted: u64, limit: u64) -> u64 {
-        let granted = |drawn: u64| wanted.min(limit - drawn);
-        self.0.fetch_update(Relaxed, Relaxed, |drawn| Some(drawn + granted(drawn))).map_or(0, granted)
-    }
-}
+pub(super) type NodePool = Arc<AtomicU64>;
 
 /// Counts the nodes of one thread against a budget.
 pub(crate) struct Meter {
@@ -105,25 +94,26 @@ pub(crate) struct Meter {
     pool: NodePool,
     pub nodes: u64,
     next_check: u64,
-    /// Once set, every score on the way up is meaningless.
+    /// Whether the search is aborted. Every score on the way up is then meaningless.
     pub spent: bool,
 }
 
 impl Meter {
     /// Reading the clock costs about a tenth of a node.
     const NODES_BETWEEN_CHECKS: u64 = 256;
+    /// Checks are closer at first, when each node may touch a new page of the table.
+    const WARM_UP_DIVISOR: u64 = 32;
 
     pub fn new(budget: Budget) -> Self {
         Self::sharing(budget, NodePool::default())
     }
 
-    pub fn sharing(budget: Budget, pool: NodePool) -> Self {
+    pub(super) fn sharing(budget: Budget, pool: NodePool) -> Self {
         let mut meter = Self { budget, pool, nodes: 0, next_check: 0, spent: false };
         meter.check();
         meter
     }
 
-    #[inline]
     pub fn count(&mut self) {
         self.nodes += 1;
         if self.nodes >= self.next_check {
@@ -133,8 +123,9 @@ impl Meter {
 
     #[cold]
     fn check(&mut self) {
-        // The first nodes can be very slow, as each may touch a new page of the table.
-        let granted = self.pool.draw((self.nodes / 32).clamp(1, Self::NODES_BETWEEN_CHECKS), self.budget.nodes);
+        let interval = (self.nodes / Self::WARM_UP_DIVISOR).clamp(1, Self::NODES_BETWEEN_CHECKS);
+        let grant = |drawn: u64| interval.min(self.budget.nodes - drawn);
+        let granted = self.pool.fetch_update(Relaxed, Relaxed, |drawn| Some(drawn + grant(drawn))).map_or(0, grant);
         self.spent |= granted == 0 || self.budget.is_over();
         self.next_check = self.nodes + granted;
     }

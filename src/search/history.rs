@@ -1,80 +1,88 @@
-//! What a search learns as it goes, to mend the network's policy and value.
+//! History heuristics: statistics of the search so far, which adjust the network's policy and value.
 
 use super::{
-    PLY, Params,
-    contexts::{Contexts, OF_MOVE, OF_VALUE, SLOTS},
+    keys::{CORRECTION_KEYS, COUNTERMOVE_KEYS, Keys, SLOTS, slot},
+    mate_killers::MateKillers,
+    node::PLY,
+    params::Params,
+    predictor::CutPredictor,
 };
-use crate::threats::{POINTS, Point};
+use crate::threats::{Board, POINTS, Point, PointSet};
 
-/// A correction is kept in these parts of a value unit.
-const CORRECTION_ONE: i32 = 32;
-const LARGEST_ERROR: i32 = i16::MAX as i32 / CORRECTION_ONE;
+/// The history tables of both colours. They last through a game, as most of what they hold is true a move later.
+#[derive(Clone, Default)]
+pub struct Histories {
+    sides: Vec<SideHistories>,
+    /// The empty cells of the last root.
+    empty: PointSet,
+}
 
-/// What is known of one colour's turns.
-#[derive(Clone)]
-struct Lessons {
-    /// A policy bonus for each move that has refuted others.
-    bonuses: [i16; POINTS],
-    /// The latest move to reach beta in each context.
-    refutations: [[Point; SLOTS]; OF_MOVE],
-    /// The running mean of how far searches came out above the value, in each context.
-    corrections: [[i16; SLOTS]; OF_VALUE],
+impl Histories {
+    /// The tables for a search from `root`. They are cleared if it has a newly empty cell, and so is of another game.
+    pub(super) fn for_root(&mut self, root: &Board) -> &mut [SideHistories] {
+        if !root.empty().without(&self.empty).is_empty() {
+            let moves = MoveHistory { butterfly: [0; POINTS], countermoves: [[Point::NONE; SLOTS]; COUNTERMOVE_KEYS] };
+            let correction = CorrectionHistory([[0; SLOTS]; CORRECTION_KEYS]);
+            let (mate_killers, predictor) = (MateKillers::EMPTY, CutPredictor::EMPTY);
+            self.sides = vec![SideHistories { moves, correction, mate_killers, predictor }; 2];
+        }
+        self.empty = *root.empty();
+        &mut self.sides
+    }
 }
 
 #[derive(Clone)]
-pub struct History(Vec<Lessons>);
+pub struct SideHistories {
+    pub moves: MoveHistory,
+    pub correction: CorrectionHistory,
+    pub mate_killers: MateKillers,
+    pub predictor: CutPredictor,
+}
 
-impl History {
-    pub fn new() -> Self {
-        let refutations = [[Point::NONE; SLOTS]; OF_MOVE];
-        Self(vec![Lessons { bonuses: [0; POINTS], refutations, corrections: [[0; SLOTS]; OF_VALUE] }; 2])
+/// Which moves have caused beta cutoffs.
+#[derive(Clone)]
+pub struct MoveHistory {
+    /// The main history: a policy bonus for each cell.
+    pub butterfly: [i16; POINTS],
+    /// The latest move to cause a cutoff under each key.
+    countermoves: [[Point; SLOTS]; COUNTERMOVE_KEYS],
+}
+
+impl MoveHistory {
+    pub fn countermoves(&self, keys: &Keys) -> [Point; COUNTERMOVE_KEYS] {
+        std::array::from_fn(|table| self.countermoves[table][slot(keys.countermove[table])])
     }
 
-    /// Calls `rank` with the policy bonus of every cell, those of some `favourites` included.
-    #[inline]
-    pub fn with_bonuses(
-        &mut self,
-        contexts: &Contexts,
-        favourites: [(Point, i32); 3],
-        params: &Params,
-        rank: impl FnOnce(&[i16; POINTS]),
-    ) {
-        let (Lessons { bonuses, refutations, .. }, slots) = (&mut self.0[contexts.mover()], contexts.of_move());
-        let sizes = [params.counter_bonus, params.follow_up_bonus, params.counter_bonus_same_threats];
-        let replies: [_; OF_MOVE] = std::array::from_fn(|kind| (refutations[kind][slots[kind]], sizes[kind]));
-        let extras = || favourites.iter().chain(&replies);
-        extras().for_each(|&(point, extra)| bonuses[point.index()] += extra as i16);
-        rank(bonuses);
-        extras().for_each(|&(point, extra)| bonuses[point.index()] -= extra as i16);
-    }
-
-    /// Notes that `refutation` reached beta at this depth, after `failures` did not.
-    pub fn reward(
-        &mut self,
-        contexts: &Contexts,
-        depth: i32,
-        refutation: Point,
-        failures: [Point; 4],
-        params: &Params,
-    ) {
-        let Lessons { bonuses, refutations, .. } = &mut self.0[contexts.mover()];
-        for (refutations, slot) in refutations.iter_mut().zip(contexts.of_move()) {
-            refutations[slot] = refutation;
+    /// Gives a bonus to the move that caused a cutoff, and a malus to those that `failed` before it. An entry moves
+    /// less as it nears the limit (history gravity).
+    pub fn update(&mut self, keys: &Keys, depth: i32, cutoff: Point, failed: &[Point], params: &Params) {
+        for (table, key) in self.countermoves.iter_mut().zip(keys.countermove) {
+            table[slot(key)] = cutoff;
         }
         let limit = params.history_limit.max(1);
         let step = (params.history_per_ply * (depth + PLY) / PLY).clamp(0, limit / 2);
-        let mut pull = |point: Point, towards: i32| {
-            let bonus = &mut bonuses[point.index()];
-            *bonus += ((towards - i32::from(*bonus)) * step / limit) as i16;
+        let mut move_towards = |point: Point, target: i32| {
+            let bonus = &mut self.butterfly[point.index()];
+            *bonus += ((target - i32::from(*bonus)) * step / limit) as i16;
         };
-        pull(refutation, limit);
-        failures.into_iter().for_each(|failure| pull(failure, -limit));
+        move_towards(cutoff, limit);
+        failed.iter().for_each(|&point| move_towards(point, -limit));
     }
+}
+
+/// Under each key, a moving average of the search's score less the static evaluation.
+#[derive(Clone)]
+pub struct CorrectionHistory([[i16; SLOTS]; CORRECTION_KEYS]);
+
+impl CorrectionHistory {
+    /// An entry counts in these parts of a value unit.
+    const GRAIN: i32 = 32;
+    /// A deeper search weighs no more.
+    const MAX_DEPTH: i32 = 7 * PLY;
 
     /// What to add to the network's value.
-    #[inline]
-    pub fn correction(&self, contexts: &Contexts, params: &Params) -> i32 {
-        let shares = [
+    pub fn get(&self, keys: &Keys, params: &Params) -> i32 {
+        let percents = [
             params.correction_last,
             params.correction_before,
             params.correction_both,
@@ -82,19 +90,16 @@ impl History {
             params.correction_classes,
             params.correction_threats,
         ];
-        let parts = self.0[contexts.mover()].corrections.iter().zip(contexts.of_value()).zip(shares);
-        let sum: i32 = parts.map(|((corrections, slot), share)| i32::from(corrections[slot]) * share).sum();
-        sum / (100 * CORRECTION_ONE)
+        let terms = self.0.iter().zip(keys.correction).zip(percents);
+        terms.map(|((table, key), percent)| i32::from(table[slot(key)]) * percent).sum::<i32>() / (100 * Self::GRAIN)
     }
 
-    /// Notes that a search of this depth came out `error` above the value.
-    #[inline]
-    pub fn correct(&mut self, contexts: &Contexts, depth: i32, error: i32, params: &Params) {
-        let limit = params.correction_limit.clamp(0, LARGEST_ERROR);
-        let target = error.clamp(-limit, limit) * CORRECTION_ONE;
-        let thousandths = ((depth + PLY).min(8 * PLY) * params.correction_rate / PLY).clamp(0, 1000);
-        for (corrections, slot) in self.0[contexts.mover()].corrections.iter_mut().zip(contexts.of_value()) {
-            corrections[slot] += ((target - i32::from(corrections[slot])) * thousandths / 1000) as i16;
+    pub fn update(&mut self, keys: &Keys, depth: i32, error: i32, params: &Params) {
+        let limit = params.correction_limit.clamp(0, i32::from(i16::MAX) / Self::GRAIN);
+        let target = error.clamp(-limit, limit) * Self::GRAIN;
+        let thousandths = ((depth.min(Self::MAX_DEPTH) + PLY) * params.correction_rate / PLY).clamp(0, 1000);
+        for (table, key) in self.0.iter_mut().zip(keys.correction) {
+            table[slot(key)] += ((target - i32::from(table[slot(key)])) * thousandths / 1000) as i16;
         }
     }
 }

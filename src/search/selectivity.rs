@@ -1,158 +1,163 @@
-//! What a node may skip, and how much depth each move gets. All of this is a gamble on the network.
+//! The formulas of forward pruning, reductions and extensions. Their margins scale with the network's uncertainty.
 
-use super::{PLY, Params, picker::Pick};
+use super::{
+    node::{Node, NodeType, PLY},
+    params::Params,
+    score::is_decisive,
+    tt::{Bound, Entry},
+};
 use crate::{
-    nnue::{POLICY_SCALE, Uncertainty},
-    threats::Threats,
+    nnue::{Estimate, POLICY_SCALE, Uncertainty},
+    threats::{Board, Threats},
 };
 
-/// What the search expects of a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// It is on the principal variation, and needs an exact score.
-    Principal,
-    /// One move will reach beta.
-    Cut,
-    /// No move will pass alpha.
-    All,
-}
+/// The depth from which a term has its `deep` value, so that what short games tune holds in long ones.
+const DEEP: i32 = 6 * PLY;
+/// How far from a bound an evaluation counts, in hundredths of its uncertainty: at all, and for a wider policy gap.
+const MAX_DISTANCE: i32 = 400;
+const MAX_WIDENING_DISTANCE: i32 = 100;
+/// A node is quiet by each halving of its fall plus rise below the sharp one. The floor is added to that sum.
+const SHARP_UNCERTAINTY: i32 = 512;
+const QUIET_FLOOR: i32 = 16;
+const QUIET_HALVINGS: i32 = 3;
+const MIN_DEPTH_COST: i32 = PLY / 8;
+/// Late moves are reduced less above this ply, and for a rise up to this one.
+const NEAR_ROOT: i32 = 5;
+const MAX_RISE: i32 = 4 * Uncertainty::USUAL;
 
-impl Kind {
-    /// The kind of the first move's node.
-    pub fn first_child(self) -> Self {
-        match self {
-            Self::Principal => Self::Principal,
-            Self::Cut => Self::All,
-            Self::All => Self::Cut,
-        }
-    }
-}
-
-/// The facts about a node that the gambles depend on.
-#[derive(Clone, Copy)]
-pub struct Outlook<'a> {
+/// A node, with all that its pruning and reductions depend on.
+pub struct Selectivity<'a> {
     pub params: &'a Params,
-    pub kind: Kind,
-    /// Whether the table has seen it on the principal variation, to which it may well return.
-    pub was_principal: bool,
-    pub depth: i32,
-    pub ply: i32,
-    pub value: i32,
-    /// The depth of the search that the value comes from, if the table had a better one than the network's.
-    pub known_depth: i32,
+    pub node: Node,
+    /// The best guess at the score: the static evaluation, or a better one from the transposition table.
+    pub eval: i32,
+    /// The depth behind `eval`, if it is from the table.
+    pub tt_depth: i32,
     pub uncertainty: Uncertainty,
+    /// Whether the position has been on the principal variation, to which it may well return.
+    tt_pv: bool,
     /// Whether the moves are restricted to defences and fours.
-    pub threatened: bool,
+    threatened: bool,
 }
 
-impl Outlook<'_> {
+impl<'a> Selectivity<'a> {
+    pub fn new(node: Node, Estimate { value, uncertainty }: Estimate, board: &Board, params: &'a Params) -> Self {
+        Self { params, node, eval: value, tt_depth: 0, uncertainty, tt_pv: false, threatened: board.is_threatened() }
+    }
+
+    /// Takes in the table's `entry`. A node with a mate killer is likely to do better than its evaluation.
+    pub fn refined(mut self, entry: Option<Entry>, has_mate_killer: bool) -> Self {
+        self.tt_pv = entry.is_some_and(|entry| entry.was_pv);
+        if let Some(entry) = entry.filter(Entry::improves_eval) {
+            (self.eval, self.tt_depth) = (entry.score, entry.depth);
+        }
+        if has_mate_killer && self.eval < self.node.beta {
+            self.eval = (self.eval + self.uncertainty.rise * self.params.mate_killer_rise / 100).min(self.node.beta);
+        }
+        self
+    }
+
     fn per_ply(&self, amount: i32) -> i32 {
-        amount * self.depth / PLY
+        amount * self.node.depth / PLY
     }
 
-    /// A fixed part and a percentage of `uncertainty`. Each is a base, and what it gains for each ply that is not yet known.
-    fn margin(&self, fixed: (i32, i32), percent: (i32, i32), uncertainty: i32) -> i32 {
-        let unknown = self.depth - self.known_depth.min(self.depth) * self.params.known_depth_percent / 100;
-        let grown = |(base, per_ply): (i32, i32)| base + per_ply * unknown / PLY;
-        (grown(fixed) + uncertainty * grown(percent) / 100).max(0)
+    /// The same for the depth that the table's score does not cover.
+    fn per_unsearched_ply(&self, amount: i32) -> i32 {
+        let depth = self.node.depth;
+        amount * (depth - self.tt_depth.min(depth) * self.params.tt_depth_percent / 100) / PLY
     }
 
-    /// Goes from `shallow` at the horizon to `deep`, where it stays, so that what short games tune holds in long ones.
+    /// Interpolates from `shallow` at the horizon to `deep`.
     fn by_depth(&self, shallow: i32, deep: i32) -> i32 {
-        const DEEP: i32 = 6 * PLY;
-        shallow + (deep - shallow) * self.depth.min(DEEP) / DEEP
+        shallow + (deep - shallow) * self.node.depth.min(DEEP) / DEEP
     }
 
-    /// Whether the value is so far above beta that no reply is likely to bring it down.
-    pub fn allows_reverse_futility(&self, beta: i32) -> bool {
-        let params = self.params;
-        let percent = (params.futility_fall, params.futility_fall_per_ply);
-        self.value - self.margin((params.futility_base, params.futility_per_ply), percent, self.uncertainty.fall)
-            >= beta
-    }
-
-    /// Whether it is so far below alpha that only a run of fours could help.
-    pub fn allows_razoring(&self, alpha: i32) -> bool {
-        let params = self.params;
-        let percent = (params.razor_rise, params.razor_rise_per_ply);
-        self.value + self.margin((params.razor_base, params.razor_per_ply), percent, self.uncertainty.rise) <= alpha
-    }
-
-    /// How far the value is below `bound`, in hundredths of the uncertainty that would take it there.
+    /// How far the evaluation is below `bound`, in hundredths of its uncertainty in that direction.
     fn deficit(&self, bound: i32) -> i32 {
-        let uncertainty = if bound > self.value { self.uncertainty.rise } else { self.uncertainty.fall };
-        ((bound - self.value) * 100 / (uncertainty + self.params.swing_floor).max(1)).clamp(-400, 400)
+        let uncertainty = if bound > self.eval { self.uncertainty.rise } else { self.uncertainty.fall };
+        let deficit = (bound - self.eval) * 100 / (uncertainty + self.params.uncertainty_floor).max(1);
+        deficit.clamp(-MAX_DISTANCE, MAX_DISTANCE)
     }
 
-    /// The depth that a node can spare, because its outcome is hardly in doubt or little is at stake.
-    pub fn trim(&self, beta: i32) -> i32 {
-        /// An uncertainty this wide loses nothing, and none counts as narrower than the least.
-        const SHARP: i32 = 512;
-        const LEAST: i32 = 16;
-        let (params, deficit) = (self.params, self.deficit(beta));
-        let halvings = (log2(SHARP) - log2(LEAST + self.uncertainty.fall + self.uncertainty.rise)).max(0);
-        let calm = halvings * self.by_depth(params.trim_calm, params.trim_calm_deep) / (3 * LOG_ONE);
-        let rate = if deficit > 0 {
-            self.by_depth(params.trim_deficit, params.trim_deficit_deep)
-        } else {
-            params.trim_surplus
-        };
-        (calm + deficit.abs() * rate / 100).max(0)
+    /// Reverse futility pruning: the evaluation is so far above beta that no reply is likely to bring it down.
+    pub fn allows_reverse_futility(&self) -> bool {
+        let percent = self.params.futility_fall + self.per_unsearched_ply(self.params.futility_fall_per_ply);
+        let margin = self.per_unsearched_ply(self.params.futility_per_ply) + self.uncertainty.fall * percent / 100;
+        self.eval - margin.max(0) >= self.node.beta
     }
 
-    /// How far all other moves must stay behind the table's for it to be the only good one.
-    pub fn singular_margin(&self) -> i32 {
-        self.per_ply(self.params.singular_margin_per_ply + self.uncertainty.scale(self.params.singular_margin_swing))
-            .max(0)
+    /// Razoring: it is so far below alpha that only the quiescence search is worth trying.
+    pub fn allows_razoring(&self) -> bool {
+        let percent = self.params.razor_rise + self.per_unsearched_ply(self.params.razor_rise_per_ply);
+        let fixed = self.params.razor_base + self.per_unsearched_ply(self.params.razor_per_ply);
+        self.eval + (fixed + self.uncertainty.rise * percent / 100).max(0) <= self.node.alpha
     }
 
-    /// The largest policy gap still worth a search.
-    pub fn widest_gap(&self, alpha: i32) -> i32 {
+    /// The depth that a whole node loses because it is quiet, or far from beta.
+    pub fn node_reduction(&self) -> i32 {
+        let (params, deficit) = (self.params, self.deficit(self.node.beta));
+        let halvings = log2(SHARP_UNCERTAINTY) - log2(QUIET_FLOOR + self.uncertainty.fall + self.uncertainty.rise);
+        let quiet = halvings.max(0) * self.by_depth(params.node_reduce_quiet, params.node_reduce_quiet_deep);
+        let below_beta = self.by_depth(params.node_reduce_below_beta, params.node_reduce_below_beta_deep);
+        let rate = if deficit > 0 { below_beta } else { params.node_reduce_above_beta };
+        (quiet / (QUIET_HALVINGS * LOG_ONE) + deficit.abs() * rate / 100).max(0)
+    }
+
+    /// The score that all other moves must stay below for the table's to be singular, if that is worth testing.
+    pub fn singular_beta(&self, entry: Entry) -> Option<i32> {
+        let (params, depth) = (self.params, self.node.depth);
+        let is_reliable = entry.bound != Bound::Upper && entry.depth >= depth - params.singular_tt_slack;
+        (depth >= params.singular_depth && is_reliable && !is_decisive(entry.score)).then(|| {
+            let margin = params.singular_margin_per_ply + self.uncertainty.scale(params.singular_margin_uncertainty);
+            entry.score - self.per_ply(margin).max(0)
+        })
+    }
+
+    /// Policy pruning: a move whose policy is further than this below the best is not searched.
+    pub fn max_policy_gap(&self, alpha: i32) -> i32 {
         let params = self.params;
-        let distance = (alpha - self.value).max(-params.gap_most_surplus).min(params.gap_most_deficit);
-        let narrowing = distance * params.gap_deficit_percent + self.deficit(alpha).max(-100) * params.gap_per_deficit;
+        let distance = (alpha - self.eval).max(-params.gap_max_surplus).min(params.gap_max_deficit);
+        let deficit = self.deficit(alpha).max(-MAX_WIDENING_DISTANCE);
+        let narrowing = (distance * params.gap_deficit_percent + deficit * params.gap_per_deficit) / 100;
         let widening = if self.threatened { params.gap_threatened } else { 0 }
-            + if self.kind == Kind::Cut { params.gap_at_cut_node } else { 0 };
-        (params.gap_base + self.per_ply(params.gap_per_ply) + widening - narrowing / 100).max(0)
+            + if self.node.kind == NodeType::Cut { params.gap_at_cut_node } else { 0 };
+        (params.gap_base + self.per_ply(params.gap_per_ply) + widening - narrowing).max(0)
     }
 
-    /// Late move pruning.
-    pub fn most_moves(&self) -> i32 {
-        (self.params.count_base + self.per_ply(self.params.count_per_ply)) / 10
+    /// Late move pruning: no more moves than this are searched.
+    pub fn move_count_limit(&self) -> i32 {
+        (self.params.lmp_base + self.per_ply(self.params.lmp_per_ply)) / 10
     }
 
-    /// The depth that a move uses up. `threats` are those that it makes.
-    pub fn cost(&self, threats: Threats) -> i32 {
-        const LEAST: i32 = PLY / 8;
-        let params = self.params;
-        let cost = match (threats.any(Threats::FOUR), self.threatened) {
-            (true, _) => params.four_cost + self.by_depth(0, params.four_surcharge),
-            (false, true) => params.defence_cost + self.by_depth(0, params.defence_surcharge),
-            (false, false) if threats.any(Threats::THREE) => {
-                params.three_cost + self.by_depth(0, params.three_surcharge)
-            }
-            (false, false) => PLY,
+    /// Fractional extensions: the depth that a move uses up, given the `threats` that it makes.
+    pub fn depth_cost(&self, threats: Threats) -> i32 {
+        let (cost, extra) = match self.params {
+            params if threats.any(Threats::FOUR) => (params.four_cost, params.four_extra_cost),
+            params if self.threatened => (params.defence_cost, params.defence_extra_cost),
+            params if threats.any(Threats::THREE) => (params.three_cost, params.three_extra_cost),
+            _ => return PLY,
         };
-        cost.max(LEAST)
+        (cost + self.by_depth(0, extra)).max(MIN_DEPTH_COST)
     }
 
-    /// Late move reduction: how much shallower the first look at a move is, after `searched` others.
-    pub fn reduction(&self, pick: Pick, threats: Threats, searched: i32) -> i32 {
-        const NEAR_ROOT: i32 = 5;
-        let params = self.params;
-        let lateness = log2(self.depth + PLY) - log2(PLY);
+    /// Late move reduction, for a move that comes after `searched` others and whose policy is `gap` below the best.
+    pub fn late_move_reduction(&self, gap: i32, threats: Threats, searched: i32) -> i32 {
+        if searched == 0 {
+            return 0;
+        }
+        let (params, node) = (self.params, self.node);
+        let excess_rise = self.uncertainty.rise.min(MAX_RISE) - Uncertainty::USUAL;
         let reduction = params.reduce_base
-            + self.by_depth(params.reduce_per_gap, params.reduce_per_gap_deep) * pick.gap / POLICY_SCALE
-            + params.reduce_late * lateness * log2(searched + 1) / (LOG_ONE * LOG_ONE)
-            - (self.uncertainty.rise.min(4 * Uncertainty::USUAL) - Uncertainty::USUAL) * params.reduce_less_per_rise
-                / Uncertainty::USUAL
-            - (NEAR_ROOT - self.ply).max(0) * params.reduce_less_near_root
-            + match self.kind {
-                Kind::Principal => -params.reduce_less_on_pv,
-                Kind::Cut => params.reduce_at_cut_node,
-                Kind::All => 0,
+            + self.by_depth(params.reduce_per_gap, params.reduce_per_gap_deep) * gap / POLICY_SCALE
+            + params.reduce_late * (log2(node.depth + PLY) - log2(PLY)) * log2(searched + 1) / (LOG_ONE * LOG_ONE)
+            - excess_rise * params.reduce_less_per_rise / Uncertainty::USUAL
+            - (NEAR_ROOT - node.ply).max(0) * params.reduce_less_near_root
+            + match node.kind {
+                NodeType::Pv => -params.reduce_less_on_pv,
+                NodeType::Cut => params.reduce_at_cut_node,
+                NodeType::All => 0,
             }
-            - if self.was_principal && self.kind != Kind::Principal { params.reduce_less_on_past_pv } else { 0 }
+            - if self.tt_pv && !node.is_pv() { params.reduce_less_on_tt_pv } else { 0 }
             - if self.threatened && !threats.any(Threats::FOUR) { params.reduce_less_defending } else { 0 };
         reduction.max(0)
     }
@@ -160,7 +165,7 @@ impl Outlook<'_> {
 
 const LOG_ONE: i32 = 16;
 
-/// The binary logarithm in sixteenths, straight between powers of two. Integers keep every CPU alike.
+/// The binary logarithm in sixteenths, linear between powers of two. Integers keep every CPU alike.
 fn log2(number: i32) -> i32 {
     let whole = number.max(1).ilog2();
     whole as i32 * LOG_ONE + ((number * LOG_ONE) >> whole) - LOG_ONE

@@ -1,9 +1,10 @@
-//! Wins within five plies, found by trying every move. The search proper may prune one that the policy dislikes.
+//! Wins within five plies, found by trying every move. The main search may prune one that has a low policy.
 
 use crate::threats::{Board, Point, PointSet, Threats};
 
 /// The lengths of the wins that are found here.
-pub const PLIES: [i32; 3] = [1, 3, 5];
+pub const PLIES: [i32; 3] = [1, 3, MAX_PLIES];
+pub const MAX_PLIES: i32 = 5;
 
 /// The first of `moves` to start the quickest such win.
 pub fn quickest(board: &mut Board, moves: &PointSet) -> Option<Point> {
@@ -65,7 +66,7 @@ mod tests {
         samples::{self, after},
     };
 
-    /// The plain twin: minimax over every cell, by the referee.
+    /// The reference: minimax over every cell, by the referee.
     fn plainly_wins(position: &Position, cell: Cell, plies: i32) -> bool {
         let us = Some(position.to_move());
         let (next, outcome) = after(position, cell);
@@ -84,7 +85,7 @@ mod tests {
         for (index, position) in roomy.enumerate() {
             let mut board = Board::new(&position);
             let empty = *board.empty();
-            // The twin is slow, so it gets all of the rare cases and some of the rest.
+            // The reference is slow, so it gets all of the rare cases and some of the rest.
             let is_rare = quickest(&mut board, &empty).is_some() && board.static_win().is_none();
             if !is_rare && index % 25 != 0 {
                 continue;

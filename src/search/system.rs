@@ -1,4 +1,4 @@
-//! Questions and hints to the system about memory, and the system's clock.
+//! The system's memory and clock.
 
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub use std::time::Instant;
@@ -39,7 +39,7 @@ pub fn prefer_large_pages<T>(memory: &[T]) {
     let _ = memory;
 }
 
-/// Keeps glibc's own habits from breaking a memory limit. By default it keeps a freed block of up to 32 MB, which
+/// Keeps glibc's allocator from breaking a memory limit. By default it keeps a freed block of up to 32 MB, which
 /// would count against `max_memory` beside the next table, and it takes 64 MB of address space for each thread.
 pub fn tune_allocator() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

@@ -1,4 +1,4 @@
-//! An SPRT over all leagues: new weights or parameters against the old.
+//! The promotion match: new weights or parameters against the old, over all leagues, as a sequential test (SPRT).
 
 use std::path::PathBuf;
 
@@ -18,10 +18,11 @@ use guzhi_support::{
 use crate::{
     files,
     leagues::Leagues,
-    player::{self, Networks, Player},
+    params_file,
+    player::{Networks, Player},
+    playout,
     settings::GameSettings,
-    spsa,
-    time_control::{Limit, TimeControl},
+    time_control::{TimeControl, TimeControlArgs},
 };
 
 #[derive(Parser)]
@@ -39,13 +40,13 @@ pub struct Args {
     #[arg(long)]
     old_params: Option<PathBuf>,
     #[command(flatten)]
-    limit: Limit,
+    limit: TimeControlArgs,
     #[command(flatten)]
     leagues: Leagues,
     /// The share of openings that clearly favour one colour, as many in tournaments do
     #[arg(long, default_value_t = 0.0, value_name = "SHARE", value_parser = crate::fit::share)]
     lopsided: f32,
-    /// End a game once both sides find it hopeless for one of them, which saves time
+    /// Adjudicate a game once both sides agree that one is far ahead, which saves time
     #[arg(long)]
     resign: bool,
     #[arg(long, default_value = "0,20", value_name = "LOW,HIGH", allow_hyphen_values = true)]
@@ -62,8 +63,8 @@ pub fn run(args: &Args) -> Result<()> {
         Ok::<_, anyhow::Error>(Networks::new(Weights::new(&files::weights(path.as_deref())?)?))
     };
     let gate = Gate {
-        new: (&load(&args.weights)?, &spsa::read(args.params.as_deref())?),
-        old: (&load(&args.old_weights)?, &spsa::read(args.old_params.as_deref())?),
+        new: (&load(&args.weights)?, &params_file::read(args.params.as_deref())?),
+        old: (&load(&args.old_weights)?, &params_file::read(args.old_params.as_deref())?),
         time_control: args.limit.time_control(),
         settings: GameSettings::gating(args.leagues, args.lopsided, args.resign),
         seed: args.seed,
@@ -100,14 +101,14 @@ impl Gate<'_> {
         const JUDGING_NODES: u64 = 2000;
         // The complement keeps these openings apart from those of self-play.
         let mut random = Random::new(!mix(self.seed) ^ pair);
-        let GameSettings { leagues, openings, conduct } = self.settings;
+        let GameSettings { leagues, openings, playout } = self.settings;
         let empty = leagues.empty(pair);
         let rule = empty.rule();
         let opening = openings.draw(&empty, self.old.0.of(rule), JUDGING_NODES, &mut random);
         let half_points = Colour::BOTH.map(|ours| {
             let sides = Colour::BOTH.map(|colour| if colour == ours { self.new } else { self.old });
             let players = sides.map(|(networks, params)| Player::new(networks.of(rule), params, self.time_control));
-            player::play(&opening, players, conduct, &mut random).1.map_or(1, |winner| 2 * usize::from(winner == ours))
+            playout::play(&opening, players, playout, &mut random).1.map_or(1, |winner| 2 * usize::from(winner == ours))
         });
         half_points.iter().sum()
     }

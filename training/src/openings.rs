@@ -1,4 +1,4 @@
-//! Random openings: even ones, and ones that favour a colour.
+//! Random openings: balanced ones, and lopsided ones that favour a colour.
 
 use std::{ops::RangeInclusive, path::PathBuf};
 
@@ -47,14 +47,14 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// The openings of a series of games.
 #[derive(Clone, Copy)]
-pub struct Mix {
+pub struct OpeningMix {
     /// The share that clearly favours one colour.
     pub lopsided: f32,
     /// The score of any other is within one of these of even.
     pub tolerances: &'static [i32],
 }
 
-impl Mix {
+impl OpeningMix {
     /// One opening on `empty`. A search of so many `nodes` judges an even one.
     pub fn draw(self, empty: &Position, network: &Network, nodes: u64, random: &mut Random) -> Position {
         if random.unit() < self.lopsided {
@@ -66,12 +66,13 @@ impl Mix {
 }
 
 /// Some stones on `empty` whose score is within `tolerance` of even.
-pub fn balanced(empty: &Position, network: &Network, nodes: u64, tolerance: i32, random: &mut Random) -> Position {
-    let mut tolerance = tolerance;
+pub fn balanced(empty: &Position, network: &Network, nodes: u64, mut tolerance: i32, random: &mut Random) -> Position {
+    /// A position whose static evaluation misses by more than this is not worth a search.
+    const STATIC_MARGIN: i32 = 40;
     loop {
         let position = scattered(empty, random);
         let board = Board::new(&position);
-        if quiet_lead(&board, network).is_some_and(|lead| lead <= tolerance + 40)
+        if static_lead(&board, network).is_some_and(|lead| lead <= tolerance + STATIC_MARGIN)
             && Player::new(network, &Params::TUNED, TimeControl::Nodes(nodes)).think(&board).score.abs() <= tolerance
         {
             return position;
@@ -86,7 +87,7 @@ fn lopsided(empty: &Position, network: &Network, random: &mut Random) -> Positio
     let (mut least, mut most) = LOPSIDED_LEADS.into_inner();
     loop {
         let position = scattered(empty, random);
-        if quiet_lead(&Board::new(&position), network).is_some_and(|lead| (least..=most).contains(&lead)) {
+        if static_lead(&Board::new(&position), network).is_some_and(|lead| (least..=most).contains(&lead)) {
             return position;
         }
         // As above, for weights that know no such lead.
@@ -95,7 +96,7 @@ fn lopsided(empty: &Position, network: &Network, random: &mut Random) -> Positio
 }
 
 /// How far from even the network finds a position in which the mover is under no threat.
-fn quiet_lead(board: &Board, network: &Network) -> Option<i32> {
+fn static_lead(board: &Board, network: &Network) -> Option<i32> {
     let is_quiet = !board.faces_five() && !board.is_threatened();
     is_quiet.then(|| Evaluator::new(network, board, Simd::fastest()).value(board).abs())
 }

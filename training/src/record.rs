@@ -4,9 +4,9 @@
 //!
 //! A step is the search's move and score, then any other move that was played instead.
 
-use std::{fmt, str::FromStr};
+use std::{collections::BTreeSet, fmt, str::FromStr};
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Error, Result, bail, ensure};
 use guzhi::game::{Cell, Colour, Position, parse_pos, write_pos};
 
 use crate::{leagues::Leagues, time_control::TimeControl};
@@ -40,6 +40,23 @@ pub fn header(seed: u64, time_control: TimeControl, weights: u32, leagues: Leagu
     let rule = leagues.rule.map(|rule| format!(" rule={rule}")).unwrap_or_default();
     let size = leagues.size.map(|size| format!(" size={size}")).unwrap_or_default();
     format!("{FORMAT} seed={seed} {time_control}{rule}{size} weights={weights:08x}")
+}
+
+/// A file goes on only with the settings that it was started with.
+pub fn check_header(stored: &str, wanted: &str) -> Result<()> {
+    let [stored, wanted] = [stored, wanted].map(|header| Vec::from_iter(header.split_whitespace()));
+    ensure!(stored.len() >= 4 && stored[..2] == wanted[..2], "it is not a file of self-play games; name a new file");
+    let [stored, mut wanted] = [stored, wanted].map(BTreeSet::from_iter);
+    // Older files do not name their weights.
+    let names_weights = |setting: &&str| setting.starts_with("weights=");
+    wanted.retain(|setting| !names_weights(setting) || stored.iter().any(names_weights));
+    let only_in = |these: &BTreeSet<&str>, those: &BTreeSet<&str>| {
+        let settings = Vec::from_iter(these.difference(those).copied());
+        if settings.is_empty() { "the default".into() } else { settings.join(" ") }
+    };
+    let (old, new) = (only_in(&stored, &wanted), only_in(&wanted, &stored));
+    ensure!(stored == wanted, "it was started with {old}, not {new}; name a new file");
+    Ok(())
 }
 
 impl fmt::Display for Game {

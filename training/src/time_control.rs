@@ -3,11 +3,13 @@
 use std::{fmt, time::Duration};
 
 use clap::Args;
+use guzhi::search::NODES_PER_MS;
 
-/// What a move may cost.
 #[derive(Clone, Copy)]
 pub enum TimeControl {
+    /// The nodes of each move.
     Nodes(u64),
+    /// The time of each move.
     Time(Duration),
     /// The nodes of a whole game, shared out as the engine shares out a match clock.
     Clock(u64),
@@ -17,7 +19,7 @@ pub enum TimeControl {
 
 #[derive(Args)]
 #[group(multiple = false)]
-pub struct Limit {
+pub struct TimeControlArgs {
     /// The nodes of each move
     #[arg(long, default_value_t = 4000)]
     nodes: u64,
@@ -32,7 +34,7 @@ pub struct Limit {
     clock_time: Option<u32>,
 }
 
-impl Limit {
+impl TimeControlArgs {
     pub fn time_control(&self) -> TimeControl {
         match *self {
             Self { time: Some(time), .. } => TimeControl::Time(Duration::from_millis(time)),
@@ -44,13 +46,17 @@ impl Limit {
 }
 
 impl TimeControl {
-    /// Roughly.
+    /// A generous estimate, to size the transposition table and the search that judges an opening.
     pub fn nodes_a_move(self) -> u64 {
+        const MOVES_ON_A_CLOCK: u64 = 16;
+        /// The speed of a fast machine, as a percentage of the assumed one.
+        const FAST_PERCENT: u64 = 250;
+        let nodes_in = |time: Duration| (time.as_millis() as u64).saturating_mul(NODES_PER_MS * FAST_PERCENT / 100);
         match self {
             Self::Nodes(nodes) => nodes,
-            Self::Time(time) => time.as_micros() as u64,
-            Self::Clock(nodes) => nodes / 16,
-            Self::ClockTime(time) => time.as_micros() as u64 / 16,
+            Self::Time(time) => nodes_in(time),
+            Self::Clock(nodes) => nodes / MOVES_ON_A_CLOCK,
+            Self::ClockTime(time) => nodes_in(time) / MOVES_ON_A_CLOCK,
         }
     }
 }

@@ -1,0 +1,43 @@
+//! The static evaluation: the network's value, adjusted by what the search knows.
+
+use super::{keys::Keys, tt::Entry, worker::Worker};
+use crate::nnue::{Estimate, MAX_VALUE, Uncertainty};
+
+impl Worker<'_> {
+    /// Puts a node's history keys and static evaluation on the stack. The table's `entry` spares the network.
+    pub fn evaluate(&mut self, ply: i32, entry: Option<Entry>) -> Estimate {
+        self.stack[ply as usize].keys = Keys::of(&self.board);
+        let estimate = match entry {
+            Some(entry) => entry.estimate,
+            None if ply == 0 => self.estimate_after_blocks(),
+            None => self.adjusted_estimate(ply as usize),
+        };
+        self.stack[ply as usize].static_eval = estimate.value;
+        estimate
+    }
+
+    /// The network's value, smoothed towards the parent's, shifted to the wider side of its uncertainty, and with the
+    /// correction history added.
+    fn adjusted_estimate(&mut self, ply: usize) -> Estimate {
+        const MAX_SKEW: i32 = 3 * Uncertainty::USUAL;
+        let (Estimate { value, uncertainty }, params) = (self.evaluator.estimate(&self.board), self.params);
+        let change = value + self.stack[ply - 1].static_eval;
+        let percent = if change > 0 { params.parent_percent } else { params.parent_percent_worse };
+        let percent = percent + uncertainty.excess(params.parent_percent_per_uncertainty);
+        let skew = uncertainty.rise.min(MAX_SKEW) - uncertainty.fall.min(MAX_SKEW);
+        let correction = self.histories[self.board.to_move() as usize].correction.get(&self.stack[ply].keys, params);
+        let value = value + (skew * params.skew - change * percent) / 100 + correction;
+        Estimate { value: value.clamp(-MAX_VALUE, MAX_VALUE), uncertainty }
+    }
+
+    /// The network is not trained on positions with a five to block, so it is asked about the one after the block.
+    fn estimate_after_blocks(&mut self) -> Estimate {
+        let must_block = self.board.faces_five() && self.board.static_win().is_none();
+        let block = must_block.then(|| self.board.blocks().find(|&block| self.board.is_legal(block)));
+        let Some(block) = block.flatten() else { return self.evaluator.estimate(&self.board) };
+        self.board.play(block);
+        let Estimate { value, uncertainty } = self.estimate_after_blocks();
+        self.board.undo();
+        Estimate { value: -value, uncertainty: Uncertainty { fall: uncertainty.rise, rise: uncertainty.fall } }
+    }
+}
