@@ -49,6 +49,12 @@ impl Error {
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
         Self { format: None, game: None, place: None, cause: cause.to_string() }
     }
+
+    /// A wrong encoding may be the real cause of an error, so the error carries the note about it.
+    pub(crate) fn with_note(mut self, note: Option<&str>) -> Self {
+        self.cause.extend(note.map(|note| format!(" ({note})")));
+        self
+    }
 }
 
 impl From<guzhi::game::Error> for Error {

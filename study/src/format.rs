@@ -27,6 +27,8 @@ pub enum Format {
     Sav,
     /// The .bdt database, with one game a line.
     Bdt,
+    /// The `{[C5]…}` text of China's computer games contest.
+    C5,
     /// One position a line: typed moves, a link, or offsets from the centre.
     List,
 }
@@ -43,6 +45,7 @@ impl fmt::Display for Format {
             Self::Rec => "Piskvork .rec",
             Self::Sav => "Yixin .sav",
             Self::Bdt => ".bdt database",
+            Self::C5 => "C5 text",
             Self::List => "list of positions",
         })
     }
@@ -61,7 +64,7 @@ pub struct Hints {
     pub extension: String,
     /// The size for a file that stores none. A file that stores another is refused.
     pub size: Option<Size>,
-    /// The encoding for a file that has no byte-order mark and names none. The default is UTF-8.
+    /// The encoding, whatever the file names. Only a byte-order mark outranks it.
     pub encoding: Option<&'static Encoding>,
 }
 

@@ -37,7 +37,7 @@ pub struct Record {
     pub result: Option<GameResult>,
     /// A remark on the whole game, such as why it ended.
     pub remark: String,
-    /// How many of the first moves were dealt as an opening, and so are no player's fault.
+    /// How many of the first moves were dealt, or set under an opening rule, and so are no player's fault.
     pub dealt: usize,
     /// What had to be assumed or left out in reading. Show these to the user.
     pub notes: Vec<String>,

@@ -25,7 +25,7 @@ pub struct Reading {
     /// 15 or 20x15, say [default: what a file states, else 15]
     #[arg(long)]
     size: Option<Size>,
-    /// gbk, big5, shift_jis or windows-1251, say, for a file that names none [default: utf-8]
+    /// gbk, big5, shift_jis or windows-1251, say [default: what a file names, else utf-8]
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
     /// Take the Nth game of a file that holds several
@@ -37,7 +37,8 @@ pub struct Reading {
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or("try gbk, big5, shift_jis, windows-1251 or utf-16le")
+    Encoding::for_label_no_replacement(label.as_bytes())
+        .ok_or("try utf-8, gbk, big5, shift_jis, windows-1251 or utf-16le")
 }
 
 /// A record, with the format of its file if it came from one.
@@ -82,6 +83,9 @@ impl Reading {
         if argument == STDIN {
             return self.open_rest_of_stdin(Vec::new());
         }
+        if let Some(collection) = self.typed_record(argument) {
+            return Ok(Source::File(collection));
+        }
         Ok(if names_file(argument) {
             Source::File(files::open(argument.as_ref(), self.hints())?)
         } else {
@@ -89,11 +93,21 @@ impl Reading {
         })
     }
 
+    /// The argument itself, if it is the text of a record such as SGF.
+    fn typed_record(&self, argument: &str) -> Option<Collection> {
+        // The shell has decoded it already, whatever its `CA` says.
+        let hints = Hints { encoding: Encoding::for_label(b"utf-8"), ..self.hints() };
+        let collection = Collection::open(argument.as_bytes(), &hints).ok()?;
+        (collection.format() != Format::List && !Path::new(argument).exists()).then_some(collection)
+    }
+
     /// The only record of `source`, or the one that `--pick` names.
     pub fn one(&self, source: &Source, argument: &str) -> Result<Found> {
         let count = source.count();
+        let is_list = matches!(source, Source::File(collection) if collection.format() == Format::List);
+        let layout = if is_list { ", as each line is read as one" } else { "" };
         match self.pick {
-            None if count > 1 => bail!("{argument}: it holds {count} games; choose one with --pick"),
+            None if count > 1 => bail!("{argument}: it holds {count} games{layout}; choose one with --pick"),
             Some(number) if !(1..=count).contains(&number) => bail!("{argument}: --pick is from 1 to {count}"),
             number => source.get(number.unwrap_or(1) - 1).context(argument.to_owned()),
         }

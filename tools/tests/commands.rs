@@ -185,7 +185,7 @@ fn convert_keeps_what_it_can_and_says_what_it_cannot() {
     assert!(error.contains("SGF, game 2, line 1") && error.contains("lacks 1 of the 3 games"), "{error}");
     let text = fs::read_to_string(&sgf).unwrap();
     assert!(
-        text.contains("PB[好]PW[]\n;B[hh]\n(;W[hg]C[good])\n(;W[]\n;B[aa]))\n")
+        text.contains("PB[好]PW[]\n;B[hh]\n(;W[hg]C[good])\n(;W[tt]\n;B[aa]))\n")
             && text.ends_with("AB[ac][ab][aa]PL[W])\n"),
         "{text}"
     );

@@ -2,15 +2,20 @@
 
 use guzhi::game::{Colour, Rule};
 
-use super::{builder::Builder, text::hex_pairs};
+use super::{builder::Builder, rules::RENJU_OPENING, text::hex_pairs};
 use crate::{
     format::usual_size,
     record::{GameResult, NodeId, Record},
 };
 
-/// The tournament, and all after the opening bracket.
+/// The tournament, and all after the opening bracket. The result and the moves tell it from a program's array.
 pub fn split(line: &str) -> Option<(&str, &str)> {
-    line.match_indices('=').find_map(|(at, _)| Some((&line[..at], line[at + 1..].trim_start().strip_prefix('[')?)))
+    let (tournament, fields) = line
+        .match_indices('=')
+        .find_map(|(at, _)| Some((&line[..at], line[at + 1..].trim_start().strip_prefix('[')?)))?;
+    let [_, _, result, moves] = fields.split(',').take(4).map(str::trim).collect::<Vec<_>>()[..] else { return None };
+    let is_bdt = ["", "+", "-", "=", "?", "*"].contains(&result) && !moves.contains(['"', '\'']);
+    is_bdt.then_some((tournament, fields))
 }
 
 pub fn read(tournament: &str, fields: &str) -> Result<Record, String> {
@@ -44,5 +49,8 @@ pub fn read(tournament: &str, fields: &str) -> Result<Record, String> {
         _ => None,
     };
     (record.rule, record.names) = (Some(Rule::Renju), [black.into(), white.into()]);
+    if !rejected.is_empty() || !swap.is_empty() {
+        RENJU_OPENING.apply_to(&mut record);
+    }
     Ok(record)
 }

@@ -5,9 +5,9 @@ use std::fmt;
 use guzhi::game::Size;
 
 use super::{
-    columns,
+    c5, columns,
     games::Games,
-    list, playok, recognise, renjunet, renlib, sgf,
+    gzip, list, playok, recognise, renjunet, renlib, rules, sgf,
     text::{self, Decoded},
 };
 use crate::{
@@ -36,44 +36,37 @@ pub struct Collection {
 }
 
 impl Collection {
-    /// Recognises the format of `bytes`, and finds the games in them.
+    /// Recognises the format of `bytes`, which may be packed with gzip, and finds the games in them.
     pub fn open(bytes: &[u8], hints: &Hints) -> Result<Self> {
         let extension = hints.extension.to_ascii_lowercase();
-        let library = || Self::new(Format::RenLib, Ok(renlib::library(bytes, hints.encoding)), hints, None);
-        if renlib::has_header(bytes) {
-            return library();
+        // A .pos of 31 moves may start as gzip does.
+        if gzip::has_header(bytes) && !(extension == "pos" && renlib::is_pos(bytes)) {
+            let unpacked = gzip::unpack(bytes)?;
+            return Self::open_unpacked(&unpacked.bytes, &unpacked.extension, hints);
         }
-        let as_text = Self::open_text(bytes, &extension, hints);
-        // People also keep typed positions in files with these extensions.
-        let is_text = || as_text.as_ref().is_ok_and(|games| games.record(0).is_ok());
-        match extension.as_str() {
-            "lib" if !is_text() => library(),
-            "pos" if !is_text() => Self::new(Format::Pos, renlib::read_pos(bytes).map(Games::one), hints, None),
-            _ => as_text,
-        }
+        Self::open_unpacked(bytes, &extension, hints)
     }
 
-    fn open_text(bytes: &[u8], extension: &str, hints: &Hints) -> Result<Self> {
-        let label = renjunet::declared_encoding(bytes).or_else(|| sgf::declared_encoding(bytes));
-        let Decoded { text, note } = text::decode(bytes, label.or(hints.encoding));
-        let note = note.map(|note| if label.is_some() { note + ", but the name in the file goes first" } else { note });
-        if text.trim().is_empty() {
-            return Err(Error::new("it is empty"));
-        }
-        let format = recognise::text_format(&text, extension);
-        let games = match format {
-            Format::Sgf => sgf::games(text, hints.size),
-            Format::PlayOk => Ok(playok::games(text)),
-            Format::RenjuNet => renjunet::games(&text),
-            Format::Psq => columns::read_psq(&text).map(Games::one),
-            Format::Rec => columns::read_rec(&text, hints.size).map(Games::one),
-            Format::Sav => columns::read_sav(&text).map(Games::one),
-            _ => list::games(text, hints.size),
+    fn open_unpacked(bytes: &[u8], extension: &str, hints: &Hints) -> Result<Self> {
+        let encoding = hints.encoding.or_else(|| renjunet::declared_encoding(bytes));
+        let (format, mut decoding_note) = (recognise::format(bytes, extension, encoding)?, None);
+        let mut text = || {
+            let Decoded { text, note } = text::decode(bytes, encoding);
+            decoding_note = note;
+            text
         };
-        Self::new(format, games, hints, note)
-    }
-
-    fn new(format: Format, games: Result<Games>, hints: &Hints, decoding_note: Option<String>) -> Result<Self> {
+        let games = match format {
+            Format::RenLib => Ok(renlib::library(bytes, encoding)),
+            Format::Pos => renlib::read_pos(bytes).map(Games::one),
+            Format::Sgf => sgf::games(bytes, encoding, hints.size),
+            Format::PlayOk => Ok(playok::games(text())),
+            Format::RenjuNet => renjunet::games(&text()),
+            Format::Psq => columns::read_psq(&text()).map(Games::one),
+            Format::Rec => columns::read_rec(&text(), hints.size).map(Games::one),
+            Format::Sav => columns::read_sav(&text()).map(Games::one),
+            Format::C5 => Ok(c5::games(text())),
+            Format::Bdt | Format::List => Ok(list::games(text(), hints.size)),
+        };
         let games = games.map_err(|error| explained(error, format, decoding_note.as_deref()))?;
         Ok(Self { format, games, size: hints.size, decoding_note })
     }
@@ -101,6 +94,7 @@ impl Collection {
         let mut record =
             record.map_err(|error| Error { game, ..explained(error, self.format, self.decoding_note.as_deref()) })?;
         record.notes.extend(self.decoding_note.clone());
+        rules::recognise_renju(&mut record);
         Ok(record)
     }
 
@@ -116,8 +110,6 @@ impl fmt::Debug for Collection {
     }
 }
 
-/// A wrong encoding may be the real cause of an error, so the error carries the note.
-fn explained(mut error: Error, format: Format, decoding_note: Option<&str>) -> Error {
-    error.cause.extend(decoding_note.map(|note| format!(" ({note})")));
-    Error { format: Some(format), ..error }
+fn explained(error: Error, format: Format, decoding_note: Option<&str>) -> Error {
+    Error { format: Some(format), ..error.with_note(decoding_note) }
 }

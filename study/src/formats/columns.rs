@@ -5,6 +5,7 @@ use guzhi::game::{Rule, Size};
 use super::{
     builder::Builder,
     games::line_spans,
+    rules,
     text::{self, after_prefix},
 };
 use crate::{
@@ -15,26 +16,46 @@ use crate::{
 
 /// The names that Piskvork does not take for a brain's path.
 pub const PEOPLE: [&str; 2] = ["homo-1", "homo-2"];
+/// Starts our own last line, such as `guzhi-psq 2 dealt=5 rule=renju continuous`. Piskvork stops reading before it.
+pub const OWN_LINE: &str = "guzhi-psq";
+pub const OWN_VERSION: &str = "2";
 
 fn lines(text: &str) -> Vec<(Place, &str)> {
     line_spans(text).map(|(span, line)| (Place::Line(span.first_line), line)).collect()
 }
 
 pub fn has_psq_header(text: &str) -> bool {
-    after_prefix(text, "piskvorky").is_some()
+    after_prefix(text, "piskvorky")
+        .is_some_and(|rest| rest.trim_start().starts_with(|sign: char| sign.is_ascii_digit()))
 }
 
+/// A board's two sides and a count, and then a first move unless the count is 0.
 pub fn has_sav_header(text: &str) -> bool {
-    line_spans(text).take(2).filter(|(_, line)| line.parse::<u8>().is_ok()).count() == 2
+    let numbers: Vec<_> = line_spans(text).take(4).map(|(_, line)| text::integers(line.split_whitespace())).collect();
+    match numbers.iter().map(Option::as_deref).collect::<Vec<_>>()[..] {
+        [Some(&[height]), Some(&[width]), Some(&[0])]
+        | [Some(&[height]), Some(&[width]), Some(&[_]), Some(&[_, _])] => Size::new(width, height).is_ok(),
+        _ => false,
+    }
+}
+
+/// At most two names, and then a move.
+pub fn starts_as_rec(text: &str) -> bool {
+    line_spans(text).take(3).any(|(_, line)| move_fields(line).is_some())
+}
+
+fn move_fields(line: &str) -> Option<Vec<i64>> {
+    text::integers(line.split(',')).filter(|numbers| (2..=3).contains(&numbers.len()))
 }
 
 pub fn looks_like_move(line: &str) -> bool {
     line.split(',').take(2).any(|field| field.trim().parse::<i64>().is_ok()) && line.contains(',')
 }
 
-/// The text is not blank.
+/// The text starts with the header.
 pub fn read_psq(text: &str) -> Result<Record> {
-    let lines = lines(text);
+    let mut lines = lines(text);
+    let own_line = lines.pop_if(|(_, line)| is_own_line(line));
     let (place, header) = lines[0];
     let fields: Vec<&str> = after_prefix(header, "piskvorky").unwrap_or("").split(',').collect();
     let size =
@@ -62,7 +83,31 @@ pub fn read_psq(text: &str) -> Result<Record> {
         }
         None => note_continuous_game(&mut record),
     }
+    if let Some((place, line)) = own_line {
+        read_own_line(&line.to_ascii_lowercase(), &mut record).map_err(|cause| place.error(cause))?;
+    }
     Ok(record)
+}
+
+fn is_own_line(line: &str) -> bool {
+    after_prefix(line, OWN_LINE).is_some_and(|rest| rest.to_ascii_lowercase().contains("dealt="))
+}
+
+fn read_own_line(line: &str, record: &mut Record) -> Result<(), String> {
+    let mut words = line.split_whitespace().skip(1);
+    if words.next() != Some(OWN_VERSION) {
+        return Err(format!("this release reads only version {OWN_VERSION} of the line `{OWN_LINE}`"));
+    }
+    for word in words {
+        let wrong = || format!("{} is not understood", text::excerpt(word));
+        match word.split_once('=') {
+            Some(("rule", name)) => record.rule = Some(name.parse().map_err(|_| wrong())?),
+            Some(("dealt", count)) => record.dealt = count.parse::<u16>().map_err(|_| wrong())?.into(),
+            None if word == "continuous" => record.is_continuous = true,
+            _ => return Err(wrong()),
+        }
+    }
+    Ok(())
 }
 
 pub fn read_rec(text: &str, size: Option<Size>) -> Result<Record> {
@@ -88,8 +133,8 @@ fn note_continuous_game(record: &mut Record) {
 
 /// Reads Piskvork's moves, whose coordinates start at `base`, and returns the lines after them too.
 fn read_moves<'a>(size: Size, lines: &[(Place, &'a str)], base: i64) -> Result<(Record, Vec<&'a str>)> {
-    let fields = |line: &str| text::integers(line.split(',')).filter(|numbers| (2..=3).contains(&numbers.len()));
-    let moves: Vec<(Place, Vec<i64>)> = lines.iter().map_while(|&(place, line)| Some((place, fields(line)?))).collect();
+    let moves: Vec<(Place, Vec<i64>)> =
+        lines.iter().map_while(|&(place, line)| Some((place, move_fields(line)?))).collect();
     let trailer: Vec<&str> = lines[moves.len()..].iter().map(|&(_, line)| line).collect();
     // A broken move must not pass for the end of the game. Only a league's line, after the code, has such a comma.
     let is_stray = |at: usize| looks_like_move(trailer[at]) && (at == 0 || trailer[at - 1] != "-1");
@@ -97,7 +142,7 @@ fn read_moves<'a>(size: Size, lines: &[(Place, &'a str)], base: i64) -> Result<(
     if trailer.len() > 4 + usize::from(has_people) || (0..trailer.len()).any(is_stray) {
         return Err(lines[moves.len()].0.error("expected a move such as 8,8,0"));
     }
-    let (mut builder, mut first_timed) = (Builder::new(size), None);
+    let mut builder = Builder::new(size);
     for (index, (place, numbers)) in moves.iter().enumerate() {
         let (x, y) = (numbers[0] - base, numbers[1] - base);
         if index + 1 == moves.len() && size.cell(x, y).is_ok_and(|cell| builder.is_occupied(cell)) {
@@ -107,11 +152,9 @@ fn read_moves<'a>(size: Size, lines: &[(Place, &'a str)], base: i64) -> Result<(
         builder.play(x, y).map_err(|cause| place.error(cause))?;
         if let Some(&time @ 1..) = numbers.get(2) {
             builder.details().milliseconds = time as u64;
-            first_timed.get_or_insert(index);
         }
     }
-    // A manager gives the stones of its opening no time. A lone first move is as likely a quick brain's own.
-    builder.record.dealt = first_timed.filter(|&count| count > 1).unwrap_or(0);
+    builder.record.dealt = rules::dealt_by_times(&builder.record);
     Ok((builder.record, trailer))
 }
 

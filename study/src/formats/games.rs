@@ -50,13 +50,15 @@ pub struct LineCounter<'a> {
 }
 
 impl<'a> LineCounter<'a> {
-    pub fn new(text: &'a str, first_line: usize) -> Self {
-        Self { text: text.as_bytes(), offset: 0, line: first_line }
+    pub fn new(text: &'a [u8], first_line: usize) -> Self {
+        Self { text, offset: 0, line: first_line }
     }
 
     pub fn line_at(&mut self, offset: usize) -> usize {
         let offset = offset.clamp(self.offset, self.text.len());
-        self.line += self.text[self.offset..offset].iter().filter(|&&byte| byte == b'\n').count();
+        let ends_line =
+            |&at: &usize| matches!(self.text[at..], [b'\n' | b'\r', ..]) && !self.text[at..].starts_with(b"\r\n");
+        self.line += (self.offset..offset).filter(ends_line).count();
         self.offset = offset;
         self.line
     }

@@ -1,8 +1,9 @@
 //! A list of positions that comes line by line.
 
 use super::{
+    bdt, entry,
     games::line_spans,
-    list, recognise, text,
+    recognise, text,
     typed::{self, Token},
 };
 use crate::{
@@ -43,18 +44,18 @@ impl LineReader {
         }
         let text = text::decode(line, None).text;
         let is_numbered = matches!(typed::tokens(&text).next(), Some(Ok(Token::Number(_))));
-        match recognise::text_format(&text, "") {
-            _ if list::is_blank(text.trim()) => None,
-            Format::List if !is_numbered => list::is_entry(text.trim()).then_some(true),
-            _ => Some(false),
+        match text.trim() {
+            line if entry::is_blank(line) => None,
+            line if is_numbered || recognise::may_start_other_format(line) || bdt::split(line).is_some() => Some(false),
+            line => entry::is_entry(line).then_some(true),
         }
     }
 
     /// The records of the next whole lines. Blank lines and `#` remarks give none.
     pub fn read(&mut self, lines: &[u8]) -> Vec<Result<Record>> {
         let text::Decoded { text, note } = text::decode(lines, self.hints.encoding);
-        let records = line_spans(&text).filter(|(_, line)| !list::is_blank(line)).map(|(span, line)| {
-            let record = list::read_entry(line, self.lines_read + span.first_line, self.hints.size);
+        let records = line_spans(&text).filter(|(_, line)| !entry::is_blank(line)).map(|(span, line)| {
+            let record = entry::read(line, self.lines_read + span.first_line, self.hints.size);
             let mut record = record.map_err(|error| Error { format: Some(Format::List), ..error })?;
             record.notes.extend(note.clone());
             Ok(record)

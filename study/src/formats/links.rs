@@ -21,8 +21,9 @@ pub fn is_link(text: &str) -> bool {
 }
 
 fn site(link: &str) -> Option<&'static str> {
-    let host = link.split_once("://").map_or(link, |(_, rest)| rest);
-    SITES.into_iter().find(|site| after_prefix(after_prefix(host, "www.").unwrap_or(host), site).is_some())
+    let host = after_prefix(link, "https://").or(after_prefix(link, "http://")).unwrap_or(link);
+    let host = host.split('/').next().filter(|host| !host.contains(char::is_whitespace))?.to_ascii_lowercase();
+    SITES.into_iter().find(|site| host.starts_with(site) || host.contains(&format!(".{site}")))
 }
 
 pub fn read(link: &str, size: Option<Size>) -> Result<Record, String> {
@@ -41,7 +42,8 @@ pub fn read(link: &str, size: Option<Size>) -> Result<Record, String> {
         Some("gomocalc.") => typed::play(fragment.trim_matches('/'), &mut builder)?,
         Some("renjuportal.") => {
             let moves = hex_pairs(&parameter(&["mvs", "mv"])?).ok_or("the link's moves are not pairs of hex digits")?;
-            moves.into_iter().try_for_each(|[x, y]| builder.play(x, y))?;
+            builder = Builder::new(usual_size());
+            moves.into_iter().try_for_each(|[x, row]| builder.play_from_top(x, row))?;
             builder.record.rule = Some(Rule::Renju);
         }
         Some("playok.") => {

@@ -1,102 +1,93 @@
-//! One game on each line: typed moves, a link, offsets from the centre, or a .bdt entry.
+//! A list with one [entry](super::entry) on each line, perhaps under a title.
+
+use std::collections::HashSet;
 
 use guzhi::game::Size;
 
 use super::{
-    bdt,
-    builder::Builder,
+    bdt, entry,
     games::{Games, Span, line_spans},
-    links,
-    text::{self, excerpt},
+    label, links,
     typed::{self, Token},
 };
 use crate::{
-    error::{Error, Place, Result},
-    format::usual_size,
-    record::Record,
+    branch::Branch,
+    error::{Error, Result},
+    format::Format,
 };
 
-/// Reads moves as people type them, or a link that carries them. The board is 15x15 unless `size` is given.
-///
-/// ```
-/// use guzhi_study::{Branch, read_position};
-///
-/// for text in ["h8i9g7", "H8, I9, G7", "1. h8 i9 2. g7", "https://www.gomocalc.com/#/h8i9g7"] {
-///     let record = read_position(text, None)?;
-///     assert_eq!(guzhi::game::write_pos(&Branch::main(&record).cells()), "h8i9g7");
-/// }
-/// # Ok::<(), guzhi_study::Error>(())
-/// ```
-pub fn read_position(text: &str, size: Option<Size>) -> Result<Record> {
-    let text = text.trim();
-    let record = if links::is_link(text) {
-        links::read(text, size)
-    } else {
-        let mut builder = Builder::new(size.unwrap_or(usual_size()));
-        text.lines().try_for_each(|line| play_line(line, &mut builder)).map(|()| builder.record)
-    };
-    record.map_err(|cause| Error::new(with_size_advice(cause, size)))
+const MAY_BE_ONE_GAME: &str = "each line is taken as a position of its own; \
+    if they are one game, put it on one line or number its moves";
+
+struct Layout {
+    /// The numbers of the lines above the first entry.
+    title: Vec<usize>,
+    entries: Vec<Span>,
 }
 
-/// Whether `text` starts as moves or a link do. It may still hold a mistake.
-///
-/// ```
-/// use guzhi_study::looks_like_position;
-/// assert!(looks_like_position("1. h8 h8") && !looks_like_position("final.sgf"));
-/// ```
-pub fn looks_like_position(text: &str) -> bool {
-    let mut tokens = typed::tokens(text).skip_while(|token| matches!(token, Ok(Token::Number(_))));
-    links::is_link(text.trim()) || matches!(tokens.next(), Some(Ok(Token::Cell(..) | Token::Pass)))
-}
-
-/// Whether `line` is meant as a game, even a mistyped one, and not as a title.
-pub fn is_entry(line: &str) -> bool {
-    let has_fields = line.contains([',', ';', '\t']);
-    let numbers = line.split(|sign: char| !sign.is_numeric()).filter(|digits| !digits.is_empty()).count();
-    let letters = line.chars().filter(|sign| sign.is_alphabetic()).count();
-    let is_mostly_numbers = numbers >= 3 && letters <= 2 * numbers && (has_fields || letters > 0);
-    looks_like_position(line) || is_offsets(line) && has_fields || is_mostly_numbers || bdt::split(line).is_some()
-}
-
-/// Whether `line` is a remark, or only separators as in a spreadsheet's empty row.
-pub fn is_blank(line: &str) -> bool {
-    line.starts_with('#') || typed::tokens(line).next().is_none()
-}
-
-fn is_offsets(line: &str) -> bool {
-    let numbers = split_remark(line).0;
-    numbers.contains(|sign: char| sign.is_ascii_digit())
-        && numbers.chars().all(|sign| sign.is_ascii_digit() || sign.is_whitespace() || "+-,;\"".contains(sign))
-}
-
-pub fn games(text: String, size: Option<Size>) -> Result<Games> {
-    let (mut spans, mut title, mut numbered_moves) = (Vec::<Span>::new(), None, None);
-    for (span, line) in line_spans(&text).filter(|(_, line)| !is_blank(line)) {
-        let continues = numbered_moves.is_some_and(|moves| continues_numbering(line, moves));
-        match spans.last_mut() {
-            None if !is_entry(line) => title = title.or(Some((span.first_line, excerpt(line)))),
-            Some(game) if continues => game.bytes.end = span.bytes.end,
-            _ => spans.push(span),
+impl Layout {
+    fn of(text: &str) -> Self {
+        let (mut layout, mut numbered_moves) = (Self { title: Vec::new(), entries: Vec::new() }, None);
+        for (span, line) in line_spans(text).filter(|(_, line)| !entry::is_blank(line)) {
+            let continues = numbered_moves.is_some_and(|moves| continues_numbering(line, moves));
+            match layout.entries.last_mut() {
+                None if !entry::is_entry(line) => layout.title.push(span.first_line),
+                Some(game) if continues => game.bytes.end = span.bytes.end,
+                _ => layout.entries.push(span),
+            }
+            let tokens = || typed::tokens(label::split(line).map_or(line, |(_, position)| position));
+            let is_numbered = continues || matches!(tokens().next(), Some(Ok(Token::Number(1))));
+            let earlier = numbered_moves.filter(|_| continues).unwrap_or(0);
+            numbered_moves = is_numbered.then(|| earlier + tokens().filter(is_move).count());
         }
-        let is_numbered = continues || matches!(typed::tokens(line).next(), Some(Ok(Token::Number(1))));
-        let earlier = numbered_moves.filter(|_| continues).unwrap_or(0);
-        numbered_moves = is_numbered.then(|| earlier + typed::tokens(line).filter(is_move).count());
+        layout
     }
-    if spans.is_empty() {
-        let (line, found) = title.unwrap_or((1, "nothing".into()));
-        let cause = format!("expected moves such as h8i9 or offsets such as 0,0, 1,-1, but found {found}");
-        return Err(Place::Line(line).error(cause + "; no other format is recognised"));
+}
+
+/// Tells a list by its start: half of its entries read, and they hold no fewer stones than there are other lines.
+///
+/// The error is that of the first entry which does not read, unless several lines of prose come first.
+pub fn recognise(text: &str) -> Result<Format, Option<Error>> {
+    let Layout { title, entries } = Layout::of(text);
+    let (mut format, mut read, mut stones, mut first_error) = (Format::List, 0, 0, None);
+    for span in &entries {
+        let line = text[span.bytes.clone()].trim();
+        let is_bdt = bdt::split(line).is_some();
+        match entry::read(line, span.first_line, Size::square(26).ok()) {
+            Ok(record) => {
+                // Only a link or a line of a database shows itself to be a position without a stone.
+                let count = Branch::main(&record).cells().len().max(usize::from(is_bdt || links::is_link(line)));
+                format = if is_bdt && read == 0 { Format::Bdt } else { format };
+                (read, stones) = (read + usize::from(count > 0), stones + count);
+            }
+            Err(_) => first_error = first_error.or_else(|| entry::read(line, span.first_line, None).err()),
+        }
     }
-    let note = title.map(|(line, _)| format!("line {line} holds no moves, and is taken as a title"));
-    Ok(Games::in_text(text, spans, move |entry, line| {
-        let mut record = read_entry(entry.trim(), line, size)?;
-        record.notes.extend(note.clone());
+    let unread = entries.len() - read;
+    let is_list = read > 0 && unread <= read && title.len() + unread <= stones;
+    if is_list { Ok(format) } else { Err(first_error.filter(|_| title.len() <= 1)) }
+}
+
+pub fn games(text: String, size: Option<Size>) -> Games {
+    let Layout { title, entries } = Layout::of(&text);
+    let title = title.first().map(|line| format!("line {line} holds no moves, and is taken as a title"));
+    let notes = [title, may_be_one_game(&text, &entries).then(|| MAY_BE_ONE_GAME.into())];
+    Games::in_text(text, entries, move |text, line| {
+        let mut record = entry::read(text.trim(), line, size)?;
+        record.notes.extend(notes.iter().flatten().cloned());
         Ok(record)
-    }))
+    })
+}
+
+/// Whether there are several entries of bare moves, and no cell comes twice.
+fn may_be_one_game(text: &str, entries: &[Span]) -> bool {
+    let mut cells = HashSet::new();
+    let mut tokens = entries.iter().flat_map(|span| typed::tokens(&text[span.bytes.clone()]));
+    entries.len() > 1 && tokens.all(|token| matches!(token, Ok(Token::Cell(x, y)) if cells.insert((x, y))))
 }
 
 fn is_move(token: &Result<Token, &str>) -> bool {
-    matches!(token, Ok(Token::Cell(..) | Token::Pass))
+    token.is_ok_and(Token::is_move)
 }
 
 /// Whether the first number on `line` carries on a game of so many moves.
@@ -107,45 +98,4 @@ fn continues_numbering(line: &str, moves: usize) -> bool {
         Some(Ok(Token::Result(_))) => true,
         _ => false,
     }
-}
-
-pub fn read_entry(entry: &str, line: usize, size: Option<Size>) -> Result<Record> {
-    let record = match bdt::split(entry) {
-        Some((tournament, fields)) => bdt::read(tournament, fields),
-        None if is_offsets(entry) => read_offsets(entry, size).map_err(|cause| with_size_advice(cause, size)),
-        None => read_position(entry, size).map_err(|error| error.cause),
-    };
-    record.map_err(|cause| Place::Line(line).error(cause))
-}
-
-fn split_remark(line: &str) -> (&str, &str) {
-    line.split_once('#').map_or((line, ""), |(moves, remark)| (moves, remark.trim()))
-}
-
-fn play_line(line: &str, builder: &mut Builder) -> Result<(), String> {
-    let (moves, remark) = split_remark(line);
-    typed::play(moves, builder)?;
-    if !remark.is_empty() {
-        builder.details().add_comment(remark);
-    }
-    Ok(())
-}
-
-fn read_offsets(line: &str, size: Option<Size>) -> Result<Record, String> {
-    let line = split_remark(line).0.replace('"', "");
-    // Two kinds of separator, as in `7,7; 8,8`, are rather the protocol's coordinates.
-    let separator = [',', ';'].into_iter().find(|&sign| line.contains(sign)).unwrap_or('\t');
-    let numbers = text::integers(line.trim_end_matches([separator, ' ', '\t', '\n']).split(separator));
-    let numbers = numbers.ok_or("expected moves such as h8i9, or offsets such as 0,0, 1,-1")?;
-    let (pairs, []) = numbers.as_chunks() else {
-        return Err(format!("offsets come in pairs, but there are {} numbers", numbers.len()));
-    };
-    let mut builder = Builder::new(size.unwrap_or(usual_size()));
-    let centre = builder.record.size.centre();
-    pairs.iter().try_for_each(|[dx, dy]| builder.play(i64::from(centre.x) + dx, i64::from(centre.y) + dy))?;
-    Ok(builder.record)
-}
-
-fn with_size_advice(cause: String, size: Option<Size>) -> String {
-    if size.is_none() && cause.ends_with("board") { cause + "; --size sets another" } else { cause }
 }

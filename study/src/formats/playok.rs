@@ -23,6 +23,12 @@ pub fn tag(line: &str) -> Option<(&str, &str)> {
     Some((name, value.trim_end().strip_suffix('"')?))
 }
 
+/// Whether a tag says that a game is gomoku, as chess's PGN looks the same.
+pub fn has_game_type(text: &str) -> bool {
+    let mut tags = line_spans(text).filter_map(|(_, line)| tag(line));
+    tags.any(|(name, value)| name.eq_ignore_ascii_case("GameType") && board(value).is_ok())
+}
+
 pub fn games(text: String) -> Games {
     let (mut spans, mut is_among_tags) = (Vec::<Span>::new(), false);
     for (span, line) in line_spans(&text) {

@@ -1,15 +1,16 @@
 //! Writing Piskvork's .psq.
 
-use super::columns::{PEOPLE, looks_like_move};
+use super::columns::{OWN_LINE, OWN_VERSION, PEOPLE, looks_like_move};
 use crate::{
     branch::Branch,
     error::{Error, Result},
     record::GameResult,
 };
 
-/// The text of a .psq file with the moves of `branch`, their times and the players' names.
+/// The text of a .psq file with the moves of `branch`, their times, the players' names, the rule and the length of
+/// the opening.
 ///
-/// The format has no room for comments or the rule. A line with passes or uneven set-up stones is refused, as it
+/// The format has no room for comments. A line with passes or uneven set-up stones is refused, as it
 /// would become another game.
 ///
 /// ```
@@ -43,6 +44,9 @@ pub fn write(branch: &Branch) -> Result<String> {
         // Piskvork takes any other name for a brain's path, so people's own names go after its last line.
         lines.extend([PEOPLE[0], PEOPLE[1], code].map(String::from).into_iter().chain(names));
     }
+    let rule = record.rule.map_or(String::new(), |rule| format!(" rule={rule}"));
+    let continuous = if record.is_continuous { " continuous" } else { "" };
+    lines.push(format!("{OWN_LINE} {OWN_VERSION} dealt={}{rule}{continuous}", branch.dealt()));
     Ok(lines.join("\r\n") + "\r\n")
 }
 

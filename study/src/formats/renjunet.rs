@@ -13,6 +13,7 @@ use quick_xml::{
 use super::{
     builder::Builder,
     games::{Games, LineCounter},
+    rules::{NamedRule, RENJU_OPENING},
     text, typed,
 };
 use crate::{
@@ -25,10 +26,11 @@ type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
 #[derive(Default)]
 struct Database {
-    rules: HashMap<String, Option<Rule>>,
+    rules: HashMap<String, Option<NamedRule>>,
     players: HashMap<String, String>,
     tournaments: HashMap<String, String>,
     games: Vec<Entry>,
+    has_moves: bool,
     /// The child of the last game whose text is being read.
     reading: Option<Child>,
 }
@@ -54,12 +56,27 @@ pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     text::named_encoding(attribute(&declaration, "encoding").ok()?.as_bytes())
 }
 
+/// Whether `text` is XML whose root is the database, or a part of it that holds games.
+pub fn has_root(text: &str) -> bool {
+    let mut reader = Reader::from_str(text);
+    loop {
+        match reader.read_event() {
+            Ok(Event::Start(tag)) => {
+                return ["database", "games", "game"].contains(&tag.name().into_inner().to_ascii_lowercase().as_str());
+            }
+            Ok(Event::Text(text)) if text.trim().is_empty() => {}
+            Ok(Event::Decl(_) | Event::PI(_) | Event::Comment(_) | Event::DocType(_)) => {}
+            _ => return false,
+        }
+    }
+}
+
 /// If the XML breaks off, the games before that are kept, and the break stands as one more.
 pub fn games(text: &str) -> Result<Games> {
     let mut database = Database::default();
     let failure = database.fill(text).err();
-    if database.games.is_empty() {
-        return Err(failure.unwrap_or_else(|| Place::Line(1).error("there is no <game> in it")));
+    if database.games.is_empty() || !database.has_moves {
+        return Err(failure.unwrap_or_else(|| Place::Line(1).error("there is no <game> with a <move> in it")));
     }
     let count = database.games.len() + usize::from(failure.is_some());
     let read = move |index: usize| match (database.games.get(index), &failure) {
@@ -71,7 +88,7 @@ pub fn games(text: &str) -> Result<Games> {
 
 impl Database {
     fn fill(&mut self, text: &str) -> Result<()> {
-        let (mut reader, mut lines) = (Reader::from_str(text), LineCounter::new(text, 1));
+        let (mut reader, mut lines) = (Reader::from_str(text), LineCounter::new(text.as_bytes(), 1));
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().allow_dangling_amp = true;
         let (mut depth, mut whole_games) = (0usize, 0);
@@ -112,14 +129,16 @@ impl Database {
                 let categories = [("1", Rule::Renju), ("2", Rule::Standard)];
                 let category = value("category")?;
                 let rule = categories.into_iter().find_map(|(number, rule)| (category == number).then_some(rule));
-                self.rules.insert(value("id")?, rule);
+                let named = NamedRule::parse(&value("name")?);
+                let dealt = named.map_or(0, |named| named.dealt);
+                self.rules.insert(value("id")?, rule.map(|rule| NamedRule { rule, dealt }).or(named));
             }
             "player" => {
                 self.players.insert(value("id")?, format!("{} {}", value("name")?, value("surname")?).trim().into());
             }
             "tournament" => drop(self.tournaments.insert(value("id")?, value("name")?)),
             "game" => self.games.push(Entry { line, tag: tag.into_owned(), moves: String::new(), info: String::new() }),
-            "move" => self.reading = Some(Child::Move),
+            "move" => (self.reading, self.has_moves) = (Some(Child::Move), true),
             "info" => self.reading = Some(Child::Info),
             _ => {}
         }
@@ -149,7 +168,9 @@ impl Database {
         builder.keep_fact("EV", self.tournaments.get(&value("tournament")?).map_or("", String::as_str));
         builder.keep_fact("RO", &value("round")?);
         let mut record = builder.record;
-        record.rule = self.rules.get(&value("rule")?).copied().flatten();
+        if let Some(named) = self.rules.get(&value("rule")?).copied().flatten() {
+            named.apply_to(&mut record);
+        }
         record.names = [value("black")?, value("white")?].map(|id| self.players.get(&id).cloned().unwrap_or_default());
         record.result = match value("bresult")?.as_str() {
             "1" => Some(GameResult::Win(Colour::Black)),
@@ -158,6 +179,9 @@ impl Database {
             _ => None,
         };
         let offers = parse_pos(&value("alt")?).unwrap_or_default();
+        if record.dealt == 0 && (!offers.is_empty() || value("swap")?.contains(['R', 'r', '+'])) {
+            record.dealt = RENJU_OPENING.dealt;
+        }
         record.label_offers(offers.into_iter().filter(|cell| usual_size().cell(cell.x.into(), cell.y.into()).is_ok()));
         let root = record.details_mut(NodeId::ROOT);
         root.add_comment(entry.info.trim());

@@ -1,6 +1,8 @@
 //! RenLib's binary formats: the library, which is a tree in depth-first order, and the single position.
 
-use encoding_rs::Encoding;
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, WINDOWS_1252};
 use guzhi::game::{Cell, Rule};
 
 use super::{
@@ -37,7 +39,7 @@ struct Stored<'a> {
     /// The low four bits are the column from 1, and the high four the row from the top.
     cell: u8,
     flags: u8,
-    comment: &'a [u8],
+    comment: Cow<'a, [u8]>,
     label: &'a [u8],
 }
 
@@ -49,6 +51,16 @@ struct Library {
 
 pub fn has_header(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
+}
+
+/// With no header to go by, the whole file must be one sound tree.
+pub fn is_headerless_library(bytes: &[u8]) -> bool {
+    // Every byte decodes in this encoding, so any note is about the tree.
+    bytes.starts_with(&[CENTRE]) && read_library(bytes, Some(WINDOWS_1252)).is_ok_and(|record| record.notes.is_empty())
+}
+
+pub fn is_pos(bytes: &[u8]) -> bool {
+    bytes.split_first().is_some_and(|(&count, moves)| moves.len() == count.into())
 }
 
 /// A tree takes many times the room of its file, so only the file is kept.
@@ -97,8 +109,13 @@ fn read_library(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Rec
 }
 
 fn read_node<'a>(bytes: &'a [u8], offset: &mut usize) -> Result<Stored<'a>> {
-    let mut node =
-        Stored { offset: *offset, cell: bytes[*offset], flags: bytes[*offset + 1], comment: &[], label: &[] };
+    let mut node = Stored {
+        offset: *offset,
+        cell: bytes[*offset],
+        flags: bytes[*offset + 1],
+        comment: Cow::default(),
+        label: &[],
+    };
     let cut_short = Place::Byte(*offset);
     let cut_short = || cut_short.error("the file ends inside a node");
     *offset += 2;
@@ -108,19 +125,21 @@ fn read_node<'a>(bytes: &'a [u8], offset: &mut usize) -> Result<Stored<'a>> {
         *offset += 2;
     }
     // A text and the byte that ends it are padded to an even length.
-    let mut read_text = |is_end: fn(&u8) -> bool| -> Result<&[u8]> {
+    let mut read_text = |is_end: fn(&u8) -> bool| -> Result<(&[u8], u8)> {
         let rest = &bytes[*offset..];
         let length = rest.iter().position(is_end).ok_or_else(cut_short)?;
         *offset += (length + 1).next_multiple_of(2).min(rest.len());
-        Ok(&rest[..length])
+        Ok((&rest[..length], rest[length]))
     };
     if node.flags & HAS_COMMENT != 0 {
-        node.comment = read_text(|&byte| byte == 0)?;
+        node.comment = read_text(|&byte| byte == 0)?.0.into();
     } else if node.flags & HAS_OLD_COMMENT != 0 {
-        node.comment = read_text(|&byte| byte >= 0x80)?;
+        // The last letter has its high bit set.
+        let (letters, last) = read_text(|&byte| byte >= 0x80)?;
+        node.comment = letters.iter().copied().chain([last - 0x80]).filter(|&letter| letter != 0).collect();
     }
     if has_label {
-        node.label = read_text(|&byte| byte == 0)?;
+        node.label = read_text(|&byte| byte == 0)?.0;
     }
     Ok(node)
 }
@@ -145,7 +164,7 @@ impl Library {
         }
         if !node.comment.is_empty() {
             // Byte 8 parts the title from the body.
-            let comment = self.decode(node.comment).replace('\u{8}', "\n");
+            let comment = self.decode(&node.comment).replace('\u{8}', "\n");
             self.builder.details().add_comment(comment.trim());
         }
         if is_move && node.flags & IS_MARKED != 0 {
@@ -163,12 +182,8 @@ impl Library {
 
 /// A count, and then a byte for each move: 15 times the row from the top, plus the column.
 pub fn read_pos(bytes: &[u8]) -> Result<Record> {
-    let (&count, moves) = bytes.split_first().ok_or_else(|| Place::Byte(0).error("it is empty"))?;
-    if moves.len() != count.into() {
-        return Err(Place::Byte(0).error(format!("it announces {count} moves, but {} bytes follow", moves.len())));
-    }
     let mut builder = Builder::new(usual_size());
-    for (&byte, offset) in moves.iter().zip(1..) {
+    for (&byte, offset) in bytes.iter().zip(0..).skip(1) {
         match i64::from(byte) {
             cell @ ..225 => {
                 builder.play_from_top(cell % 15, cell / 15).map_err(|cause| Place::Byte(offset).error(cause))?

@@ -12,15 +12,23 @@ pub struct Decoded {
 /// A byte-order mark overrides `encoding`, which defaults to UTF-8.
 pub fn decode(bytes: &[u8], encoding: Option<&'static Encoding>) -> Decoded {
     let (text, used, has_errors) = encoding.unwrap_or(UTF_8).decode(bytes);
-    let note = (has_errors || text.contains('\0')).then(|| {
-        format!(
-            "some bytes are not {} text, so names and comments may be garbled or hide moves; \
-             --encoding names another, such as gbk, big5, shift_jis, windows-1251 or utf-16le",
-            used.name()
-        )
-    });
+    let note =
+        (has_errors || text.contains('\0')).then(|| format!("{}; names and comments may be garbled", advice(used)));
     // No format uses these two signs. Joined files bring byte-order marks into the middle of a text.
     Decoded { text: text.replace(['\0', '\u{feff}'], "").replace("\r\n", "\n").replace('\r', "\n"), note }
+}
+
+/// What to tell of bytes that do not decode in `used`.
+pub fn advice(used: &'static Encoding) -> String {
+    format!(
+        "some bytes are not {} text; --encoding names another, such as utf-8, gbk, big5, shift_jis, windows-1251 or utf-16le",
+        used.name()
+    )
+}
+
+/// Whether `text` has a control character that no editor or terminal leaves in a text.
+pub fn has_control_codes(text: &str) -> bool {
+    text.contains(|sign: char| sign.is_ascii_control() && !"\t\n\x0b\x0c\r\x1a\x1b".contains(sign))
 }
 
 /// The encoding with this label. A label that could be read as ASCII cannot truly mean UTF-16.
@@ -46,8 +54,9 @@ pub fn hex_pairs(text: &str) -> Option<Vec<[i64; 2]>> {
     odd.is_empty().then(|| pairs.to_vec())
 }
 
-/// The start of `text`, short enough for a message.
+/// The start of `text`, short enough for a message, with `?` for what cannot be shown.
 pub fn excerpt(text: &str) -> String {
     let word = text.split_whitespace().next().unwrap_or_default();
-    format!("`{}`", word.chars().take(20).collect::<String>())
+    let shown = |sign: char| if sign.is_control() || sign == char::REPLACEMENT_CHARACTER { '?' } else { sign };
+    format!("`{}`", word.chars().take(20).map(shown).collect::<String>())
 }

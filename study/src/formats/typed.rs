@@ -18,9 +18,15 @@ pub enum Token {
     Result(Option<GameResult>),
 }
 
+impl Token {
+    pub fn is_move(self) -> bool {
+        matches!(self, Self::Cell(..) | Self::Pass)
+    }
+}
+
 /// The tokens of `text`. The last is an error with the rest of the text, if that is no token.
 pub fn tokens(text: &str) -> impl Iterator<Item = Result<Token, &str>> {
-    let is_separator = |sign: char| sign.is_whitespace() || ",;.:-–—>→!?\"'`“”，、；。".contains(sign);
+    let is_separator = |sign: char| sign.is_whitespace() || ",;.:-–—>→!?[]\"'`“”，、；。".contains(sign);
     let mut rest = text;
     std::iter::from_fn(move || {
         let start = Some(rest.trim_start_matches(is_separator)).filter(|start| !start.is_empty())?;
@@ -56,6 +62,18 @@ fn token(text: &str) -> Option<(Token, &str)> {
 fn number(text: &str) -> Option<(usize, &str)> {
     let rest = text.trim_start_matches(|sign: char| sign.is_ascii_digit());
     Some((text[..text.len() - rest.len()].parse::<u32>().ok()? as usize, rest))
+}
+
+/// Whether the first token of `text` that is no number is a move.
+pub fn starts_with_move(text: &str) -> bool {
+    tokens(text)
+        .find(|token| !matches!(token, Ok(Token::Number(_))))
+        .is_some_and(|token| token.is_ok_and(Token::is_move))
+}
+
+/// The number of moves in `text`, or 0 if it holds anything that is no token.
+pub fn count_moves(text: &str) -> usize {
+    tokens(text).map(|token| token.map(|token| usize::from(token.is_move()))).sum::<Result<_, _>>().unwrap_or(0)
 }
 
 /// Whether `number` is right after this many moves, counting single moves or pairs.

@@ -20,7 +20,7 @@ fn both_trailers_give_black_s_name_first() {
 fn moves_without_a_time_before_one_with_a_time_were_dealt() {
     assert_eq!(one("psq", JUDGE).dealt, 2);
     assert_eq!(one("psq", JUDGE.replace("1520", "0")).dealt, 0);
-    assert_eq!(one("psq", JUDGE.replace("8,9,0", "8,9,4")).dealt, 0);
+    assert_eq!(one("psq", JUDGE.replace("8,9,0", "8,9,40")).dealt, 0);
 }
 
 #[test]
@@ -86,6 +86,19 @@ fn databases_give_names_results_and_comments() {
 }
 
 #[test]
+fn the_contest_s_text_gives_its_games_with_their_facts() {
+    let game =
+        "{[C5][A][B][先手胜][2020.01.02 10:00 X][Y];B(H,8);W(H,9);B(I,8);W(I,9);B(J,8);W(J,9);B(K,8);W(A,1);B(L,8)}";
+    let record = one("txt", game);
+    assert_eq!(main_line(&record), "h8 h9 i8 i9 j8 j9 k8 a1 l8");
+    assert!(write_sgf(&record).contains("PB[A]PW[B]RE[B+]EV[Y]DT[2020-01-02]PC[X]"));
+    assert_eq!(one("txt", game.replace("先手胜", "后手胜")).result, Some(GameResult::Win(White)));
+    let text = "{[C5];B(A,15)}\n{[C5];B(H,8)W(H,9)}\n{[C5];B(H,8)\n{[C5];B(O,1)MARK[-2];}";
+    assert_eq!(games("txt", text), ["a15", "error", "error", "o1"]);
+    assert_eq!(refusal("txt", text), "C5 text, game 2, line 2: move 1 is `B(H,8)W(H,9)`, and not such as B(H,8)");
+}
+
+#[test]
 fn an_oblong_sav_gives_its_height_first() {
     let record = one("sav", "9\n20\n2\n0 19\n8 0\n");
     assert_eq!((record.size, main_line(&record)), (Size::new(20, 9).unwrap(), "t9 a1".into()));
@@ -130,19 +143,19 @@ fn a_refusal_names_its_format_place_and_cause() {
         ("psq", JUDGE.replace("8,9,0", "8,8,0"), "line 3: move 2 is on h8"),
         ("psq", JUDGE.replace("8,9,0", "0,8,0"), "line 3: move 2 is off"),
         ("psq", JUDGE.replace("15x15", "40x40"), "line 1: expected a header"),
-        ("psq", "8,8,0\n".into(), "line 1: expected a header"),
+        ("psq", "8,8,0\n".into(), "a .psq file starts with a header"),
         ("sav", "15\n15\n2\n7 7\n".into(), "Yixin .sav, line 3: it announces 2 moves, but 1 follow"),
-        ("sav", "15\n15\n1\n7\n".into(), "line 4: expected a row and a column"),
+        ("sav", "15\n15\n2\n7 7\n7\n".into(), "line 5: expected a row and a column"),
         ("bdt", "=[,,,88,,,]\n=[,,,8,,,]".into(), ".bdt database, game 2, line 2: the moves are not pairs"),
-        ("txt", PLAYOK.replace("61,15", "1"), "PlayOK text, line 1: it has no tag such as [GameType"),
+        ("txt", PLAYOK.to_owned() + &PLAYOK.replace("61,15", "1"), "game 2, line 8: it has no tag such as [GameType"),
         ("txt", PLAYOK.replace("j10", "Nf3"), "PlayOK text, line 7: move 3 is not a letter and a row"),
         ("rif", RENJUNET.replace("j10", "j16"), "RenjuNet XML, line 3: move 3 is off the 15x15 board"),
-        ("rif", "<html></html>".into(), "no <game>"),
+        ("rif", "<database></database>".into(), "no <game>"),
         ("txt", "h8\n\n0,0,1".into(), "list of positions, game 2, line 3: offsets come in pairs"),
         ("txt", "7,7; 8,8".into(), "or offsets such as"),
         ("txt", "1. h8 h9 4. j10".into(), "the number 4 stands after 2 moves"),
         ("txt", "h8t20".into(), "--size"),
-        ("txt", "Dear reader".into(), "line 1: expected moves such as h8i9"),
+        ("txt", "Dear reader".into(), "it is no game record"),
         ("txt", "https://www.renju.net/media/games.php?gameid=1".into(), "holds no moves"),
         ("txt", "https://www.playok.com/p/?g=gm123".into(), "only the number of a game"),
         ("txt", " \n".into(), "empty"),

@@ -2,12 +2,17 @@
 
 mod damage;
 mod editing;
+mod encodings;
 mod formats;
+mod gzip;
+mod lists;
 mod openings;
+mod recognition;
 mod renlib;
 mod resaved;
 mod review;
 mod round_trip;
+mod rules;
 mod sgf;
 
 use guzhi_study::{Branch, Collection, Error, Hints, Record};
@@ -20,7 +25,7 @@ const RENJUNET: &str = "<?xml version=\"1.0\"?>\n<database>\n<games><game id=\"7
     <players><player id=\"1\" name=\"估\" surname=\"&amp; 值\"/><player id=\"2\" name=\"Two\"/></players>\n</database>\n";
 
 /// Each holds h8 h9 j10.
-const TEXTS: [(&str, &str); 15] = [
+const TEXTS: [(&str, &str); 19] = [
     ("psq", JUDGE),
     ("psq", "Piskvorky 20x15, 7:7, 1\n8,8\n8,9\n10,10\nsecond.exe\n2nd, black.exe\n-2\n"),
     ("rec", "first\nsecond\n7,7,10\n7,8,20\n9,9,30\n0\n"),
@@ -34,7 +39,11 @@ const TEXTS: [(&str, &str); 15] = [
     ("txt", "1. h8 h9\n2. j10 1-0\n"),
     ("txt", "0,0, 0,1, 2,2\n"),
     ("txt", "https://www.gomocalc.com/#/h8h9j10\n"),
-    ("txt", "renjuportal.com/board/?x=1&mv=777899\n"),
+    ("txt", "renjuportal.com/board/?x=1&mv=777695\n"),
+    ("txt", "https://v1.renjuportal.com/board?mvs=777695\n"),
+    ("txt", "D3: h8h9j10\n"),
+    ("txt", "{[C5][估值][two][先手胜][2020.01.02 10:00 X][Cup];B(H,8)MARK[1];\nW(H,9);B(J,10)}\n"),
+    ("psq", "Piskvorky 15x15, 11:11, 0\n8,8,0\n8,9,0\n10,10,0\na\nb\n0\nguzhi-psq 2 dealt=3 rule=renju\n"),
     ("txt", "https://www.playok.com/p/?g=gm+h8h9j10#2\n"),
 ];
 

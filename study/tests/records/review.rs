@@ -35,7 +35,7 @@ fn an_annotated_game_keeps_its_main_line_and_gains_the_better_moves() {
     let mut record = blunders();
     record.dealt = 9;
     let text = write_sgf(&review(&Branch::main(&record)).annotate(&record));
-    assert!(text.contains("W[]C[Win rate 0.0%: a missed win. Better is e1, at 100.0%.]BM[1]"), "{text}");
+    assert!(text.contains("W[tt]C[Win rate 0.0%: a missed win. Better is e1, at 100.0%.]BM[1]"), "{text}");
     assert_eq!(variations(&one("sgf", text)), [main_line(&record), BLUNDERS.replace("pass g8", "e1")]);
 }
 

@@ -1,7 +1,7 @@
 //! SGF's dialects.
 
 use guzhi::game::{Colour, Rule};
-use guzhi_study::{Branch, NodeId, write_sgf};
+use guzhi_study::{Branch, GameResult, NodeId, write_sgf};
 
 use crate::{games, has_note, main_line, one, refusal, variations};
 
@@ -53,6 +53,30 @@ fn a_rule_is_understood_or_noted_and_is_kept() {
         let record = one("sgf", format!("(;SZ[15]RU[{name}])"));
         assert_eq!((record.rule, record.notes.is_empty()), (rule, note.is_empty()), "{name}");
         assert!(record.notes.concat().contains(note) && write_sgf(&record).contains(&format!("RU[{name}]")));
+    }
+}
+
+#[test]
+fn a_pass_is_written_as_renlib_reads_it_unless_that_could_be_a_cell() {
+    for (size, pass) in [("15", "B[tt]"), ("19", "B[tt]"), ("20", "B[]"), ("20:15", "B[]"), ("15:26", "B[]")] {
+        let text = write_sgf(&one("sgf", format!("(;SZ[{size}];B[])")));
+        assert!(text.contains(pass) && main_line(&one("sgf", &text)) == "pass", "{text}");
+    }
+}
+
+#[test]
+fn a_result_is_understood_and_keeps_its_words() {
+    for (text, result, written) in [
+        ("B+1", Some(GameResult::Win(Colour::Black)), "B+1"),
+        ("W+0.5", Some(GameResult::Win(Colour::White)), "W+0.5"),
+        ("W+Resign", Some(GameResult::WinByResignation(Colour::White)), "W+Resign"),
+        ("B+Draw", Some(GameResult::Draw), "0"),
+        ("Void", None, "Void"),
+    ] {
+        let mut record = one("sgf", format!("(;SZ[15]RE[{text}])"));
+        assert!(record.result == result && write_sgf(&record).contains(&format!("RE[{written}]")), "{text}");
+        record.result = Some(GameResult::WinOnTime(Colour::Black));
+        assert!(write_sgf(&record).contains("RE[B+T]"));
     }
 }
 

@@ -1,13 +1,15 @@
 //! The properties that speak of a whole game, and the names of rules and results.
 
-use encoding_rs::Encoding;
 use guzhi::game::{Colour, Rule, Size};
 
 use super::syntax::{Property, Token, Tokens};
 use crate::{
     error::Result,
     format::usual_size,
-    formats::text::{self, excerpt},
+    formats::{
+        rules::{NamedRule, RENJU_OPENING},
+        text::{self, excerpt},
+    },
     record::{GameResult, NodeId, Record},
 };
 
@@ -19,19 +21,11 @@ pub const MILLISECONDS: &str = "MSEC";
 pub const NAMES: [&str; 11] = ["FF", "GM", "CA", "AP", "SZ", "RU", "PB", "PW", "RE", "GC", DEALT];
 pub const CONTINUOUS: &str = "continuous";
 
-/// What the first `CA` property names. It has to be found before the text can be decoded.
-pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    const LONGEST_LABEL: usize = 40;
-    let mut brackets = bytes.iter().enumerate().filter(|&(_, &byte)| byte == b'[');
-    brackets.find_map(|(at, _)| {
-        let &[.., before, b'C' | b'c', b'A' | b'a'] = bytes[..at].trim_ascii_end() else { return None };
-        let length = bytes[at + 1..].iter().take(LONGEST_LABEL).position(|&byte| byte == b']')?;
-        text::named_encoding(&bytes[at + 1..][..length]).filter(|_| !before.is_ascii_alphanumeric())
-    })
-}
+/// Komi, and what tells the rule where `RU` is missing: ORC's name and offers, and Gomoku Quest's opening.
+const CLUES: [&str; 5] = ["KM", "GN", "5A", "QPR", "QSLW"];
 
 pub struct Header<'a> {
-    /// The first of each of [`NAMES`], and any komi.
+    /// The first of each of [`NAMES`] and [`CLUES`].
     properties: Vec<Property<'a>>,
     /// Whether version 1 of our SGF is recognised, in which `aa` is a1.
     pub counts_rows_from_bottom: bool,
@@ -46,7 +40,7 @@ impl<'a> Header<'a> {
                 Token::Open => {}
                 Token::Node => nodes += 1,
                 Token::Property(property) => {
-                    let name = NAMES.into_iter().chain(["KM"]).find(|&name| name == property.name);
+                    let name = NAMES.into_iter().chain(CLUES).find(|&name| name == property.name);
                     if nodes <= 1 && root.len() <= NAMES.len() {
                         root.push(name.unwrap_or_default());
                     }
@@ -79,6 +73,21 @@ impl<'a> Header<'a> {
         self.property(name).map_or("", |property| property.value.trim())
     }
 
+    pub fn states_dealt(&self) -> bool {
+        self.property(DEALT).is_some()
+    }
+
+    /// The rule and the opening that a site's own properties show.
+    fn rule_of_site(&self) -> Option<NamedRule> {
+        let cells = |name| self.value(name).split(',').filter(|cell| !cell.trim().is_empty()).count();
+        let dealt = cells("QPR") + cells("QSLW");
+        let quest = (dealt > 0).then_some(NamedRule { rule: Rule::Renju, dealt });
+        // ORC names a game as in `one-two(B) : RIF rule`.
+        let ending = self.value("GN").rsplit_once(':').map(|(_, ending)| ending.to_lowercase());
+        let orc = ending.and_then(|ending| NamedRule::parse(ending.strip_suffix("rule")?));
+        quest.or(orc).or(self.property("5A").map(|_| RENJU_OPENING))
+    }
+
     /// A record with no moves yet. `size` serves if the game states none.
     pub fn record(&self, size: Option<Size>) -> Result<Record> {
         let stated = self.property("SZ").map(|Property { place, value, .. }| {
@@ -87,26 +96,30 @@ impl<'a> Header<'a> {
         let stated = stated.transpose()?;
         let mut record = Record::new(stated.or(size).unwrap_or(usual_size()));
         let (rule, result, charset) = (self.value("RU"), self.value("RE"), self.value("CA"));
-        (record.rule, record.is_continuous) = (rule_named(rule), rule.to_ascii_lowercase().contains(CONTINUOUS));
+        let (named, of_site) = (NamedRule::parse(rule), self.rule_of_site());
+        record.rule = named.or(of_site).map(|named| named.rule);
+        record.is_continuous = rule.to_ascii_lowercase().contains(CONTINUOUS);
+        let implied = named.into_iter().chain(of_site).map(|named| named.dealt).max();
+        record.dealt = self.value(DEALT).parse::<u16>().ok().map(usize::from).or(implied).unwrap_or(0);
         (record.names, record.remark) = (["PB", "PW"].map(|name| self.value(name).into()), self.value("GC").into());
-        (record.result, record.dealt) = (result_named(result), self.value(DEALT).parse::<u16>().unwrap_or(0).into());
+        record.result = result_named(result);
 
         // What says more than the record's own fields is kept for writing.
         let is_plain_rule = rule.is_empty() || rule == rule_name(&record);
-        for (name, value, is_held) in
-            [("RU", rule, is_plain_rule), ("RE", result, result.is_empty() || record.result.is_some())]
-        {
+        let is_plain_result = result.is_empty()
+            || record.result.is_some_and(|known| known == GameResult::Draw || result_name(known) == result);
+        for (name, value, is_held) in [("RU", rule, is_plain_rule), ("RE", result, is_plain_result)] {
             if !is_held {
                 record.details_mut(NodeId::ROOT).properties.push((name.into(), value.into()));
             }
         }
 
-        let has_komi = self.value("KM").parse::<f32>().is_ok_and(|komi| komi != 0.0);
+        let has_komi = record.rule.is_none() && self.value("KM").parse::<f32>().is_ok_and(|komi| komi != 0.0);
         let has_go_rule = ["japanese", "chinese", "korean", "aga", "nz", "goe"].contains(&&*rule.to_ascii_lowercase());
         let mut note = |applies: bool, text: &dyn Fn() -> String| record.notes.extend(applies.then(text));
         note(stated.or(size).is_none(), &|| "the file does not state its size, so 15x15 is assumed".into());
         note(has_komi || has_go_rule, &|| "it has komi or a rule of Go, so it may not be five in a row at all".into());
-        note(!is_plain_rule && !has_go_rule && rule_named(rule).is_none(), &|| {
+        note(!is_plain_rule && !has_go_rule && named.is_none(), &|| {
             format!("its rule, {}, is not understood", excerpt(rule))
         });
         note(!charset.is_empty() && text::named_encoding(charset.as_bytes()).is_none(), &|| {
@@ -117,38 +130,13 @@ impl<'a> Header<'a> {
     }
 }
 
-/// Our names and numbers, or any text that names a rule or one of renju's opening rules.
-pub fn rule_named(text: &str) -> Option<Rule> {
-    const RENJU: [&str; 12] = [
-        "rif",
-        "soosyrv",
-        "soosõrv",
-        "soosorv",
-        "taraguchi",
-        "yamaguchi",
-        "tarannikov",
-        "sakata",
-        "jonsson",
-        "连珠",
-        "連珠",
-        "рэндзю",
-    ];
-    let lower = text.to_lowercase();
-    let mut words =
-        lower.split(|sign: char| !sign.is_alphanumeric()).filter(|word| word.starts_with(char::is_alphabetic));
-    let named = |word: &str| {
-        word.parse().ok().or(RENJU.contains(&word.trim_end_matches(char::is_numeric)).then_some(Rule::Renju))
-    };
-    text.parse().ok().or_else(|| words.find_map(named))
-}
-
 /// The value of `RU` for the record's own fields.
 pub fn rule_name(record: &Record) -> String {
     let words = [record.rule.map(|rule| rule.to_string()), record.is_continuous.then(|| CONTINUOUS.into())];
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
-fn result_named(text: &str) -> Option<GameResult> {
+pub fn result_named(text: &str) -> Option<GameResult> {
     let text = text.to_ascii_uppercase();
     let (winner, way) = match text.split_once('+') {
         Some(("B", way)) => (Colour::Black, way),
@@ -156,11 +144,12 @@ fn result_named(text: &str) -> Option<GameResult> {
         _ => return ["0", "DRAW"].contains(&text.as_str()).then_some(GameResult::Draw),
     };
     match way {
-        "" => Some(GameResult::Win(winner)),
+        // RenLib writes a draw so.
+        "DRAW" => Some(GameResult::Draw),
         "R" | "RESIGN" => Some(GameResult::WinByResignation(winner)),
         "T" | "TIME" => Some(GameResult::WinOnTime(winner)),
         "F" | "FORFEIT" => Some(GameResult::WinByForfeit(winner)),
-        _ => None,
+        _ => Some(GameResult::Win(winner)),
     }
 }
 

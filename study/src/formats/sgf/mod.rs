@@ -1,11 +1,11 @@
 //! SGF. Its cell `aa` is the top left one, which players call a15.
 
+mod charset;
 mod header;
 mod reader;
 mod split;
 mod syntax;
 mod writer;
 
-pub use header::declared_encoding;
-pub use split::{games, starts_game};
+pub use split::{first_game, games, starts_with_root};
 pub use writer::write;

@@ -29,7 +29,6 @@ struct Reader {
     is_at_root: bool,
     set_up_stones: usize,
     turn_note: Option<String>,
-    hidden_move_note: Option<String>,
 }
 
 pub fn read(text: &str, first_line: usize, size: Option<Size>) -> Result<Record> {
@@ -44,15 +43,23 @@ pub fn read(text: &str, first_line: usize, size: Option<Size>) -> Result<Record>
         is_at_root: true,
         set_up_stones: 0,
         turn_note: None,
-        hidden_move_note: None,
     };
     let dropped = reader.read_tree(Tokens::new(text, first_line))?;
     let mut record = reader.builder.record;
-    record.notes.extend([dropped.note(), reader.turn_note, reader.hidden_move_note].into_iter().flatten());
+    record.notes.extend([dropped.note(), reader.turn_note].into_iter().flatten());
     if reader.set_up_stones > 0 {
         note_unknown_turn(&mut record);
+        // Set-up stones are the first stones of the opening.
+        if !header.states_dealt() {
+            record.dealt = record.dealt.saturating_sub(reader.set_up_stones);
+        }
     }
     Ok(record)
+}
+
+/// RenLib knows a pass only as `tt`, which from 20x20 on is a cell.
+pub fn pass_value(size: Size) -> &'static str {
+    if size.width().max(size.height()) <= 19 { "tt" } else { "" }
 }
 
 fn note_unknown_turn(record: &mut Record) {
@@ -193,8 +200,7 @@ impl Reader {
 
     fn play_value(&mut self, value: &str) -> Result<(), String> {
         let (value, size) = (value.trim(), self.builder.record.size);
-        let is_small = size.width().max(size.height()) <= 19;
-        if value.is_empty() || value.eq_ignore_ascii_case("pass") || is_small && value.eq_ignore_ascii_case("tt") {
+        if ["", "pass", pass_value(size)].iter().any(|pass| value.eq_ignore_ascii_case(pass)) {
             self.builder.pass();
             return Ok(());
         }
@@ -204,14 +210,7 @@ impl Reader {
         }
     }
 
-    fn annotate(&mut self, Property { place, name, value }: &Property) {
-        if hides_move(value) {
-            self.hidden_move_note.get_or_insert_with(|| {
-                format!(
-                    "{place}: a move is lost inside {name}, so the encoding is wrong; correct CA, or give --encoding"
-                )
-            });
-        }
+    fn annotate(&mut self, Property { name, value, .. }: &Property) {
         let label = match &**name {
             "LB" => value.split_once(':').and_then(|(cell, text)| Some((self.cell(cell)?, text.to_owned()))),
             // ORC's offered fifth moves. Other programs would refuse a name with a digit.
@@ -239,11 +238,4 @@ impl Reader {
     fn cell(&self, value: &str) -> Option<Cell> {
         self.coordinates(value).and_then(|(x, y)| self.builder.record.size.cell(x, y).ok())
     }
-}
-
-/// In a wrong encoding a letter can swallow or escape the `]` after it, so that a text ends with the next move.
-fn hides_move(value: &str) -> bool {
-    let ends_in_move =
-        matches!(value.as_bytes(), [.., b'B' | b'W', b'[', x, y] if x.is_ascii_alphabetic() && y.is_ascii_alphabetic());
-    ends_in_move && !value.is_ascii()
 }

@@ -32,7 +32,7 @@ pub struct Tokens<'a> {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str, first_line: usize) -> Self {
-        Self { text, rest: text, lines: LineCounter::new(text, first_line), name: None }
+        Self { text, rest: text, lines: LineCounter::new(text.as_bytes(), first_line), name: None }
     }
 
     /// Where the next token starts.
@@ -75,7 +75,7 @@ impl<'a> Tokens<'a> {
 }
 
 /// The bytes before the first `]` that is not escaped.
-pub fn value_length(bytes: &[u8]) -> Option<usize> {
+fn value_length(bytes: &[u8]) -> Option<usize> {
     let mut length = 0;
     loop {
         match bytes.get(length)? {

@@ -4,9 +4,12 @@ use guzhi::game::{Cell, Size};
 
 use super::{
     header::{self, letter},
-    reader::SET_UP,
+    reader::{SET_UP, pass_value},
 };
-use crate::record::{NodeId, Record};
+use crate::{
+    formats::rules::NamedRule,
+    record::{NodeId, Record},
+};
 
 /// Marks version 2 of our SGF. Version 1 had no mark, and its rows were upside down for other programs.
 const APPLICATION: &str = "Guzhi:2";
@@ -17,7 +20,7 @@ const APPLICATION: &str = "Guzhi:2";
 /// use guzhi_study::{read_position, write_sgf};
 ///
 /// let text = write_sgf(&read_position("h8 a15 pass", None)?);
-/// assert!(text.ends_with("\n;B[hh]\n;W[aa]\n;B[])\n"));
+/// assert!(text.ends_with("\n;B[hh]\n;W[aa]\n;B[tt])\n"));
 /// # Ok::<(), guzhi_study::Error>(())
 /// ```
 pub fn write(record: &Record) -> String {
@@ -57,12 +60,14 @@ impl Writer {
             let mut properties = record.details(NodeId::ROOT).properties.iter();
             properties.find(|(name, _)| name == wanted).map(|(_, value)| value.clone())
         };
-        let rule = kept("RU").filter(|name| header::rule_named(name) == record.rule);
+        let rule = kept("RU").filter(|name| NamedRule::parse(name).map(|named| named.rule) == record.rule);
+        let implies_opening = rule.as_deref().and_then(NamedRule::parse).is_some_and(|named| named.dealt > 0);
         self.property("RU", rule.or(Some(header::rule_name(record))).filter(|name| !name.is_empty()));
-        self.property(header::DEALT, (record.dealt > 0).then(|| record.dealt.to_string()));
+        self.property(header::DEALT, (record.dealt > 0 || implies_opening).then(|| record.dealt.to_string()));
         self.property("PB", [&record.names[0]]);
         self.property("PW", [&record.names[1]]);
-        self.property("RE", record.result.map(header::result_name).or_else(|| kept("RE")));
+        let result = kept("RE").filter(|name| header::result_named(name) == record.result);
+        self.property("RE", result.or(record.result.map(header::result_name)));
         self.property("GC", Some(&record.remark).filter(|remark| !remark.is_empty()));
     }
 
@@ -78,7 +83,10 @@ impl Writer {
             if !details.set_up.is_empty() || details.to_move.is_some() {
                 self.text.push(';');
             }
-            self.property(letter(played.colour), [played.cell.map_or(String::new(), |cell| letters(cell, size))]);
+            self.property(
+                letter(played.colour),
+                [played.cell.map_or(pass_value(size).into(), |cell| letters(cell, size))],
+            );
         }
         self.property("C", Some(&details.comment).filter(|comment| !comment.is_empty()));
         self.property(header::MILLISECONDS, (details.milliseconds > 0).then(|| details.milliseconds.to_string()));
