@@ -11,22 +11,29 @@ pub struct Clock {
     pub turn: Option<Duration>,
     /// What is left for the whole game.
     pub left: Option<Duration>,
+    /// What the game began with, if that is known. It sizes the reserve for a stall.
+    pub whole_match: Duration,
     /// Added after each move.
     pub increment: Duration,
+    /// What the manager has been seen to bill for a move, beyond the time that it took.
+    pub surcharge: Duration,
     /// A manager may bill the start of the process to its first move, and we cannot see how much.
     pub is_first_move: bool,
 }
 
 impl Clock {
-    /// What pipes, polling and the scheduler may add to a move, on average.
+    /// Kept back for each move to come, whatever the manager has billed so far.
     const OVERHEAD: Duration = Duration::from_millis(4);
+    /// What a move takes when it is given no time.
+    const QUICKEST_MOVE: Duration = Duration::from_millis(2);
     /// Kept back from each turn: this much, and a fiftieth of the turn up to a limit.
     const TURN_MARGIN: Duration = Duration::from_millis(20);
     const MOST_EXTRA_MARGIN: Duration = Duration::from_millis(200);
     /// The most that is kept back for the start of the process.
     const MOST_START_UP: Duration = Duration::from_millis(300);
-    /// Kept back from the game's clock, for one stall of the machine.
+    /// Kept back from the game's clock for one stall of the machine: a twentieth of the match, within these bounds.
     const GAME_MARGIN: Duration = Duration::from_millis(60);
+    const MOST_GAME_MARGIN: Duration = Duration::from_secs(1);
     /// When the margins have eaten the clock, a move still gets one part in this many for each move left, and some more.
     const SCRAPS_A_MOVE: u32 = 8;
     const SPARE_SCRAPS: u32 = 40;
@@ -35,14 +42,15 @@ impl Clock {
     pub fn allot(self, empty_cells: usize, params: &Params) -> (Duration, Duration) {
         let turn = self.turn.map_or(Duration::MAX, |turn| {
             let start_up = if self.is_first_move { (turn / 8).min(Self::MOST_START_UP) } else { Duration::ZERO };
-            turn - (Self::TURN_MARGIN + (turn / 50).min(Self::MOST_EXTRA_MARGIN) + start_up).min(turn / 3)
+            let margin = Self::TURN_MARGIN + (turn / 50).min(Self::MOST_EXTRA_MARGIN) + start_up;
+            turn - margin.min(turn / 3) - self.surcharge.min(turn / 2)
         });
         // Time left over on a turn is lost, so it is used to the end.
         let whole_turn = turn.saturating_add(turn / 2);
         let Some(left) = self.left else { return (whole_turn, turn) };
         let moves = empty_cells.div_ceil(2).max(1) as u32;
-        let spare = left.saturating_sub(Self::GAME_MARGIN + Self::OVERHEAD.saturating_sub(self.increment) * moves);
-        // The horizon does not shrink as the board fills: little is left to find then, and the rest covers a stall.
+        let spare = left.saturating_sub(self.reserve(moves));
+        // The horizon does not shrink as the board fills: little is left to find then.
         let share = (spare / params.clock_moves_ahead.max(20) as u32)
             .saturating_mul(10)
             .saturating_add(self.increment / 4 * 3)
@@ -51,6 +59,17 @@ impl Clock {
         let scrap = left / (Self::SCRAPS_A_MOVE * moves + Self::SPARE_SCRAPS);
         let deadline = (share / 100).saturating_mul(params.clock_most.max(100) as u32).min(spare / 2).max(scrap);
         (share.max(scrap).min(whole_turn), deadline.min(turn))
+    }
+
+    /// What must stay on the clock for it to last `moves` more moves and one stall.
+    fn reserve(self, moves: u32) -> Duration {
+        let for_all_moves = |cost: Duration| cost.saturating_sub(self.increment).saturating_mul(moves);
+        let stall = (self.whole_match / 20).clamp(Self::GAME_MARGIN, Self::MOST_GAME_MARGIN);
+        // Half as much again, because the surcharge varies, and time that was spent on too low a guess is gone.
+        let move_cost = (self.surcharge / 2).saturating_mul(3).saturating_add(Self::QUICKEST_MOVE);
+        let seen = stall.saturating_add(for_all_moves(move_cost));
+        // Not their sum: overhead that is never billed covers a stall too, and a short clock cannot afford both.
+        seen.max(Self::GAME_MARGIN + for_all_moves(Self::OVERHEAD))
     }
 }
 
