@@ -117,7 +117,7 @@ impl PointSet {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Point> + '_ {
         // Knowing the filled words in advance saves a mispredicted branch on each empty one.
-        let mut filled = self.0.iter().rev().fold(0u32, |mask, &word| mask << 1 | u32::from(word != 0));
+        let mut filled = self.filled_words();
         let (mut word, mut bits) = (0, 0u64);
         std::iter::from_fn(move || {
             if bits == 0 {
@@ -132,6 +132,16 @@ impl PointSet {
             bits &= bits - 1;
             Some(Point::from_index(index))
         })
+    }
+
+    /// A bit for each word that has a member.
+    ///
+    /// Inlined after a branch that changes the set, this keeps all sixteen words in registers across the branch. The
+    /// register allocator of WebKit 2.50 can then copy one with a 32-bit move, and the members in its upper half are lost.
+    #[cfg_attr(target_family = "wasm", inline(never))]
+    #[cfg_attr(not(target_family = "wasm"), inline)]
+    fn filled_words(&self) -> u32 {
+        self.0.iter().rev().fold(0, |mask, &word| mask << 1 | u32::from(word != 0))
     }
 
     /// Writes the members to the start of `points`, and counts them. On a large set this is quicker than
