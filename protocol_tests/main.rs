@@ -7,5 +7,6 @@ mod openings;
 mod process;
 mod readme;
 mod streams;
+mod table;
 mod transcript;
 mod yixin;

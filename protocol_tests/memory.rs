@@ -47,6 +47,29 @@ fn old_tables_do_not_count_against_a_new_one() {
     assert!((25.0..40.0).contains(&megabytes(&brain, "VmHWM:")));
 }
 
+#[test]
+fn memory_stays_under_its_limit_through_changes_of_rule_and_threads() {
+    let mut brain = start("INFO max_memory 32000000\nINFO thread_num 16");
+    for rule in [0, 1, 8, 9] {
+        search(&mut brain, &format!("INFO rule {rule}\nINFO max_node 2000"));
+    }
+    brain.send("INFO max_node 200000\n");
+    for (rule, threads) in [(4, 16), (0, 1), (4, 256)] {
+        search(&mut brain, &format!("INFO rule {rule}\nINFO thread_num {threads}"));
+    }
+    assert!((22.0..32.0).contains(&megabytes(&brain, "VmHWM:")), "{}", megabytes(&brain, "VmHWM:"));
+}
+
+#[test]
+fn what_many_threads_used_is_given_back() {
+    let mut brain = start("INFO thread_num 48\nINFO hash_size 1000");
+    search(&mut brain, "INFO max_node 100000");
+    assert!(megabytes(&brain, "VmHWM:") > 16.0);
+    brain.send("INFO max_memory 16000000\nABOUT\n");
+    brain.reply();
+    assert!(megabytes(&brain, "VmRSS:") < 16.0, "{}", megabytes(&brain, "VmRSS:"));
+}
+
 /// Runs a script with this much address space.
 fn confined(kilobytes: u32, input: &str) -> Output {
     let mut shell = brain::piped(Command::new("sh"));

@@ -24,10 +24,14 @@ fn help_lists_the_rules_and_a_bad_argument_is_named() {
     for (arguments, cause) in [
         (&["--fast"][..], "--fast"),
         (&["--level", "11"], "1 to 10"),
-        (&["--log"], "needs a value"),
+        (&["--log"], "missing argument for option '--log'"),
         (&["--threads", "0"], "1 to 256"),
         (&["--threads=257"], "1 to 256"),
-        (&["--ponder=0"], "no value"),
+        (&["--ponder=0"], "unexpected argument for option '--ponder'"),
+        (&["--portable=no"], "unexpected argument for option '--portable'"),
+        (&["--hash", "0"], "number of MB"),
+        (&["--hash=4G"], "--hash \"4G\""),
+        (&["play"], "\"play\"; try --help"),
         (&["--weights", "missing.bin"], "weights in missing.bin"),
         (&["--weights", concat!(env!("CARGO_MANIFEST_DIR"), "/LICENSE")], "LICENSE: "),
     ] {

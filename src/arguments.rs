@@ -2,13 +2,17 @@
 
 use std::{
     env,
+    fmt::Display,
+    num::NonZeroU32,
     path::{Path, PathBuf},
     thread,
 };
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use guzhi::engine::{Method, Options};
+use lexopt::prelude::{Long, Short, Value, ValueExt};
 
+const VERSION: &str = concat!("pbrain-guzhi ", env!("CARGO_PKG_VERSION"));
 const HELP: &str = "\
 Guzhi, a five-in-a-row engine. It speaks the Gomocup protocol on stdin and stdout.
 
@@ -19,6 +23,7 @@ Usage: pbrain-guzhi [OPTIONS] [bench]
   --level N       1 (weakest) to 10 (the default); or put `level3` in the file name
   --threads N     1 (the default) to 256, or all; or put `threads4` or `threadsall` in the file name
   --ponder        think on the opponent's time; or put `ponder` in the file name
+  --hash MB       the most for the transposition table; the default is 256, or what the manager allows
   --weights FILE  use these weights instead of the embedded ones
   --log FILE      append every line received and sent, and all warnings, to FILE
   --portable      use no AVX2 or NEON; the moves are the same, only slower
@@ -50,29 +55,23 @@ impl Arguments {
     pub fn parse() -> Result<Self> {
         let options = env::current_exe().map_or_else(|_| Options::default(), |path| options_in_name(&path));
         let mut parsed = Self { job: Job::Serve, options, weights: None, log: None };
-        let mut arguments = env::args_os().skip(1);
-        while let Some(argument) = arguments.next() {
-            let argument = argument.to_string_lossy();
-            let (name, attached) =
-                argument.split_once('=').map_or((&*argument, None), |(name, value)| (name, Some(value)));
-            let mut value = || {
-                attached.map(Into::into).or_else(|| arguments.next()).with_context(|| format!("{name} needs a value"))
-            };
-            match name {
-                "bench" => parsed.job = Job::Bench,
-                "--engine" => parsed.options.method = value()?.to_string_lossy().parse().map_err(Error::msg)?,
-                "--level" => parsed.options.level = value()?.to_string_lossy().parse().map_err(Error::msg)?,
-                "--threads" => parsed.options.threads = threads(&value()?.to_string_lossy())?,
-                "--ponder" if attached.is_some() => bail!("--ponder takes no value"),
-                "--ponder" => parsed.options.pondering = true,
-                "--weights" => parsed.weights = Some(value()?.into()),
-                "--log" => parsed.log = Some(value()?.into()),
-                "--portable" => parsed.options.portable = true,
+        let mut parser = lexopt::Parser::from_env();
+        while let Some(argument) = parser.next()? {
+            match argument {
+                Value(word) if word == "bench" => parsed.job = Job::Bench,
+                Long("engine") => parsed.options.method = value(&mut parser, "--engine", str::parse)?,
+                Long("level") => parsed.options.level = value(&mut parser, "--level", str::parse)?,
+                Long("threads") => parsed.options.threads = value(&mut parser, "--threads", threads)?,
+                Long("hash") => parsed.options.max_table = Some(value(&mut parser, "--hash", table_bytes)?),
+                Long("ponder") => parsed.options.pondering = true,
+                Long("weights") => parsed.weights = Some(parser.value()?.into()),
+                Long("log") => parsed.log = Some(parser.value()?.into()),
+                Long("portable") => parsed.options.portable = true,
                 // Yixin-Board passes this on Windows.
-                "--force-utf8" => {}
-                "-h" | "--help" => return Ok(Self::printing(HELP)),
-                "-V" | "--version" => return Ok(Self::printing(concat!("pbrain-guzhi ", env!("CARGO_PKG_VERSION")))),
-                _ => bail!("unknown argument {argument:?}; try --help"),
+                Long("force-utf8") => {}
+                Short('h') | Long("help") => return Ok(Self::printing(HELP)),
+                Short('V') | Long("version") => return Ok(Self::printing(VERSION)),
+                _ => bail!("{}; try --help", argument.unexpected()),
             }
         }
         Ok(parsed)
@@ -83,13 +82,24 @@ impl Arguments {
     }
 }
 
+/// The value that follows `flag`.
+fn value<T, E: Display>(parser: &mut lexopt::Parser, flag: &str, parse: fn(&str) -> Result<T, E>) -> Result<T> {
+    let text = parser.value()?.string()?;
+    parse(&text).map_err(|cause| anyhow!("{flag} {text:?}: {cause}"))
+}
+
 fn threads(text: &str) -> Result<usize> {
     const MOST: usize = Options::MOST_THREADS;
     if text.eq_ignore_ascii_case("all") {
         return Ok(thread::available_parallelism().map_or(1, usize::from).min(MOST));
     }
     let count = text.parse().ok().filter(|count| (1..=MOST).contains(count));
-    count.with_context(|| format!("threads are from 1 to {MOST}, or all, but not {text:?}"))
+    count.with_context(|| format!("threads are from 1 to {MOST}, or all"))
+}
+
+fn table_bytes(megabytes: &str) -> Result<u64> {
+    let megabytes = megabytes.parse::<NonZeroU32>().ok().context("the table's size is a whole number of MB, from 1")?;
+    Ok(u64::from(megabytes.get()) << 20)
 }
 
 /// A manager may pass no arguments, so a copy's name can carry them. It would lose the game by an error message,

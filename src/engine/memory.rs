@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Fallback, Level, Options};
+use super::{Fallback, Level, Options, allocator, machine::Machine};
 use crate::{
     game::{Cell, Content, Position, Rule, Size},
     nnue::{Network, Weights},
-    search::{self, Budget, Histories, Table},
+    search::{self, Budget, Histories, NODES_PER_MS, Table},
 };
 
 const MB: u64 = 1 << 20;
-/// All but the table: the program, its weights, and the line tables of every rule.
-const PROGRAM_BYTES: u64 = 14 * MB;
-const THREAD_BYTES: u64 = MB;
+/// The program, its weights, the line tables of every rule, and the first thread's search.
+const PROGRAM_BYTES: u64 = 15 * MB;
+/// Each further thread's stack, caches and accumulator in a deep search, with the gaps that they leave in the heap.
+const HELPER_BYTES: u64 = 2 * MB;
 const DEFAULT_TABLE_BYTES: u64 = 256 * MB;
 
 #[derive(Default)]
@@ -22,6 +23,8 @@ pub struct Memory {
     network: Option<(Rule, Arc<Network>)>,
     /// All that decides a score and is not in a position's key.
     game: Option<(Rule, Size, Vec<Cell>, Option<usize>)>,
+    /// The memory limit and the threads that it was last divided among.
+    allowance: (Option<u64>, usize),
     /// With the bytes that were asked for.
     table: Option<(u64, Table)>,
     histories: Option<Histories>,
@@ -32,22 +35,30 @@ pub fn threads(options: &Options) -> usize {
     if options.level != Level::FULL {
         return 1;
     }
-    let room = options.max_memory.map_or(u64::MAX, |bytes| bytes.saturating_sub(PROGRAM_BYTES) / 2 / THREAD_BYTES);
-    (options.threads as u64).min(room).max(1) as usize
+    // The helpers leave at least half of the room to the table.
+    let helpers = options.max_memory.map_or(u64::MAX, |bytes| bytes.saturating_sub(PROGRAM_BYTES) / 2 / HELPER_BYTES);
+    1 + (options.threads.saturating_sub(1) as u64).min(helpers) as usize
 }
 
 fn most_table_bytes(options: &Options, weights: Option<&[u8]>) -> u64 {
-    let others = PROGRAM_BYTES + weights.map_or(0, |file| file.len() as u64) + threads(options) as u64 * THREAD_BYTES;
-    // The last sixteenth is for what the system adds, such as page tables.
-    let room = options.max_memory.map(|bytes| bytes.saturating_sub(others) / 16 * 15);
-    [room, options.max_table].into_iter().flatten().min().unwrap_or(DEFAULT_TABLE_BYTES).max(MB / 16)
+    let threads = threads(options);
+    let others = PROGRAM_BYTES + weights.map_or(0, |file| file.len() as u64) + (threads as u64 - 1) * HELPER_BYTES;
+    let bytes = match (options.max_memory, options.max_table) {
+        (None, None) => DEFAULT_TABLE_BYTES,
+        (Some(Options::UNLIMITED_MEMORY), None) => Machine::this().share(threads).max(DEFAULT_TABLE_BYTES),
+        (None, Some(table)) => table,
+        // The last sixteenth is for what the system adds, such as page tables.
+        (Some(whole), table) => (whole.saturating_sub(others) / 16 * 15).min(table.unwrap_or(u64::MAX)),
+    };
+    bytes.max(MB / 16)
 }
 
 /// A larger table than a few moves can fill only costs page faults and cache misses.
 fn useful_table_bytes(budget: &Budget, threads: usize) -> u64 {
-    const NODES_A_MICROSECOND: u128 = 2;
+    /// The table must also suffice on a machine that is this much faster than assumed.
+    const SPEED_MARGIN: u128 = 5;
     const BYTES_A_NODE: u128 = 32;
-    let timed = budget.target.min(budget.deadline).as_micros() * NODES_A_MICROSECOND;
+    let timed = budget.target.min(budget.deadline).as_micros() * u128::from(NODES_PER_MS) * SPEED_MARGIN / 1000;
     let nodes = (timed.min(1000 << budget.depth.min(60)) * threads as u128).min(budget.nodes.into());
     (nodes * BYTES_A_NODE).clamp(MB.into(), 1 << 40) as u64
 }
@@ -66,6 +77,10 @@ impl Memory {
     /// Gives memory back at once if the limits have shrunk.
     pub fn obey(&mut self, options: &Options) {
         self.table.take_if(|(bytes, _)| *bytes > most_table_bytes(options, self.weights.as_deref()));
+        let allowance = (options.max_memory, threads(options));
+        if std::mem::replace(&mut self.allowance, allowance) != allowance {
+            allocator::release_free_memory();
+        }
     }
 
     pub fn prepare(
@@ -98,7 +113,10 @@ impl Memory {
             };
             (rule, Network::new(weights, rule))
         });
-        let (_, table) = self.table.get_or_insert_with(|| (bytes, Table::new(bytes.try_into().unwrap_or(usize::MAX))));
+        let (_, table) = self.table.get_or_insert_with(|| {
+            log::debug!("a table of {} KB", bytes >> 10);
+            (bytes, Table::new(bytes.try_into().unwrap_or(usize::MAX)))
+        });
         table.start_search();
         Ok((network, table, self.histories.get_or_insert_default()))
     }

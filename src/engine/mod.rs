@@ -23,11 +23,13 @@
 //! # Ok::<(), guzhi::game::Error>(())
 //! ```
 
+mod allocator;
 mod balance;
 mod clock;
 mod draw;
 mod fallback;
 mod limits;
+mod machine;
 mod memory;
 mod opening;
 mod options;
@@ -39,6 +41,7 @@ mod tests;
 
 use std::fmt;
 
+pub use allocator::tune_allocator;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub use clock::Clock;
@@ -53,7 +56,7 @@ pub use report::WIN_RATE_SCALE;
 pub use report::{Fallback, Line, Report, Score};
 
 use self::{memory::Memory, promise::Promise};
-pub use crate::search::{Stop, tune_allocator};
+pub use crate::search::Stop;
 use crate::{
     article,
     game::{Cell, Content, Error, Position},

@@ -24,7 +24,7 @@ pub struct Options {
     pub threads: usize,
     /// Whether [`serve`](crate::protocol::serve) thinks on the opponent's time.
     pub pondering: bool,
-    /// The most bytes for the whole process.
+    /// The most bytes for the whole process, or [`Options::UNLIMITED_MEMORY`].
     pub max_memory: Option<u64>,
     /// The most bytes for the transposition table. With neither limit, it takes up to 256 MB.
     pub max_table: Option<u64>,
@@ -51,6 +51,9 @@ impl Default for Options {
 impl Options {
     /// The most threads that the protocol accepts.
     pub const MOST_THREADS: usize = 256;
+    /// As `max_memory`, it lets a long search's table grow past 256 MB, to a quarter of the machine's memory if all
+    /// cores search.
+    pub const UNLIMITED_MEMORY: u64 = u64::MAX;
 
     pub(super) fn simd(&self) -> Simd {
         if self.portable { Simd::Portable } else { Simd::fastest() }

@@ -11,7 +11,7 @@ pub enum Info {
     MatchTime(Option<Duration>),
     TimeLeft(Option<Duration>),
     Increment(Duration),
-    MaxMemory(Option<u64>),
+    MaxMemory(u64),
     MaxTable(Option<u64>),
     Rule(u64),
     DrawRule(DrawRule),
@@ -41,7 +41,7 @@ impl Info {
             "TIMEOUT_MATCH" => time.map(|time| Self::MatchTime((!time.is_zero() && time < NO_CLOCK).then_some(time))),
             "TIME_LEFT" => time.map(|time| Self::TimeLeft((time < NO_CLOCK).then_some(time))),
             "TIME_INCREMENT" => time.map(Self::Increment),
-            "MAX_MEMORY" => limit.map(Self::MaxMemory),
+            "MAX_MEMORY" => limit.map(|limit| Self::MaxMemory(limit.unwrap_or(Options::UNLIMITED_MEMORY))),
             "HASH_SIZE" => limit.map(|limit| Self::MaxTable(limit.map(|kilobytes| kilobytes.saturating_mul(1024)))),
             "RULE" => value.parse().ok().map(Self::Rule),
             "DRAW_AFTER" => amount.map(|stones| match stones.try_into() {

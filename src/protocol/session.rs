@@ -184,7 +184,7 @@ impl<W: Write> Session<W> {
             Info::Pondering(pondering) => options.pondering = pondering,
             Info::Detail(detail) => self.gui.detail = detail,
             Info::SkipMirrorImages(skips) => self.gui.skips_mirror_images = skips,
-            Info::MaxMemory(bytes) => options.max_memory = bytes,
+            Info::MaxMemory(bytes) => options.max_memory = Some(bytes),
             Info::MaxTable(bytes) => options.max_table = bytes,
             Info::DrawRule(rule) => self.engine.set_draw_rule(rule),
             Info::Method(method) => options.method = method,

@@ -31,7 +31,6 @@ pub(crate) use budget::Meter;
 pub use budget::{Budget, MAX_DEPTH, NODES_PER_MS, Stop};
 pub use history::Histories;
 pub use params::Params;
-pub use system::tune_allocator;
 pub(crate) use system::{Instant, has_room};
 pub use task::{Goal, Noise, SearchResult, Task, Variation};
 pub use threads::search;

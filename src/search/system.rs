@@ -38,13 +38,3 @@ pub fn prefer_large_pages<T>(memory: &[T]) {
     #[cfg(not(target_os = "linux"))]
     let _ = memory;
 }
-
-/// Keeps glibc's allocator from breaking a memory limit. By default it keeps a freed block of up to 32 MB, which
-/// would count against `max_memory` beside the next table, and it takes 64 MB of address space for each thread.
-pub fn tune_allocator() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    for (setting, value) in [(libc::M_MMAP_THRESHOLD, 512 << 10), (libc::M_ARENA_MAX, 1)] {
-        // SAFETY: this only chooses where later blocks come from.
-        unsafe { libc::mallopt(setting, value) };
-    }
-}
