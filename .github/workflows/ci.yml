@@ -1,8 +1,15 @@
 name: CI
 
+# A pull request's branch is not among the pushes, or each of its commits would run twice.
 on:
   push:
+    branches: [main]
+    tags: ["**"]
   pull_request:
+
+concurrency:
+  group: ${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
 
 permissions:
   contents: read
@@ -14,16 +21,25 @@ jobs:
       matrix:
         os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v6
+      - if: github.ref_type == 'tag'
+        run: scripts/version "$GITHUB_REF_NAME"
+      - uses: Swatinem/rust-cache@v2
+        with:
+          save-if: ${{ github.ref == 'refs/heads/main' }}
       - run: sh .ci/run
-        shell: bash
 
+  # It takes no cache, so that a release is built from its sources alone.
   release:
-    if: startsWith(github.ref, 'refs/tags/')
+    if: github.ref_type == 'tag'
     needs: test
-    # The oldest runner that will last, so that the Linux programs run on older systems too.
-    runs-on: ubuntu-24.04
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
     permissions:
       contents: write
     steps:
@@ -31,6 +47,9 @@ jobs:
       - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64 zip
       - run: rustup target add x86_64-pc-windows-gnu wasm32-unknown-unknown
       - run: scripts/package
-      - run: gh release create "$GITHUB_REF_NAME" dist/* --generate-notes
+      - name: Publish, with this version's section of the changelog
+        run: |
+          awk -v version="$(scripts/version)" '/^## / { wanted = $2 == version; next } wanted' CHANGELOG.md |
+            gh release create "$GITHUB_REF_NAME" dist/* --notes-file -
         env:
           GH_TOKEN: ${{ github.token }}
