@@ -1,6 +1,9 @@
 //! Mate killers: moves that have won by force. Most replies leave such a win in place, so it is tried again after each.
 
-use super::keys::{Keys, MATE_KEYS};
+use super::{
+    keys::{Keys, MATE_KEYS},
+    score::NEARLY_WON,
+};
 use crate::threats::Point;
 
 const SLOTS: usize = 1024;
@@ -24,16 +27,14 @@ impl MateKillers {
         })
     }
 
-    pub fn insert(&mut self, keys: &Keys, point: Point) {
-        self.0.iter_mut().zip(keys.mate).for_each(|(table, key)| table[slot(key)] = (key, point));
-    }
-
-    /// Drops moves that were tried under these keys and no longer win.
-    pub fn remove(&mut self, keys: &Keys, points: [Point; MATE_KEYS]) {
+    /// Keeps the `best` move of a node that has won. A node that fails low drops the killers that it `tried`.
+    pub fn update(&mut self, keys: &Keys, tried: [Point; MATE_KEYS], alpha: i32, score: i32, best: Point) {
         for (table, key) in self.0.iter_mut().zip(keys.mate) {
-            let (stored_key, point) = &mut table[slot(key)];
-            if *stored_key == key && points.contains(point) {
-                *point = Point::NONE;
+            let entry = &mut table[slot(key)];
+            if score > alpha && score >= NEARLY_WON && best != Point::NONE {
+                *entry = (key, best);
+            } else if score <= alpha && entry.0 == key && tried.contains(&entry.1) {
+                entry.1 = Point::NONE;
             }
         }
     }
@@ -48,12 +49,12 @@ mod tests {
     fn a_mate_killer_is_found_after_a_far_move_until_it_fails() {
         let [first, far, near] = ["o1", "o15", "k8"].map(|last| Keys::of(&board(&format!("h8g8i8a1j8a15i10{last}"))));
         let (mut killers, point) = (MateKillers::EMPTY, Point::from_index(300));
-        killers.insert(&first, point);
+        killers.update(&first, [Point::NONE; 2], 0, NEARLY_WON, point);
         assert_eq!([killers.get(&far), killers.get(&near)], [[point; 2], [Point::NONE; 2]]);
-        killers.remove(&near, [point; 2]);
-        killers.remove(&far, [Point::from_index(301); 2]);
+        killers.update(&near, [point; 2], 0, 0, Point::NONE);
+        killers.update(&far, [Point::from_index(301); 2], 0, 0, Point::NONE);
         assert_eq!(killers.get(&first), [point; 2]);
-        killers.remove(&far, [point; 2]);
+        killers.update(&far, [point; 2], 0, 0, Point::NONE);
         assert_eq!(killers.get(&first), [Point::NONE; 2]);
     }
 }

@@ -155,11 +155,7 @@ impl Worker<'_> {
         if let Some(features) = &features {
             self.histories[us].predictor.update(features, &self.board, score >= node.beta);
         }
-        if score <= node.alpha {
-            self.histories[us].mate_killers.remove(&keys, mate_killers);
-        } else if score >= NEARLY_WON && best != Point::NONE {
-            self.histories[us].mate_killers.insert(&keys, best);
-        }
+        self.histories[us].mate_killers.update(&keys, mate_killers, node.alpha, score, best);
         let score = node.blend(score, params.blend_percent + params.blend_per_reduction * reduction / PLY);
         self.store(node, score, best, estimate);
         Continue(score)
