@@ -28,7 +28,7 @@ pub fn read_position(text: &str, size: Option<Size>) -> Result<Record> {
     })?;
     if !label.is_empty() {
         record.details_mut(NodeId::ROOT).properties.push(("GN".into(), label.into()));
-        record.notes.push("what stands before the moves is taken as their name".into());
+        record.notes.push("what stands beside the moves is taken as their name".into());
     }
     Ok(record)
 }

@@ -5,9 +5,12 @@ use super::{
     typed::{count_moves, starts_with_move},
 };
 
-/// The label of `line`, and the position after it.
+/// The label of `line`, and its position.
 pub fn split(line: &str) -> Option<(&str, &str)> {
-    let (label, position) = before_sign(line).or_else(|| before_moves(line)).filter(|_| !links::is_link(line))?;
+    let (label, position) = before_sign(line)
+        .or_else(|| before_moves(line))
+        .or_else(|| after_moves(line))
+        .filter(|_| !links::is_link(line))?;
     let label = label.trim_matches(|sign: char| sign.is_whitespace() || ",;:-–—[\"'，".contains(sign));
     // `Black: h8 i8` lists the stones of one side, which are no moves in turn.
     let colours = ["black", "white", "b", "w", "黑", "白", "黑方", "白方"];
@@ -46,11 +49,12 @@ fn before_moves(line: &str) -> Option<(&str, &str)> {
         end_of_last = at + word.len();
         let is_apart = |&(_, next): &(usize, &str)| match count_moves(next) {
             0 => next.len() > 2 && next.chars().all(char::is_alphabetic),
-            moves => moves > 2,
+            // Each of those openings starts in the centre.
+            moves => moves > 2 || next.starts_with("h8"),
         };
         if is_opening_code(word) && words.peek().is_some_and(is_apart) {
             is_named = true;
-        } else if count_moves(word) > 0 || line[at..].starts_with("1.") {
+        } else if count_moves(word) > 0 || at > 0 && line[at..].starts_with("1.") {
             break at;
         } else {
             plain_words += word;
@@ -62,6 +66,12 @@ fn before_moves(line: &str) -> Option<(&str, &str)> {
     let letters = plain_words.chars().filter(|sign| sign.is_alphabetic());
     is_named |= letters.map(|letter| if is_cased(letter) { 1 } else { 2 }).sum::<usize>() > 1;
     (is_named && !has_typo && count_moves(line[start..].split('#').next()?) > 1).then(|| line.split_at(start))
+}
+
+/// An opening's code after joined moves, as in `h8h9i9 D4`.
+fn after_moves(line: &str) -> Option<(&str, &str)> {
+    let [(0, moves), (_, code)] = words(line).take(3).collect::<Vec<_>>()[..] else { return None };
+    (count_moves(moves) > 2 && is_opening_code(code) && line.ends_with(code)).then_some((code, moves))
 }
 
 /// Renju's 26 openings are called D1 to D13 and I1 to I13, which are cells too.
