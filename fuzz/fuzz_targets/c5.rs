@@ -1,4 +1,4 @@
 //! The text of China's computer games contest.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| guzhi_fuzz::check_records(&[b"{[C5]", bytes].concat(), &[""]));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| guzhi_fuzz::check_records(&[b"{[C5]".as_slice(), bytes].concat(), &[""]));
