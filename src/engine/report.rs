@@ -51,6 +51,15 @@ impl Score {
         }
     }
 
+    /// The score of the move that led to a position with this score, for the side that made it.
+    pub fn one_ply_earlier(self) -> Self {
+        match self {
+            Self::Value(value) => Self::Value(-value),
+            Self::Win(plies) => Self::Loss(plies + 1),
+            Self::Loss(plies) => Self::Win(plies + 1),
+        }
+    }
+
     /// The expected result from 0 to 1, a draw counting as a half.
     pub fn win_rate(self) -> f32 {
         match self {
@@ -79,6 +88,11 @@ pub struct Line {
 }
 
 impl Line {
+    /// The move on `cell` with its `score`, and the `later` moves that are expected.
+    pub fn new(score: Score, cell: Cell, later: &[Cell]) -> Self {
+        Self { score, moves: [&[cell], later].concat() }
+    }
+
     /// The move.
     pub fn cell(&self) -> Cell {
         self.moves[0]
@@ -107,6 +121,17 @@ pub enum Fallback {
     Panic,
     /// The referee refused the search's move, which is a bug.
     IllegalMove,
+}
+
+impl fmt::Display for Fallback {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::GameOver => "the game is over",
+            Self::NoMemory => "memory ran out",
+            Self::Panic => "the search panicked, which is a bug",
+            Self::IllegalMove => "the search chose an illegal move, which is a bug",
+        })
+    }
 }
 
 /// The result of a search.
@@ -148,11 +173,7 @@ impl Report {
     /// The best line as it looks from the position before `moves`.
     pub(super) fn seen_from_before(&self, moves: &[Cell]) -> Self {
         let plies = moves.len() as u32;
-        let score = (0..plies).fold(self.best().score, |score, _| match score {
-            Score::Value(value) => Score::Value(-value),
-            Score::Win(plies) => Score::Loss(plies + 1),
-            Score::Loss(plies) => Score::Win(plies + 1),
-        });
+        let score = (0..plies).fold(self.best().score, |score, _| score.one_ply_earlier());
         let lines = vec![Line { score, moves: [moves, self.best().moves()].concat() }];
         let (depth, longest_line) = (self.depth + plies, self.longest_line + plies);
         Self { lines, losing: Vec::new(), depth, longest_line, ..*self }

@@ -1,6 +1,6 @@
 //! VCF: a depth-first search of every run of fours, which remembers the positions that failed.
 
-use super::ByKey;
+use super::table::{ByKey, can_insert};
 use crate::{
     search::{Budget, Meter},
     threats::{Board, Point, PointSet, Threats},
@@ -39,11 +39,11 @@ impl Fours {
         Some(run)
     }
 
-    /// The number of the attacker's moves in a win by at most `limit` fours, each in line with the last and leading on.
+    /// The plies of a win by at most `limit` fours, each in line with the last and leading on.
     /// Leaving out the other fours misses few wins, and most of the work. `played` counts the fours of the run so far.
-    pub fn connected(&mut self, board: &mut Board, played: usize, limit: usize) -> Option<usize> {
-        if board.win_by_fours().is_some() {
-            return Some(played + 1);
+    pub fn connected(&mut self, board: &mut Board, played: usize, limit: usize) -> Option<i32> {
+        if let Some(win) = board.win_by_fours() {
+            return Some(win.plies);
         }
         if played == limit || self.meter.spent {
             return None;
@@ -57,12 +57,9 @@ impl Fours {
             }
             self.meter.count();
             board.play(four);
-            let mut longest = played + 1;
-            let wins = every_block_loses(board, |board| {
-                self.connected(board, played + 1, limit).inspect(|&moves| longest = longest.max(moves)).is_some()
-            });
+            let plies = plies_of_four(board, |board| self.connected(board, played + 1, limit));
             board.undo();
-            wins.then_some(longest)
+            plies
         })
     }
 
@@ -92,7 +89,7 @@ impl Fours {
                 }
             }
         }
-        if self.failures.len() >= MOST_FAILURES {
+        if self.failures.len() >= MOST_FAILURES || !can_insert(&self.failures) {
             self.failures.clear();
         }
         if !self.meter.spent {
@@ -115,19 +112,25 @@ impl Fours {
     }
 }
 
-/// Whether the attacker wins by playing these very fours, in this order.
-pub fn still_wins(board: &mut Board, run: &[Point]) -> bool {
-    if board.win_by_fours().is_some() {
-        return true;
+/// The plies of the attacker's win by playing these very fours in this order, if that wins.
+pub fn replay(board: &mut Board, run: &[Point]) -> Option<i32> {
+    if let Some(win) = board.win_by_fours() {
+        return Some(win.plies);
     }
-    let [four, rest @ ..] = run else { return false };
-    if !board.threats(board.to_move(), *four).any(Threats::FOUR) || !board.is_legal(*four) {
-        return false;
+    let (&four, rest) = run.split_first()?;
+    if !board.threats(board.to_move(), four).any(Threats::FOUR) || !board.is_legal(four) {
+        return None;
     }
-    board.play(*four);
-    let wins = every_block_loses(board, |board| still_wins(board, rest));
+    board.play(four);
+    let plies = plies_of_four(board, |board| replay(board, rest));
     board.undo();
-    wins
+    plies
+}
+
+/// The most plies that a winning run takes. Caro's other blocks may need other fours, but no more of them.
+pub fn most_plies(board: &mut Board, run: &[Point]) -> i32 {
+    const FOUR_THREE_PLIES: i32 = 5;
+    replay(board, run).unwrap_or(2 * (run.len() as i32 - 1) + FOUR_THREE_PLIES)
 }
 
 /// The cells where a stone of the defender's might spoil this run: those that the attacker's shapes need, and those that
@@ -151,6 +154,14 @@ pub fn relevance_zone(board: &mut Board, run: &[Point]) -> Option<PointSet> {
         });
     board.undo();
     wins.then_some(zone)
+}
+
+/// The plies of a win that starts with the four just played, given those of the win after each block.
+fn plies_of_four(board: &mut Board, mut after_block: impl FnMut(&mut Board) -> Option<i32>) -> Option<i32> {
+    let mut longest = 1;
+    let wins =
+        every_block_loses(board, |board| after_block(board).inspect(|&plies| longest = longest.max(plies)).is_some());
+    wins.then_some(2 + longest)
 }
 
 fn every_block_loses(board: &mut Board, mut attacker_wins: impl FnMut(&mut Board) -> bool) -> bool {

@@ -17,26 +17,25 @@
 //! ```
 
 mod fours;
+mod table;
 #[cfg(test)]
 mod tests;
 mod threats;
 
-use std::{
-    collections::HashMap,
-    hash::{BuildHasherDefault, Hasher},
-};
-
-use self::{fours::Fours, threats::ThreatTree};
+use self::{fours::Fours, table::SPARE_BYTES, threats::ThreatTree};
 use crate::{
-    engine::Limits,
+    engine::{Limits, Line, Score},
     game::{Cell, Position},
     nnue::Network,
-    search::{Budget, Meter, short_win},
-    threats::{Board, Point, Threats},
+    search::{Budget, Meter, has_room, short_win},
+    threats::{Board, Point, Threats, Win},
 };
 
-/// What the attacker may play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The network and the line tables, which abort the process if they cannot be allocated.
+const START_BYTES: usize = 12 << 20;
+
+/// What the attacker may play. The narrower kind is the lesser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// Only fours.
     Vcf,
@@ -49,21 +48,55 @@ pub enum Kind {
 pub enum Verdict {
     /// The kind found, and the attacker's moves with the most stubborn replies, up to the five or the forced foul.
     Win(Kind, Vec<Cell>),
-    /// There is no win of this kind.
+    /// There is no win of this kind. There may be one that needs a quieter move.
     None,
-    /// A limit was reached, or the room for positions ran out.
+    /// A limit was reached, or memory ran out.
     Unknown,
+}
+
+/// A win that [`prove`] found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Proof {
+    /// What the attacker plays in it.
+    pub kind: Kind,
+    /// The play up to the five or the forced foul. Its score is a [`Score::Win`] that holds against every defence.
+    pub line: Line,
+}
+
+/// Why [`prove`] found no win.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unproven {
+    /// There is no win of this kind. There may be one that needs a quieter move.
+    RuledOut,
+    /// One of the limits was reached, or the solver's own limit on positions.
+    Limit,
+    /// The system refused the memory.
+    NoMemory,
 }
 
 /// Looks for a win for the side to move, on one thread and in up to about 600 MB. A finished game has none.
 ///
 /// It obeys the time, the nodes and the stop of `limits`. It has no depth, so with only that it takes a second.
-pub fn solve(position: &Position, widest: Kind, limits: &Limits) -> Verdict {
+/// It ends at its first proof, which need not be the shortest win.
+pub fn prove(position: &Position, widest: Kind, limits: &Limits) -> Result<Proof, Unproven> {
     if position.is_full() || position.five_on_board().is_some() {
-        return Verdict::None;
+        return Err(Unproven::RuledOut);
+    }
+    if !has_room(START_BYTES + SPARE_BYTES) {
+        return Err(Unproven::NoMemory);
     }
     let network = Network::embedded(position.rule());
-    Solver::new(position, &network).solve(widest, limits.solving_budget(position))
+    Solver::new(position, &network).prove(widest, limits.solving_budget(position))
+}
+
+/// [`prove`], without the win's length or the reason for an unknown answer.
+pub fn solve(position: &Position, widest: Kind, limits: &Limits) -> Verdict {
+    match prove(position, widest, limits) {
+        Ok(Proof { kind, line }) => Verdict::Win(kind, line.moves().into()),
+        Err(Unproven::RuledOut) => Verdict::None,
+        Err(Unproven::Limit | Unproven::NoMemory) => Verdict::Unknown,
+    }
 }
 
 struct Solver<'a> {
@@ -81,12 +114,12 @@ impl<'a> Solver<'a> {
     }
 
     /// Fours go first. They can be too many to finish, so they leave half of the budget to any threats.
-    fn solve(&mut self, widest: Kind, budget: Budget) -> Verdict {
+    fn prove(&mut self, widest: Kind, budget: Budget) -> Result<Proof, Unproven> {
         let shares = if widest == Kind::Vct { 2 } else { 1 };
         let (nodes, deadline) = (budget.nodes / u64::from(shares), budget.deadline / shares);
         self.fours.meter = Meter::new(Budget { nodes, deadline, ..budget.clone() });
         if self.fours.find(&mut self.board).is_some() {
-            return Verdict::Win(Kind::Vcf, self.main_line());
+            return Ok(self.proof());
         }
         if widest == Kind::Vct {
             let nodes = budget.nodes.saturating_sub(self.fours.meter.nodes);
@@ -94,34 +127,49 @@ impl<'a> Solver<'a> {
             self.kind = Kind::Vct;
             let is_short = !self.fours.meter.spent && self.short_win().is_some();
             if is_short || self.tree.prove(&mut self.board, &mut self.fours) {
-                return Verdict::Win(Kind::Vct, self.main_line());
+                return Ok(self.proof());
             }
         }
-        // A four is a threat too, so a finished tree answers for both kinds.
-        if self.fours.meter.spent { Verdict::Unknown } else { Verdict::None }
+        Err(match self.fours.meter.spent {
+            true if self.tree.is_out_of_memory => Unproven::NoMemory,
+            true => Unproven::Limit,
+            // A four is a threat too, so a finished tree answers for both kinds.
+            false => Unproven::RuledOut,
+        })
     }
 
     /// The attacker's move anywhere in a finished proof. Fours that were found once are found again.
-    fn winning_move(&mut self) -> Option<Point> {
-        self.short_win()
-            .or_else(|| self.tree.proving_move(&self.board))
-            .or_else(|| Some(self.fours.find(&mut self.board)?[0]))
+    fn winning_move(&mut self) -> Option<Win> {
+        self.short_win().or_else(|| self.tree.proving_move(&self.board)).or_else(|| {
+            let run = self.fours.find(&mut self.board)?;
+            Some(Win { first: run[0], plies: fours::most_plies(&mut self.board, &run) })
+        })
     }
 
     /// The searches end at their first proof, which may be far longer than a win that is at hand.
-    fn short_win(&mut self) -> Option<Point> {
+    fn short_win(&mut self) -> Option<Win> {
         let moves = match self.kind {
             Kind::Vcf => *self.board.all_forcing(self.board.to_move()),
             Kind::Vct => *self.board.empty(),
         };
-        short_win::quickest(&mut self.board, &moves)
+        let first = short_win::quickest(&mut self.board, &moves)?;
+        let plies = short_win::PLIES.into_iter().find(|&plies| short_win::wins(&mut self.board, first, plies))?;
+        Some(Win { first, plies })
+    }
+
+    fn proof(&mut self) -> Proof {
+        // Reading a proof back takes less than finding it did, so it needs no limit.
+        self.fours.meter = Meter::new(Budget::nodes(u64::MAX));
+        let win = self.winning_move().expect("a finished proof has a first move");
+        let moves = self.main_line();
+        // The fours that end the line are found anew, and may be more. A foul counts as the five after it.
+        let plies = (win.plies as u32).max(moves.len() as u32 | 1);
+        Proof { kind: self.kind, line: Line::new(Score::Win(plies), moves[0], &moves[1..]) }
     }
 
     fn main_line(&mut self) -> Vec<Cell> {
-        // Reading a proof back takes less than finding it did, so it needs no limit.
-        self.fours.meter = Meter::new(Budget::nodes(u64::MAX));
         let mut line = Vec::new();
-        while let Some(attack) = self.winning_move() {
+        while let Some(Win { first: attack, .. }) = self.winning_move() {
             line.push(attack);
             let is_five = self.board.threats(self.board.to_move(), attack).any(Threats::FIVE);
             self.board.play(attack);
@@ -157,25 +205,5 @@ impl<'a> Solver<'a> {
         let (nearby, empty) = (board.nearby(), *board.empty());
         let mut replies = wanted.iter().copied().chain(nearby.iter()).chain(empty.iter());
         replies.find(|&reply| empty.contains(reply) && board.is_legal(reply)).or(Some(wanted[0]))
-    }
-}
-
-/// A map from the keys of positions, which are hashes already.
-type ByKey<T> = HashMap<u64, T, BuildHasherDefault<KeyHasher>>;
-
-#[derive(Default)]
-struct KeyHasher(u64);
-
-impl Hasher for KeyHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
-    }
-
-    fn write_u64(&mut self, key: u64) {
-        self.0 = key;
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
     }
 }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::*;
+use super::{table::ByKey, *};
 use crate::game::{
     Colour, Rule,
     samples::{self, after},
@@ -16,7 +16,7 @@ fn proof_holds(position: &Position, solver: &mut Solver, checked: &mut ByKey<()>
         return true;
     }
     let attacker = position.to_move();
-    let Some(attack) = solver.winning_move() else { return false };
+    let Some(Win { first: attack, .. }) = solver.winning_move() else { return false };
     let (attacked, outcome) = after(position, attack.cell());
     if let Some(outcome) = outcome {
         return outcome.winner() == Some(attacker);
@@ -61,9 +61,9 @@ fn every_proof_holds_against_every_defence() {
     for position in samples::many(11, 120, 8) {
         let network = Network::embedded(position.rule());
         let mut solver = Solver::new(&position, &network);
-        let Verdict::Win(kind, line) = solver.solve(Kind::Vct, Budget::nodes(3000)) else { continue };
+        let Ok(Proof { kind, line }) = solver.prove(Kind::Vct, Budget::nodes(3000)) else { continue };
         let mut end = position.clone();
-        let outcomes: Vec<_> = line.iter().filter_map(|&cell| end.play(cell).unwrap()?.winner()).collect();
+        let outcomes: Vec<_> = line.moves().iter().filter_map(|&cell| end.play(cell).unwrap()?.winner()).collect();
         assert_eq!(outcomes, [position.to_move()], "{line:?} in {position:?}");
         assert!(proof_holds(&position, &mut solver, &mut ByKey::default()), "{position:?}");
         assert_eq!(
@@ -74,6 +74,56 @@ fn every_proof_holds_against_every_defence() {
         threat_proofs += usize::from(kind == Kind::Vct);
     }
     assert!(threat_proofs >= 10, "only {threat_proofs} proofs needed more than fours");
+}
+
+/// Whether the moves of the proof, or any fours, win within `plies` against every reply.
+fn wins_within(solver: &mut Solver, plies: u32, known: &mut ByKey<bool>) -> bool {
+    let (attacker, key) = (solver.board.to_move(), solver.board.key() ^ u64::from(plies));
+    if solver.board.has(attacker, Threats::FIVE) || plies < 3 {
+        return solver.board.has(attacker, Threats::FIVE);
+    }
+    if let Some(&wins) = known.get(&key) {
+        return wins;
+    }
+    let of_proof = [solver.winning_move(), solver.tree.proving_move(&solver.board)];
+    let fours = *solver.board.all_forcing(attacker);
+    let wins = of_proof.into_iter().flatten().map(|win| win.first).chain(fours.iter()).any(|attack| {
+        if !solver.board.is_legal(attack) {
+            return false;
+        }
+        solver.board.play(attack);
+        let replies = *solver.board.empty();
+        let wins = !replies.is_empty()
+            && !solver.board.has(!attacker, Threats::FIVE)
+            && replies.iter().all(|reply| {
+                let is_foul = !solver.board.is_legal(reply);
+                solver.board.play(reply);
+                let loses = is_foul || wins_within(solver, plies - 2, known);
+                solver.board.undo();
+                loses
+            });
+        solver.board.undo();
+        wins
+    });
+    known.insert(key, wins);
+    wins
+}
+
+#[test]
+fn no_defence_outlasts_the_plies_of_a_proof() {
+    let (mut long_wins, mut tight) = (0, 0);
+    for position in samples::many(14, 400, 8) {
+        let network = Network::embedded(position.rule());
+        let mut solver = Solver::new(&position, &network);
+        let Ok(Proof { line, .. }) = solver.prove(Kind::Vct, Budget::nodes(3000)) else { continue };
+        let Score::Win(plies) = line.score() else { panic!("{line:?} is no win") };
+        assert!(wins_within(&mut solver, plies, &mut ByKey::default()), "{line:?} in {position:?}");
+        if plies > 5 {
+            long_wins += 1;
+            tight += usize::from(!wins_within(&mut solver, plies - 2, &mut ByKey::default()));
+        }
+    }
+    assert!(long_wins >= 20 && 2 * tight > long_wins, "{tight} of {long_wins} long wins need all their plies");
 }
 
 #[test]
@@ -92,7 +142,7 @@ fn no_stone_outside_the_zone_spoils_a_run_of_fours() {
                 continue;
             }
             board.play(point);
-            assert!(fours::still_wins(&mut board, &run), "{} spoils {run:?} in {position:?}", point.cell());
+            assert!(fours::replay(&mut board, &run).is_some(), "{} spoils {run:?} in {position:?}", point.cell());
             board.undo();
             outside += 1;
         }
@@ -132,7 +182,6 @@ fn fours_that_are_too_many_to_finish_leave_room_for_threats() {
     let (position, _) =
         samples::drawn(Rule::Standard, &[threes, &dead, threes, &dead, twos, &dead, threes, &dead, threes].join("/"));
     let network = Network::embedded(position.rule());
-    let solve = |widest| Solver::new(&position, &network).solve(widest, Budget::nodes(60_000));
-    assert_eq!(solve(Kind::Vcf), Verdict::Unknown);
-    assert!(matches!(solve(Kind::Vct), Verdict::Win(Kind::Vct, _)));
+    let solve = |widest| Solver::new(&position, &network).prove(widest, Budget::nodes(60_000)).map(|proof| proof.kind);
+    assert_eq!([Kind::Vcf, Kind::Vct].map(solve), [Err(Unproven::Limit), Ok(Kind::Vct)]);
 }

@@ -3,13 +3,14 @@
 //! The network only orders the search. Every reply that could stop the threat is in the tree.
 
 use super::{
-    ByKey,
-    fours::{Fours, THREAT_FOURS, relevance_zone, still_wins},
+    fours::{Fours, THREAT_FOURS, most_plies, relevance_zone, replay},
+    table::{ByKey, SPARE_BYTES, can_insert},
 };
 use crate::{
     game::Colour,
     nnue::{Estimate, Evaluator, Network, POLICY_SCALE, Simd, scaled_win_rate},
-    threats::{Board, POINTS, Point, PointSet, Threats},
+    search::has_room,
+    threats::{Board, Defences, POINTS, Point, PointSet, Threats, Win},
 };
 
 /// A new node is first tried for a win by this many connected fours. Other wins are found through the tree.
@@ -24,18 +25,20 @@ const DEPTH_SCALE: f32 = 25.0;
 /// It grows with this power of the defender's fours.
 const DELAY_POWER: f32 = 0.7;
 /// It falls with the root of the uncertainty in the attacker's favour, to which the least is added.
-const SHARP_SWING: f32 = 340.0;
-const LEAST_SWING: f32 = 30.0;
+const SHARP_UNCERTAINTY: f32 = 340.0;
+const LEAST_UNCERTAINTY: f32 = 30.0;
 /// The powers to which the policy is raised. A proof's attack is often unlikely, and its hardest defence seldom is.
-const ATTACKING_TRUST: f32 = 0.45;
-const DEFENDING_TRUST: f32 = 1.15;
+const ATTACKING_POLICY_POWER: f32 = 0.45;
+const DEFENDING_POLICY_POWER: f32 = 1.15;
 /// How much less promising a move is than its policy says, if it is [`is_idle`].
 const IDLE_COST: f32 = 5.0;
 /// About 500 MB.
 const MOST_NODES: usize = 2_000_000;
+/// The moves of so many nodes fit in the spare bytes on the largest board.
+const NODES_BETWEEN_MEMORY_CHECKS: usize = 512;
 /// Staying with a move until it is this much worse than the next saves much going back and forth. It is
 /// known as the 1+ε trick.
-const PATIENCE: f32 = 1.15;
+const ONE_PLUS_EPSILON: f32 = 1.15;
 
 /// The proof and disproof numbers, as in df-pn: the estimated effort to show that the side to move gets its way, and
 /// to show that it does not. They are from the mover's view, so a child's proof is its parent's disproof.
@@ -60,7 +63,8 @@ struct Node {
     width: u16,
     /// The sum of the guessed proofs after the others.
     rest: f32,
-    /// Of a finished node: the plies of its longest branch.
+    /// The most plies that the attacker's win takes. Until the node is finished, it counts only the replies that are
+    /// left out of `moves`.
     plies: u16,
 }
 
@@ -89,12 +93,14 @@ pub struct ThreatTree<'a> {
     root_stones: usize,
     evaluator: Evaluator<'a>,
     nodes: ByKey<Node>,
+    pub is_out_of_memory: bool,
 }
 
 impl<'a> ThreatTree<'a> {
     pub fn new(network: &'a Network, board: &Board) -> Self {
         let evaluator = Evaluator::new(network, board, Simd::fastest());
-        Self { attacker: board.to_move(), root_stones: board.history().len(), evaluator, nodes: ByKey::default() }
+        let (attacker, root_stones) = (board.to_move(), board.history().len());
+        Self { attacker, root_stones, evaluator, nodes: ByKey::default(), is_out_of_memory: false }
     }
 
     pub fn prove(&mut self, board: &mut Board, fours: &mut Fours) -> bool {
@@ -103,9 +109,9 @@ impl<'a> ThreatTree<'a> {
     }
 
     /// The move that the proof has for the attacker here, unless fours alone win.
-    pub fn proving_move(&self, board: &Board) -> Option<Point> {
+    pub fn proving_move(&self, board: &Board) -> Option<Win> {
         let wins = self.children(board).filter(|(_, child)| child.numbers == ProofNumbers::DISPROVEN);
-        wins.min_by_key(|(_, child)| child.plies).map(|(point, _)| point)
+        wins.map(|(first, child)| Win { first, plies: i32::from(child.plies) + 1 }).min_by_key(|win| win.plies)
     }
 
     pub fn stubborn_reply(&self, board: &Board) -> Option<Point> {
@@ -121,7 +127,9 @@ impl<'a> ThreatTree<'a> {
     fn search(&mut self, board: &mut Board, fours: &mut Fours, limit: ProofNumbers) {
         if !self.nodes.contains_key(&board.key()) {
             let node = self.expand(board, fours);
-            fours.meter.spent |= self.nodes.len() >= MOST_NODES;
+            let is_check_due = self.nodes.len().is_multiple_of(NODES_BETWEEN_MEMORY_CHECKS);
+            self.is_out_of_memory = !can_insert(&self.nodes) || is_check_due && !has_room(SPARE_BYTES);
+            fours.meter.spent |= self.nodes.len() >= MOST_NODES || self.is_out_of_memory;
             if fours.meter.spent {
                 return;
             }
@@ -159,16 +167,16 @@ impl<'a> ThreatTree<'a> {
         }
         let numbers = ProofNumbers { proof: best.1.disproof, disproof };
         let plies = match numbers {
-            ProofNumbers::PROVEN => self.nodes[&board.key_after(best.0)].plies,
-            ProofNumbers::DISPROVEN => self.children(board).map(|(_, child)| child.plies).max().unwrap_or(0),
+            ProofNumbers::PROVEN => self.nodes[&board.key_after(best.0)].plies + 1,
+            ProofNumbers::DISPROVEN => self.children(board).map(|(_, child)| child.plies + 1).max().unwrap_or(0),
             _ => 0,
         };
         let node = self.nodes.get_mut(&board.key())?;
-        (node.numbers, node.plies) = (numbers, plies + 1);
+        (node.numbers, node.plies) = (numbers, node.plies.max(plies));
         // The factor makes the limit exceed the child's number whatever the rounding.
         let child_limit = ProofNumbers {
             proof: (limit.disproof - disproof + best.1.proof).max(best.1.proof * 1.001).min(f32::MAX),
-            disproof: limit.proof.min(second * PATIENCE),
+            disproof: limit.proof.min(second * ONE_PLUS_EPSILON),
         };
         (numbers.proof < limit.proof && numbers.disproof < limit.disproof).then_some((best.0, child_limit))
     }
@@ -176,20 +184,26 @@ impl<'a> ThreatTree<'a> {
     fn expand(&mut self, board: &mut Board, fours: &mut Fours) -> Node {
         let attacks = board.to_move() == self.attacker;
         let limit = if attacks { QUICK_ATTACKING_FOURS } else { QUICK_DEFENDING_FOURS };
-        if let Some(moves) = fours.connected(board, 0, limit) {
-            return Node::finished(ProofNumbers::PROVEN, 2 * moves as u16);
+        if let Some(plies) = fours.connected(board, 0, limit) {
+            return Node::finished(ProofNumbers::PROVEN, plies as u16);
         }
-        let moves = if attacks { Some(playable(board)) } else { replies(board, fours) };
-        let Some(moves) = moves else { return Node::finished(ProofNumbers::PROVEN, 0) };
+        let (moves, plies) = if attacks {
+            (playable(board), 0)
+        } else {
+            let Some(defences) = replies(board, fours) else { return Node::finished(ProofNumbers::PROVEN, 0) };
+            (defences.moves, defences.plies as u16)
+        };
         let moves: PointSet = moves.iter().filter(|&point| board.is_legal(point)).collect();
         if moves.is_empty() {
-            return Node::finished(ProofNumbers::DISPROVEN, 0);
+            return Node::finished(ProofNumbers::DISPROVEN, plies);
         }
         // The network has never learned a position with a five to block.
-        if board.faces_five() {
-            return Node::new(ProofNumbers::UNSEEN, moves.iter().map(|block| (block, ProofNumbers::UNSEEN)).collect());
-        }
-        self.guess(board, &moves)
+        let node = if board.faces_five() {
+            Node::new(ProofNumbers::UNSEEN, moves.iter().map(|block| (block, ProofNumbers::UNSEEN)).collect())
+        } else {
+            self.guess(board, &moves)
+        };
+        Node { plies, ..node }
     }
 
     /// How hard the attacker's win may be to prove from here.
@@ -199,7 +213,7 @@ impl<'a> ThreatTree<'a> {
             if board.to_move() == self.attacker { (value, uncertainty.rise) } else { (-value, uncertainty.fall) };
         // Each of the defender's fours is one more reply at every turn, and a calm position hides no quick win.
         let delays = (board.all_forcing(!self.attacker).iter().count() as f32 / 4.0 + 0.5).powf(DELAY_POWER);
-        let calm = (SHARP_SWING / (hope as f32 + LEAST_SWING)).sqrt();
+        let calm = (SHARP_UNCERTAINTY / (hope as f32 + LEAST_UNCERTAINTY)).sqrt();
         let depth = (board.history().len() - self.root_stones) as f32;
         delays * calm * (depth / DEPTH_SCALE).exp() / scaled_win_rate(lead - SURE_LEAD, EFFORT_SCALE)
     }
@@ -207,16 +221,16 @@ impl<'a> ThreatTree<'a> {
     /// A node with the network's guesses. They tell how hard a win is to prove, but little of a disproof.
     fn guess(&mut self, board: &Board, moves: &PointSet) -> Node {
         let (attacks, effort) = (board.to_move() == self.attacker, self.effort(board));
-        let (numbers, trust) = if attacks {
-            (ProofNumbers { proof: effort, disproof: 1.0 }, ATTACKING_TRUST)
+        let (numbers, power) = if attacks {
+            (ProofNumbers { proof: effort, disproof: 1.0 }, ATTACKING_POLICY_POWER)
         } else {
-            (ProofNumbers { proof: 1.0, disproof: effort }, DEFENDING_TRUST)
+            (ProofNumbers { proof: 1.0, disproof: effort }, DEFENDING_POLICY_POWER)
         };
         let mut ranked = Vec::new();
         self.evaluator.rank(board, moves, &[0; POINTS], &mut ranked);
         let top = ranked.iter().map(|ranked| ranked.policy()).max().unwrap_or(0);
         let moves = ranked.iter().map(|ranked| {
-            let cost = (((top - ranked.policy()) as f32 / POLICY_SCALE as f32).min(12.0) * trust).exp();
+            let cost = (((top - ranked.policy()) as f32 / POLICY_SCALE as f32).min(12.0) * power).exp();
             let cost = if is_idle(board, ranked.point(), attacks) { cost * IDLE_COST } else { cost };
             (ranked.point(), ProofNumbers { proof: numbers.disproof / cost, disproof: numbers.proof * cost })
         });
@@ -235,26 +249,31 @@ fn playable(board: &mut Board) -> PointSet {
     board.defences().map_or(*board.empty(), |defences| defences.moves)
 }
 
-/// The moves that spoil the run of fours that the attacker threatens, if it threatens one.
-fn replies(board: &mut Board, fours: &mut Fours) -> Option<PointSet> {
+/// The moves that spoil the run of fours that the attacker threatens, if it threatens one, and the plies within which
+/// any other move loses.
+fn replies(board: &mut Board, fours: &mut Fours) -> Option<Defences> {
     if board.faces_five() {
-        return Some(board.blocks().collect());
+        return board.defences();
     }
     board.pass();
     let threat = fours.within(board, THREAT_FOURS);
-    let zone = threat.as_ref().and_then(|threat| relevance_zone(board, threat));
+    let threat = threat.map(|run| (relevance_zone(board, &run), 1 + most_plies(board, &run), run));
     board.pass();
-    let threat = threat?;
-    let mut candidates = playable(board);
+    let (zone, mut plies, run) = threat?;
+    let mut candidates = *board.empty();
+    if let Some(defences) = board.defences() {
+        (candidates, plies) = (defences.moves, plies.max(defences.plies));
+    }
     if let Some(zone) = zone {
         candidates &= &zone;
     }
     let spoils = |&point: &Point| {
         fours.meter.count();
         board.play(point);
-        let spoils = !still_wins(board, &threat);
+        let win = replay(board, &run);
         board.undo();
-        spoils
+        win.inspect(|&after| plies = plies.max(1 + after)).is_none()
     };
-    Some(candidates.iter().filter(spoils).collect())
+    let moves = candidates.iter().filter(spoils).collect();
+    Some(Defences { moves, plies })
 }

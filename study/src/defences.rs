@@ -1,10 +1,12 @@
 //! Which moves stop a forced win.
 
 use guzhi::{
-    engine::Limits,
+    engine::{Engine, Limits, Request, Score},
     game::{Cell, Position},
     solve::{Kind, Verdict, solve},
 };
+
+use crate::{error::Result, search::search};
 
 /// The moves of one position, sorted by whether the opponent can force a win after them.
 ///
@@ -26,7 +28,8 @@ use guzhi::{
 /// ```
 #[derive(Clone, Debug)]
 pub struct Defences {
-    /// The moves after which the opponent has no win by fours or threats.
+    /// The moves after which the opponent has no win by fours or threats. A win by quieter moves is not ruled out:
+    /// [`Defences::search`] looks for one.
     pub holding: Vec<Cell>,
     /// The moves after which such a win has been neither found nor ruled out.
     pub undecided: Vec<Cell>,
@@ -55,5 +58,22 @@ impl Defences {
             }
             progress(self);
         }
+    }
+
+    /// Searches after each move of both lists within `limits`, drops those that are proven to lose, and calls
+    /// `progress` after each. It is an error if memory runs out.
+    pub fn search(&mut self, engine: &mut Engine, limits: &Limits, progress: &mut dyn FnMut(&Self)) -> Result<()> {
+        for cell in [&self.holding[..], &self.undecided].concat().into_iter().take_while(|_| !limits.is_stopped()) {
+            let mut after = self.position.clone();
+            if after.play(cell)?.is_none() {
+                let reply = search(&after, engine, limits, &Request::lines(1), &mut |_| ())?;
+                if let Score::Win(_) = reply.best().score() {
+                    self.holding.retain(|&other| other != cell);
+                    self.undecided.retain(|&other| other != cell);
+                }
+            }
+            progress(self);
+        }
+        Ok(())
     }
 }

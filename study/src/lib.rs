@@ -7,6 +7,7 @@
 //! | walk or change the tree of moves | [`Record`] |
 //! | keep swaps and offers | [`Record::set_opening`], [`Record::opening`] |
 //! | replay one line of it | [`Branch`] |
+//! | get a position's best moves and its forced win | [`Verdict`] |
 //! | find what each move gave away | [`Review`] |
 //! | find the moves that stop a forced win | [`Defences`] |
 //! | see a move as the classic method scores it | [`Explanation`] |
@@ -41,9 +42,14 @@ mod error;
 mod explanation;
 mod format;
 mod formats;
+mod mirror_moves;
 mod opening;
 mod record;
 mod review;
+mod scored_game;
+mod search;
+mod verdict;
+mod winning_line;
 
 pub use branch::{Branch, Ply};
 pub use defences::Defences;
@@ -55,3 +61,4 @@ pub use format::{Format, Hints};
 pub use formats::{Collection, LineReader, looks_like_position, read_position, write_link, write_psq, write_sgf};
 pub use record::{Details, GameResult, Move, NodeId, Record};
 pub use review::{Mark, Review, ReviewedMove};
+pub use verdict::{ForcedWin, Question, Verdict};

@@ -3,14 +3,15 @@
 use std::fmt;
 
 use guzhi::{
-    engine::{Engine, Limits, Line, Request, Score},
-    game::{Outcome, Position, Rule},
+    engine::{Engine, Limits, Line, Score},
+    game::{Outcome, Rule},
 };
 
 use crate::{
     branch::{Branch, Ply},
     error::Result,
-    record::{Move, Record},
+    record::{Move, NodeId, Record},
+    scored_game::{ScoredGame, ScoredMove},
 };
 
 /// A smaller loss of win rate is within the noise of a search.
@@ -20,7 +21,7 @@ const TURNING: f64 = 0.2;
 /// A move that keeps this win rate probably still wins, though no proof was found in time.
 const STILL_WINNING: f64 = 0.95;
 
-/// The engine's verdict on each move of a line.
+/// The engine's verdict on each move of a line. No move has a loss in a position that the review proves lost.
 ///
 /// ```
 /// use guzhi::engine::{Engine, Limits};
@@ -61,7 +62,7 @@ pub struct ReviewedMove {
     pub win_rate: f64,
     /// How much more the best move would have kept.
     pub loss: f64,
-    /// The engine's choice.
+    /// The best line. If it starts with the move itself, it has the move's win rate.
     pub best: Line,
     /// Set if the move changed the game.
     pub mark: Option<Mark>,
@@ -87,12 +88,14 @@ impl fmt::Display for Mark {
 }
 
 impl Review {
-    /// Reviews every move of `branch`. Each position gets a search within `limits`.
+    /// Reviews every move of `branch`. Each position gets a search within `limits`, and a short turn of the solver.
+    /// It is an error if memory runs out.
     pub fn new(branch: &Branch, rule: Rule, engine: &mut Engine, limits: &Limits) -> Result<Self> {
         Self::after(0, branch, rule, engine, limits, &mut |_| ())
     }
 
     /// Reviews the moves after the first `skipped`, with a call to `progress` as each is done, the last one first.
+    /// A proof about an earlier move may still correct those already done.
     pub fn after(
         skipped: usize,
         branch: &Branch,
@@ -101,41 +104,32 @@ impl Review {
         limits: &Limits,
         progress: &mut dyn FnMut(&ReviewedMove),
     ) -> Result<Self> {
-        let mut review = Self { rule, outcome: branch.end(rule)?.1, moves: Vec::new(), was_stopped: false };
-        let mut best_in = |position: &Position| -> Result<Line> {
-            Ok(engine.analyse(position, limits, &Request::lines(1), &mut |_| ())?.best().clone())
-        };
-        // Backwards, so that the table already knows where each move led.
-        let mut next: Option<(Position, f64)> = None;
+        let (outcome, mut was_stopped) = (branch.end(rule)?.1, false);
+        let (mut game, mut indices) = (ScoredGame::new(engine, limits), Vec::new());
         for (index, ply) in branch.plies().iter().enumerate().skip(skipped).rev() {
             // Only a pass can follow the end of a game.
             let (before, None) = branch.position(rule, index)? else { continue };
-            let (after, outcome) = play(&before, ply.played)?;
-            let opponents_rate = match (outcome, next.take()) {
-                (Some(outcome), _) => outcome.winner().map_or(0.5, |winner| f64::from(winner != ply.played.colour)),
-                (None, Some((position, rate))) if position == after => rate,
-                (None, _) => rate_of(&best_in(&after)?),
-            };
-            let mut reviewed = ReviewedMove::new(index + 1, ply, best_in(&before)?, 1.0 - opponents_rate);
-            if limits.is_stopped() {
-                review.was_stopped = true;
+            let Some(scored) = game.add_earlier(before, ply.played)? else {
+                was_stopped = true;
                 break;
-            }
-            next = Some((before, reviewed.win_rate + reviewed.loss));
-            if index < branch.dealt() {
-                (reviewed.is_dealt, reviewed.loss, reviewed.mark) = (true, 0.0, None);
-            }
-            progress(&reviewed);
-            review.moves.push(reviewed);
+            };
+            progress(&ReviewedMove::new(branch, index, scored));
+            indices.push(index);
         }
-        review.moves.reverse();
-        Ok(review)
+        let moves = indices.into_iter().zip(&game.moves).rev();
+        let moves = moves.map(|(index, scored)| ReviewedMove::new(branch, index, scored)).collect();
+        Ok(Self { rule, outcome, moves, was_stopped })
     }
 
     /// A copy of the reviewed `record` with the verdicts as comments, bad moves marked, and better lines as variations.
     pub fn annotate(&self, record: &Record) -> Record {
         let mut record = record.clone();
         record.rule = Some(self.rule);
+        if self.was_stopped {
+            let judged = self.moves.first().map(|first| format!("no move before move {}", first.number));
+            let judged = judged.unwrap_or_else(|| "no move".into());
+            record.details_mut(NodeId::ROOT).add_comment(&format!("This review is unfinished: {judged} was judged."));
+        }
         for reviewed in self.moves.iter().filter(|reviewed| !reviewed.is_dealt) {
             let Ply { played, node, .. } = reviewed.ply;
             // Set-up stones that count as moves have no node of their own.
@@ -158,16 +152,23 @@ impl Review {
 }
 
 impl ReviewedMove {
-    fn new(number: usize, ply: &Ply, best: Line, win_rate: f64) -> Self {
-        let (was_best, had_win) = (ply.played.cell == Some(best.cell()), matches!(best.score(), Score::Win(_)));
-        let win_rate = if was_best && had_win { 1.0 } else { rounded(win_rate) };
-        let loss = if was_best { 0.0 } else { rounded((rate_of(&best) - win_rate).max(0.0)) };
-        let mark = if had_win && win_rate < STILL_WINNING {
+    fn new(branch: &Branch, index: usize, ScoredMove { score, best, .. }: &ScoredMove) -> Self {
+        let (is_dealt, win_rate) = (index < branch.dealt(), rate_of(*score));
+        let loss = if is_dealt { 0.0 } else { rounded(rate_of(best.score()) - win_rate) };
+        let mark = if !is_dealt && matches!(best.score(), Score::Win(_)) && win_rate < STILL_WINNING {
             Some(Mark::MissedWin)
         } else {
             (loss >= TURNING).then_some(Mark::TurningPoint)
         };
-        Self { number, ply: ply.clone(), is_dealt: false, win_rate, loss, best, mark }
+        Self {
+            number: index + 1,
+            ply: branch.plies()[index].clone(),
+            is_dealt,
+            win_rate,
+            loss,
+            best: best.clone(),
+            mark,
+        }
     }
 
     /// The engine's line, if it keeps at least a point of win rate more than the move did.
@@ -179,24 +180,15 @@ impl ReviewedMove {
         let mut text = format!("Win rate {:.1}%", 100.0 * self.win_rate);
         text.extend(self.mark.map(|mark| format!(": a {mark}")));
         text.extend(
-            self.better().map(|line| format!(". Better is {}, at {:.1}%", line.cell().pos(), 100.0 * rate_of(line))),
+            self.better()
+                .map(|line| format!(". Better is {}, at {:.1}%", line.cell().pos(), 100.0 * rate_of(line.score()))),
         );
         text + "."
     }
 }
 
-fn play(position: &Position, played: Move) -> Result<(Position, Option<Outcome>)> {
-    let mut after = position.clone();
-    let Some(cell) = played.cell else {
-        after.pass();
-        return Ok((after, None));
-    };
-    let outcome = after.play(cell)?;
-    Ok((after, outcome))
-}
-
-fn rate_of(line: &Line) -> f64 {
-    rounded(line.score().win_rate().into())
+fn rate_of(score: Score) -> f64 {
+    rounded(score.win_rate().into())
 }
 
 fn rounded(rate: f64) -> f64 {

@@ -1,14 +1,9 @@
 //! Records on disk and on stdin.
 
-use std::{
-    fs::{self, File},
-    io::Read,
-    path::Path,
-};
+use std::{fs::File, io::Read, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 use guzhi_study::{Branch, Collection, Hints, write_psq, write_sgf};
-pub use guzhi_support::disk::replace;
 
 /// A wrong path should not fill the memory.
 pub const MOST_BYTES: u64 = 128 << 20;
@@ -35,7 +30,7 @@ pub fn check_length(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-fn extension(path: &Path) -> String {
+pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
@@ -59,9 +54,4 @@ impl Target {
     pub fn text(self, branch: &Branch) -> Result<String> {
         Ok(if self == Self::Sgf { write_sgf(branch.record()) } else { write_psq(branch)? })
     }
-}
-
-/// Whether both exist and are one file.
-pub fn is_same(one: &Path, other: &Path) -> bool {
-    fs::canonicalize(one).is_ok_and(|one| fs::canonicalize(other).is_ok_and(|other| one == other))
 }

@@ -38,7 +38,7 @@ enum Command {
 fn main() -> ExitCode {
     guzhi_support::terminal::exit_code(match Command::parse() {
         Command::Play(args) => play::run(&args),
-        Command::Analyse(args) => analyse::run(&args),
+        Command::Analyse(args) => analyse::run(args),
         Command::Solve(args) => solve::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Match(args) => matches::run(&args),

@@ -1,62 +1,34 @@
-//! The solver's answer, as `solve` and `analyse` print it.
+//! A forced win in words, as `solve` and `analyse` print it.
 
-use clap::ValueEnum;
 use guzhi::{
-    engine::Limits,
-    game::Position,
-    solve::{self, Kind, Verdict},
+    engine::Score,
+    game::{Colour, Position},
+    solve::Kind,
 };
+use guzhi_study::ForcedWin;
 use serde::Serialize;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum KindName {
-    /// Victory by continuous fours
-    Vcf,
-    /// Victory by continuous threats
-    Vct,
-}
-
-impl From<KindName> for Kind {
-    fn from(name: KindName) -> Self {
-        if name == KindName::Vcf { Self::Vcf } else { Self::Vct }
-    }
-}
-
-impl From<Kind> for KindName {
-    fn from(kind: Kind) -> Self {
-        if kind == Kind::Vcf { Self::Vcf } else { Self::Vct }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Answer {
-    Win,
-    None,
-    Unknown,
-}
 
 #[derive(Serialize)]
 pub struct Solution {
-    attacker: String,
-    kind: KindName,
-    result: Answer,
-    line: Vec<String>,
+    #[serde(flatten)]
+    json: guzhi_view::Solution,
+    #[serde(skip)]
+    attacker: Colour,
+    #[serde(skip)]
+    forced_win: ForcedWin,
 }
 
 impl Solution {
-    pub fn find(position: &Position, widest: KindName, limits: &Limits) -> Self {
-        let (result, kind, line) = match solve::solve(position, widest.into(), limits) {
-            Verdict::Win(kind, line) => (Answer::Win, kind.into(), line.iter().map(|cell| cell.pos()).collect()),
-            Verdict::None => (Answer::None, widest, Vec::new()),
-            Verdict::Unknown => (Answer::Unknown, widest, Vec::new()),
-        };
-        Self { attacker: position.to_move().to_string(), kind, result, line }
+    pub fn new(position: &Position, forced_win: ForcedWin) -> Self {
+        let attacker = position.to_move();
+        Self { json: guzhi_view::Solution::new(attacker, &forced_win), attacker, forced_win }
     }
 
     pub fn sentence(&self) -> String {
-        self.told("wins", "has")
+        match self.forced_win {
+            ForcedWin::Lost(plies) => format!("{} loses within {plies} plies, whatever it plays", self.attacker),
+            _ => self.told("wins", "has"),
+        }
     }
 
     /// For a solution that was found as if the side to move had passed.
@@ -65,11 +37,23 @@ impl Solution {
     }
 
     fn told(&self, wins: &str, has: &str) -> String {
-        let (attacker, kind) = (&self.attacker, if self.kind == KindName::Vcf { "VCF" } else { "VCT" });
-        match self.result {
-            Answer::Win => format!("{attacker} {wins} by {kind}: {}", self.line.join(" ")),
-            Answer::None => format!("{attacker} {has} no {kind}"),
-            Answer::Unknown => format!("time ran out before a {kind} for {attacker} was found or ruled out"),
+        let (attacker, line) = (self.attacker, self.json.line.join(" "));
+        match &self.forced_win {
+            ForcedWin::Proven(kind, win) => match (kind, win.score()) {
+                (Some(kind), _) => format!("{attacker} {wins} by {}: {line}", name(*kind)),
+                (None, Score::Win(plies @ 2..)) => format!("{attacker} {wins} within {plies} plies: {line}"),
+                (None, _) => format!("{attacker} {wins} at once: {line}"),
+            },
+            ForcedWin::Lost(_) => format!("{attacker} {has} no forced win"),
+            ForcedWin::RuledOut(Kind::Vcf) => format!("{attacker} {has} no VCF"),
+            ForcedWin::RuledOut(Kind::Vct) => {
+                format!("{attacker} {has} no VCT; a win by quieter moves was neither found nor ruled out")
+            }
+            ForcedWin::Unknown(kind) => format!("a {} for {attacker} was neither found nor ruled out", name(*kind)),
         }
     }
+}
+
+fn name(kind: Kind) -> &'static str {
+    if kind == Kind::Vcf { "VCF" } else { "VCT" }
 }

@@ -1,20 +1,15 @@
 //! Where a command's records come from: its argument itself, a file, or stdin.
 
-use std::{
-    io::{self, BufRead, Read},
-    path::Path,
-};
+use std::{io, path::Path};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use guzhi::game::{Rule, Size};
-use guzhi_study::{
-    Collection, Encoding, Format, Hints, LineReader, NodeId, Record, looks_like_position, read_position,
-};
+use guzhi_study::{Collection, Encoding, Format, Hints, NodeId, Record, looks_like_position, read_position};
 
 use crate::files;
 
-const STDIN: &str = "-";
+pub const STDIN: &str = "-";
 
 /// The options that say how to read a record, and which to take.
 #[derive(Args)]
@@ -69,13 +64,13 @@ impl Source {
         })
     }
 
-    fn into_records(self) -> Records {
+    pub fn into_records(self) -> Records {
         Box::new((0..self.count()).map(move |index| self.get(index)))
     }
 }
 
 impl Reading {
-    fn hints(&self) -> Hints {
+    pub fn hints(&self) -> Hints {
         Hints { size: self.size, encoding: self.encoding, ..Hints::default() }
     }
 
@@ -113,25 +108,7 @@ impl Reading {
         }
     }
 
-    /// Every record. A list on stdin is read as it comes, so that a program can wait for each answer.
-    pub fn all(&self, argument: &str) -> Result<Records> {
-        if argument != STDIN {
-            return Ok(self.open(argument)?.into_records());
-        }
-        let mut start = Vec::new();
-        while let Some(line) = read_line()? {
-            start.extend(&line);
-            files::check_length(start.len() as u64).context("stdin")?;
-            match LineReader::suits(&line) {
-                Some(false) => return Ok(self.open_rest_of_stdin(start)?.into_records()),
-                Some(true) => break,
-                None => {}
-            }
-        }
-        Ok(stream_list(start, LineReader::new(self.hints())))
-    }
-
-    fn open_rest_of_stdin(&self, mut bytes: Vec<u8>) -> Result<Source> {
+    pub fn open_rest_of_stdin(&self, mut bytes: Vec<u8>) -> Result<Source> {
         files::read_rest(io::stdin(), &mut bytes).context("stdin")?;
         Ok(Source::File(Collection::open(&bytes, &self.hints()).context("stdin")?))
     }
@@ -145,29 +122,6 @@ impl Reading {
         }
         Ok(record.leaves().nth(number - 1).unwrap_or(NodeId::ROOT))
     }
-}
-
-/// The records of `start`, and then those of each further line of stdin.
-fn stream_list(start: Vec<u8>, mut reader: LineReader) -> Records {
-    let mut first = Some(Ok(start));
-    let mut has_failed = false;
-    let lines = std::iter::from_fn(move || {
-        let lines = first.take().or_else(|| if has_failed { None } else { read_line().transpose() })?;
-        has_failed = lines.is_err();
-        Some(lines)
-    });
-    let found = |record: Result<Record, guzhi_study::Error>| Ok(Found { record: record?, format: Some(Format::List) });
-    Box::new(lines.flat_map(move |lines| match lines {
-        Ok(lines) => reader.read(&lines).into_iter().map(found).collect(),
-        Err(error) => vec![Err(error)],
-    }))
-}
-
-fn read_line() -> Result<Option<Vec<u8>>> {
-    let mut line = Vec::new();
-    io::stdin().lock().take(files::MOST_BYTES + 1).read_until(b'\n', &mut line).context("stdin")?;
-    files::check_length(line.len() as u64).context("stdin")?;
-    Ok((!line.is_empty()).then_some(line))
 }
 
 /// A file that is missing should be reported as that, and mistyped moves as that.

@@ -43,7 +43,7 @@ fn solve_gives_a_line_or_says_why_not() {
     let crossing_twos = ["solve", "--black", "g4 g5 e6 f6", "--to-move", "black"];
     assert!(guzhi(&crossing_twos).unwrap().starts_with("black wins by VCT: "));
     assert_eq!(guzhi(&[&crossing_twos[..], &["--kind", "vcf"]].concat()).unwrap(), "black has no VCF\n");
-    assert_eq!(json(&[&crossing_twos[..], &["--time", "0"]].concat())["result"], "unknown");
+    assert_eq!(json(&[&crossing_twos[..], &["--kind", "vct", "--time", "0"]].concat())["result"], "unknown");
     assert!(guzhi(&["solve", "h8h8"]).unwrap_err().contains("move 2 is on h8, which is occupied"));
 }
 
@@ -87,7 +87,7 @@ fn a_review_finds_the_missed_win_and_keeps_names_as_text() {
     assert!(text.contains("估值") && !text.contains('\x1b'));
     let page = fs::read_to_string(page).unwrap();
     assert!(!page.contains("<img") && page.matches("</script>").count() == page.matches("<script").count());
-    assert!(guzhi(&["analyse", &game, "--html", &game]).unwrap_err().contains("overwrite"));
+    assert!(guzhi(&["analyse", &game, "--html", &game]).unwrap_err().contains("never overwritten"));
 }
 
 #[test]
@@ -148,9 +148,9 @@ fn a_pipe_answers_each_line_before_the_next_and_outlives_a_bad_one() {
         writeln!(input, "{line}").unwrap();
         serde_json::from_str(&output.next().unwrap().unwrap()).unwrap()
     };
-    let [mut first, bad, again] = ["# a remark\nh8i9", "h8h8", "0,0, 1,1"].map(&mut ask);
+    let [mut first, bad, again] = ["h8i9", "h8h8", "0,0, 1,1"].map(&mut ask);
     assert!(first["candidates"][1]["value"].is_i64() && first["policy"].as_array().unwrap().len() == 223);
-    let error = "list of positions, line 3: move 2 is on h8, which is occupied";
+    let error = "list of positions, line 2: move 2 is on h8, which is occupied";
     assert_eq!(bad, json!({ "version": 1, "index": 2, "error": error }));
     first["index"] = json!(3);
     assert_eq!(again, first);

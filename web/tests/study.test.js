@@ -48,24 +48,39 @@ scenario("a puzzle is set up, and the solver gives the win, the threat and every
   await me.press("Black");
   await me.click("h8 i8 j8 c3");
   await me.press("White");
-  await me.click("a1");
+  await me.click("a1 g7 g9");
   await me.press("Erase");
   await me.click("c3");
   await me.press("Forced win");
   await me.sees("Black wins by VCF.");
-  await me.stones(7);
+  await me.stones(9);
   await me.press("Close the line");
   await me.press("White to move");
   await me.press("Threat");
   await me.sees("Black threatens to win by VCF.");
   await me.press("Forced win");
-  await me.sees("White has no forced win.");
+  await me.sees("White has no win by fours or threats. A win by quieter moves was neither found nor ruled out.");
   await me.press("Defences");
   await me.sees("Every other move loses by force.");
-  assert.deepEqual([...(await me.cells("defends")), ...(await me.cells("not refuted"))].sort(), ["g8", "k8"]);
+  const left = [...(await me.cells("stops the threats")), ...(await me.cells("not refuted"))];
+  assert.match(left.sort().join(), /^g8(,k8)?$/);
   await me.touch(me.page.locator(".solver [role=group]").getByRole("button", { name: "g8" }));
-  await me.marks("White", "a1 g8");
+  await me.marks("White", "a1 g7 g8 g9");
 });
+
+scenario(
+  "a win that only the search proves is a forced win too, and no move is said to stop it",
+  async (me) => {
+    await me.read("h8 h9 j10 g8");
+    await me.press("Forced win");
+    await me.sees(/^Black wins in \d+\.$/);
+    await me.read("h8 h9 j10 g8 i10");
+    await me.press("Defences");
+    await me.sees("There is no defence.");
+    await me.marks("stops the threats", "");
+  },
+  { only: "desktop" },
+);
 
 scenario("a review shows progress, the graph and the missed win, which can be tried again", async (me) => {
   await me.read("h8 a1 i8 b1 j8 c1 k8 d1 o15 e1");

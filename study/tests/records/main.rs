@@ -14,6 +14,7 @@ mod review;
 mod round_trip;
 mod rules;
 mod sgf;
+mod verdict;
 
 use guzhi_study::{Branch, Collection, Error, Hints, Record};
 

@@ -2,10 +2,10 @@
 
 use guzhi::{
     article::TrialEnd,
-    engine::{Engine, Limits, Stop},
+    engine::{Engine, Limits, Score, Stop},
     game::{Colour, Outcome, Rule},
 };
-use guzhi_study::{Branch, Explanation, Mark, Record, Review, read_position, write_sgf};
+use guzhi_study::{Branch, Explanation, Mark, Record, Review, ReviewedMove, read_position, write_sgf};
 
 use crate::{main_line, one, variations};
 
@@ -76,4 +76,29 @@ fn each_cut_is_borne_out_by_the_whole_arithmetic() {
     let uncut = explanation.candidates.iter().filter(|(trial, _)| trial.end == TrialEnd::BestSoFar).count();
     assert!(cuts[0] > 0 && cuts[1] > 0 && cuts[0] + cuts[1] + uncut == explanation.candidates.len());
     assert_eq!(best, Some(explanation.chosen.value));
+}
+
+#[test]
+fn a_review_agrees_with_itself_at_any_effort() {
+    let mut lost_positions = 0;
+    // With few nodes, a win is often proven only after the reply to it has been scored.
+    let games = ["h10j7h7i8g7i6f8g9h9h8e9h6g10", "h7i8h9j9g7j7g8j10j8i10", "h8h9j10g8i10g10i9g7g9i8j7f11e12k7j9j8k8"];
+    for (moves, nodes) in games.into_iter().flat_map(|moves| [300, 1000, 3000, 6000].map(|nodes| (moves, nodes))) {
+        let (record, limits) = (read_position(moves, None).unwrap(), Limits::nodes(nodes));
+        let review = Review::new(&Branch::main(&record), Rule::Freestyle, &mut Engine::new(), &limits).unwrap();
+        let is_best = |reviewed: &ReviewedMove| reviewed.ply.played.cell == Some(reviewed.best.cell());
+        for reviewed in &review.moves {
+            let best_rate = f64::from(reviewed.best.score().win_rate());
+            assert!((reviewed.win_rate + reviewed.loss - best_rate).abs() < 0.001, "{reviewed:?} at {nodes}");
+            assert!(reviewed.loss >= 0.0 && (reviewed.loss == 0.0 || !is_best(reviewed)), "{reviewed:?} at {nodes}");
+        }
+        for (earlier, reply) in review.moves.iter().zip(&review.moves[1..]) {
+            if let (Score::Win(plies), true) = (earlier.best.score(), is_best(earlier)) {
+                lost_positions += 1;
+                assert!(matches!(reply.best.score(), Score::Loss(left) if left < plies), "{reply:?} at {nodes}");
+                assert_eq!((reply.win_rate, reply.loss, reply.mark, reply.better()), (0.0, 0.0, None, None));
+            }
+        }
+    }
+    assert!(lost_positions >= 10, "only {lost_positions}");
 }

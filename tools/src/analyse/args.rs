@@ -4,14 +4,21 @@ use std::{path::PathBuf, time::Duration};
 
 use clap::Parser;
 use guzhi::engine::Limits;
+use guzhi_study::Question;
 
-use crate::{composition::Composition, subject::Choice};
+use crate::{composition::Composition, interrupt, subject::Choice};
+
+/// About what the solver does in its default time.
+const LEAST_SOLVER_NODES: u64 = 1_000_000;
 
 #[derive(Parser)]
-#[command(mut_arg("source", |source| source.required_unless_present_any(["black", "white"])))]
+#[command(mut_arg("source", |source| source.index(1).required_unless_present_any(["black", "white"])))]
 pub struct Args {
     #[command(flatten)]
     pub choice: Choice,
+    /// More files. Several files, or a folder such as that of match --save, are taken as with --all
+    #[arg(value_name = "FILE", index = 2)]
+    more: Vec<String>,
     #[command(flatten)]
     pub composition: Composition,
     /// Review every move, as is done unasked for a file or a finished game
@@ -54,23 +61,40 @@ pub struct Args {
     /// Review the game, and write it as SGF with the verdicts as comments and better lines as variations
     #[arg(long, value_name = "FILE", conflicts_with = "composition")]
     pub sgf: Option<PathBuf>,
+    /// Let --html or --sgf replace an existing file
+    #[arg(long)]
+    pub force: bool,
 }
 
 impl Args {
+    /// Never empty. A composed position has the argument "".
+    pub fn arguments(&self) -> Vec<&str> {
+        [self.choice.argument()].into_iter().chain(self.more.iter().map(String::as_str)).collect()
+    }
+
     pub fn review_limits(&self) -> Limits {
-        self.nodes.map_or(Limits::time(Duration::from_millis(self.time.unwrap_or(500))), Limits::nodes)
+        let time = Duration::from_millis(self.time.unwrap_or(500));
+        self.nodes.map_or(Limits::time(time), Limits::nodes).with_stop(interrupt::stop())
+    }
+
+    /// For the best moves and the forced win. The search gets `shares` times its usual limit.
+    pub fn position_question(&self, shares: u32) -> Question {
+        let time = Limits::time(self.position_time().saturating_mul(shares));
+        let search = self.nodes.map_or(time, |nodes| Limits::nodes(nodes.saturating_mul(shares.into())));
+        let question = Question { lines: self.lines.into(), distinct: self.distinct, search, ..self.threat_question() };
+        question.with_stop(interrupt::stop())
+    }
+
+    /// The solver's proofs become scores, so under `--nodes` it must not go by time. Nor may a list take seconds a line.
+    pub fn threat_question(&self) -> Question {
+        let by_nodes = |nodes: u64| {
+            let solver = Limits::nodes(if self.all { nodes } else { nodes.max(LEAST_SOLVER_NODES) });
+            Question { search: Limits::nodes(nodes / 10), solver: Some(solver), ..Question::default() }
+        };
+        self.nodes.map_or(Question::solving(self.position_time() / 3), by_nodes).with_stop(interrupt::stop())
     }
 
     fn position_time(&self) -> Duration {
         Duration::from_millis(self.time.unwrap_or(3000))
-    }
-
-    pub fn position_limits(&self) -> Limits {
-        self.nodes.map_or(Limits::time(self.position_time()), Limits::nodes)
-    }
-
-    /// For a forced win, and again for a threat. A whole list must repeat exactly, and not take seconds a line.
-    pub fn solver_limits(&self) -> Limits {
-        self.nodes.filter(|_| self.all).map_or(Limits::time(self.position_time() / 3), Limits::nodes)
     }
 }

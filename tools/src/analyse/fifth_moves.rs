@@ -1,15 +1,14 @@
 //! How many fifth moves hold for black, which is what renju's opening rules turn on.
 
-use anyhow::Result;
 use guzhi::{
-    engine::{Engine, Limits, Request},
-    game::{Colour, Content, Position, Rule, redundant_offers},
+    engine::Line,
+    game::{Colour, Content, Position, Rule, Symmetry, twin_offers},
 };
 use guzhi_view::ScoredLine;
 use serde::Serialize;
 
 /// Taraguchi-10 asks for the most.
-const SEARCHED: usize = 10;
+const LISTED: usize = 10;
 const LEAST_WIN_RATE: f64 = 0.45;
 
 #[derive(Serialize)]
@@ -20,18 +19,30 @@ pub struct FifthMoves {
 }
 
 impl FifthMoves {
-    /// Nothing, unless black is to play the fifth stone of a game of renju.
-    pub fn find(position: &Position, engine: &mut Engine, limits: &Limits) -> Result<Option<Self>> {
+    /// How many lines are sure to hold enough that may be offered together. None, unless black is to play the fifth
+    /// stone of a game of renju.
+    pub fn lines_needed(position: &Position, distinct: bool) -> Option<usize> {
         let black = position.filled().iter().filter(|&&cell| position.at(cell) == Content::Stone(Colour::Black));
         let stones = (position.filled().len(), black.count(), position.to_move());
         if position.rule() != Rule::Renju || stones != (4, 2, Colour::Black) {
-            return Ok(None);
+            return None;
         }
-        let request = Request { lines: SEARCHED, banned: redundant_offers(position) };
-        let report = engine.analyse(position, limits, &request, &mut |_| ())?;
-        let candidates: Vec<ScoredLine> = report.lines.iter().map(ScoredLine::new).collect();
+        let most_alike = position.empty_cells().map(|cell| 1 + twin_offers(position, cell).len()).max()?;
+        let mirrored = if distinct { Symmetry::all_of(position).len() } else { 1 };
+        Some(LISTED * most_alike.div_ceil(mirrored))
+    }
+
+    /// Takes them from the position's best `lines`, so that no move has two win rates.
+    pub fn among(lines: &[Line], position: &Position) -> Self {
+        let (mut candidates, mut twins) = (Vec::new(), Vec::new());
+        for line in lines {
+            if candidates.len() < LISTED && !twins.contains(&line.cell()) {
+                candidates.push(ScoredLine::new(line));
+                twins.extend(twin_offers(position, line.cell()));
+            }
+        }
         let holding = candidates.iter().take_while(|line| line.win_rate >= LEAST_WIN_RATE).count();
-        Ok(Some(Self { holding, candidates }))
+        Self { holding, candidates }
     }
 
     pub fn text(&self) -> String {
@@ -40,7 +51,7 @@ impl FifthMoves {
             moves.collect::<Vec<_>>().join(", ")
         };
         let (holding, failing) = self.candidates.split_at(self.holding);
-        let more = if self.holding == SEARCHED { " or more" } else { "" };
+        let more = if self.holding == LISTED { " or more" } else { "" };
         let mut text = format!("fifth moves that hold for black: {}{more}", self.holding);
         for (title, lines) in [("hold", holding), ("next", failing)].into_iter().filter(|(_, lines)| !lines.is_empty())
         {

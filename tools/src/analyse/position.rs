@@ -2,16 +2,17 @@
 
 use anyhow::Result;
 use guzhi::{
-    engine::{Engine, Request},
-    game::{Cell, Position, Symmetry},
+    engine::Engine,
+    game::{Cell, Position},
 };
+use guzhi_study::Verdict;
 use guzhi_view::{Prior, ScoredLine, Stone};
 use serde::Serialize;
 
 use super::{args::Args, fifth_moves::FifthMoves};
 use crate::{
     board::{self, Marks},
-    solution::{KindName, Solution},
+    solution::Solution,
 };
 
 const LONGEST_LINE: usize = 14;
@@ -38,23 +39,27 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn new(position: &Position, engine: &mut Engine, args: &Args) -> Result<Self> {
-        let banned = if args.distinct { mirror_images(position) } else { Vec::new() };
-        let request = Request { lines: args.lines.into(), banned };
-        let report = engine.analyse(position, &args.position_limits(), &request, &mut |_| ())?;
+        // The fifth moves come from the same search, which gets twice as long for their many lines.
+        let fifth_lines = FifthMoves::lines_needed(position, args.distinct);
+        let mut question = args.position_question(if fifth_lines.is_some() { 2 } else { 1 });
+        question.lines = question.lines.max(fifth_lines.unwrap_or(0));
+        let verdict = Verdict::new(position, engine, &question, &mut |_| ())?;
+        let candidates = verdict.lines.iter().take(args.lines.into());
         let mut passed = position.clone();
         passed.pass();
+        let threat = Verdict::new(&passed, engine, &args.threat_question(), &mut |_| ())?;
         Ok(Self {
             to_move: position.to_move().to_string(),
             stones: Stone::all(position),
             key: format!("{:016x}", position.key()),
-            depth: report.depth,
-            nodes: report.nodes,
-            candidates: report.lines.iter().map(ScoredLine::new).collect(),
-            forced_win: Solution::find(position, KindName::Vct, &args.solver_limits()),
-            threat: Solution::find(&passed, KindName::Vct, &args.solver_limits()),
+            depth: verdict.depth,
+            nodes: verdict.nodes,
+            candidates: candidates.clone().map(ScoredLine::new).collect(),
+            cells: candidates.map(|line| line.cell()).collect(),
             policy: args.policy.then(|| Prior::all(engine.policy(position))),
-            fifth_moves: FifthMoves::find(position, engine, &args.position_limits())?,
-            cells: report.lines.iter().map(|line| line.cell()).collect(),
+            fifth_moves: fifth_lines.map(|_| FifthMoves::among(&verdict.lines, position)),
+            forced_win: Solution::new(position, verdict.forced_win),
+            threat: Solution::new(&passed, threat.forced_win),
         })
     }
 
@@ -76,11 +81,4 @@ impl Analysis {
         lines.push(format!("\n{}\n{}", self.forced_win.sentence(), self.threat.as_threat()));
         lines.join("\n")
     }
-}
-
-/// The empty cells that a symmetry of the position takes to an earlier one.
-fn mirror_images(position: &Position) -> Vec<Cell> {
-    let symmetries = Symmetry::all_of(position);
-    let is_image = |&cell: &Cell| symmetries.iter().any(|symmetry| symmetry.image(cell, position.size()) < cell);
-    position.empty_cells().filter(is_image).collect()
 }

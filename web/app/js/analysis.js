@@ -26,17 +26,56 @@ function current() {
   return state;
 }
 
-function candidates() {
-  return (settings.isAnalysing && current().found?.candidates) || [];
+/** @param {(cell: Cell) => boolean} isRefuted Tells the moves that are proven to lose, whatever the search's estimate. */
+function candidates(isRefuted = () => false) {
+  const found = (settings.isAnalysing && current().found?.candidates) || [];
+  const corrected = found.map((candidate) => {
+    const [cell] = candidate.line;
+    return cell && candidate.mate === null && isRefuted(cell) ? { ...candidate, win_rate: 0, line: [cell] } : candidate;
+  });
+  return corrected.sort((one, other) => other.win_rate - one.win_rate);
+}
+
+/**
+ * Whether `one` has a proof that `other` lacks, or a shorter one.
+ * @param {Solution} one
+ * @param {Solution | undefined} other
+ */
+export function provesMore(one, other) {
+  return one.mate !== null && Math.abs(one.mate) < Math.abs(other?.mate ?? Infinity);
+}
+
+/**
+ * A proof stands until a shorter one is found. Otherwise the deeper search wins, as each slice counts from 1 again.
+ * @param {typeof state} mine
+ * @param {Analysis} news
+ */
+function keepBetter(mine, news) {
+  const { latest } = mine;
+  if (latest && provesMore(latest.forced_win, news.forced_win)) return;
+  const isDeeper = news.depth >= (latest?.depth ?? 0);
+  if (isDeeper || news.is_proven || provesMore(news.forced_win, latest?.forced_win)) mine.latest = news;
+}
+
+/** The most that is known of the position on the board. */
+export function latestAnalysis() {
+  return current().latest;
+}
+
+/**
+ * Takes in, and shows at once, what the solver's job found for the position on the board.
+ * @param {Analysis} news
+ */
+export function addAnalysis(news) {
+  const mine = current();
+  keepBetter(mine, news);
+  mine.found = mine.latest;
 }
 
 /** @returns {Task | null} */
 export function analysisTask() {
   const [mine, { position }] = [current(), view];
-  // Each slice counts its depths from 1 again.
-  const hear = (/** @type {Analysis} */ news) => {
-    if (news.is_proven || news.depth >= (mine.latest?.depth ?? 0)) mine.latest = news;
-  };
+  const hear = (/** @type {Analysis} */ news) => keepBetter(mine, news);
   const start = async (/** @type {AbortSignal} */ signal) => {
     for (const milliseconds of [...Array(SLICES).fill(SLICE_MILLISECONDS), 1000 * settings.analysisSeconds]) {
       const result = await run("analyse", { position, lines: settings.candidates, milliseconds }, signal, hear);
@@ -56,9 +95,11 @@ export function switchAnalysis() {
   change({ isAnalysing: !settings.isAnalysing });
 }
 
-export function analysisView() {
+/** @param {(cell: Cell) => boolean} isRefuted */
+export function analysisView(isRefuted) {
   const [{ found, isDone }, { to_move }] = [current(), view.position];
-  const rate = candidates()[0]?.win_rate;
+  const rows = candidates(isRefuted);
+  const rate = rows[0]?.win_rate;
   const blacks = rate === undefined ? null : to_move === "black" ? rate : 1 - rate;
   const final = view.outcome && (view.outcome.winner ? Number(view.outcome.winner === "black") : 0.5);
   const depth = settings.isAnalysing && found && t(`depth ${found.depth}`, `深度 ${found.depth}`);
@@ -72,6 +113,6 @@ export function analysisView() {
     ),
     settings.isAnalysing && balance(final ?? blacks),
     settings.isAnalysing &&
-      h("div", { class: "reserved", style: `--rows: ${settings.candidates}` }, candidateRows(candidates(), to_move)),
+      h("div", { class: "reserved", style: `--rows: ${settings.candidates}` }, candidateRows(rows, to_move)),
   ];
 }

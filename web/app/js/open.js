@@ -16,11 +16,13 @@ const GAMES_A_PAGE = 50;
 const ENCODINGS = ["utf-8", "gbk", "big5", "shift_jis", "euc-kr", "windows-1251", "windows-1252", "utf-16le"];
 const OPEN_DIALOG = { title: () => t("Open", "打开"), body: openSheet };
 
-/** @typedef {{ name: string, bytes: Uint8Array, isFile: boolean, size: string }} Input */
+/** @typedef {{ name: string, bytes: Uint8Array, isFile: boolean, size: string, encoding: string }} Input */
 
 /** @type {{ input: Input, games: Opened, index: number, work: string } | null} Where the open work came from. */
 let source = null;
-const form = { text: "", encoding: "utf-8", size: "", error: "" };
+const form = { text: "", encoding: "", size: "", error: "" };
+/** @type {Input | null} A file that was refused for its encoding, and is tried again when another is chosen. */
+let undecoded = null;
 /** @type {WorkEntry[]} */
 let shelf = [];
 /** @type {(() => Promise<void>) | null} */
@@ -50,17 +52,20 @@ function refuse(name, cause) {
  */
 function open(input, index = 0) {
   try {
-    // Text that was typed or pasted is no longer bytes of unknown origin.
-    const games = new Opened(input.bytes, input.name, input.isFile ? form.encoding : "", input.size);
-    const isSame = input === source?.input;
+    const games = new Opened(input.bytes, input.name, input.encoding, input.size);
+    const isSame = input.bytes === source?.input.bytes;
     const first = games.count() > 1 && !isSame ? null : games.desk(index);
     source?.games.free();
     source = { input, games, index, work: isSame ? (source?.work ?? "") : "" };
-    form.error = "";
+    form.error = form.encoding = "";
+    undecoded = null;
     dismiss();
     if (first) show(first, index);
     else showGames(0);
   } catch (error) {
+    const needsEncoding = input.isFile && causeOf(error).includes("--encoding") && input.bytes !== source?.input.bytes;
+    if (needsEncoding && !isShowing(OPEN_DIALOG)) showOpenDialog();
+    undecoded = needsEncoding ? input : null;
     refuse(input.name, causeOf(error));
   }
 }
@@ -86,7 +91,8 @@ export async function openFile(file) {
   try {
     if (file.size > MOST_MEGABYTES << 20)
       throw new Error(t(`it is over ${MOST_MEGABYTES} MB`, `文件超过 ${MOST_MEGABYTES} MB`));
-    open({ name: file.name, bytes: new Uint8Array(await file.arrayBuffer()), isFile: true, size: form.size });
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    open({ name: file.name, bytes, isFile: true, size: form.size, encoding: form.encoding });
   } catch (error) {
     refuse(file.name, causeOf(error));
   }
@@ -97,7 +103,8 @@ export async function openFile(file) {
  * @param {string} [name]
  */
 export function openText(text, name = t("The text", "这段文字")) {
-  open({ name, bytes: new TextEncoder().encode(text), isFile: false, size: form.size });
+  // Pasted text is no longer in the encoding that its record names.
+  open({ name, bytes: new TextEncoder().encode(text), isFile: false, size: form.size, encoding: "utf-8" });
 }
 
 /** @param {number} first */
@@ -150,18 +157,14 @@ function entry(title, facts, onclick, isCurrent = false) {
   return h("button", { type: "button", class: "row entry", "aria-current": isCurrent, onclick }, lines);
 }
 
-/** @param {() => void} [afterwards] */
-function encodingField(afterwards) {
-  const choose = (/** @type {string} */ encoding) => {
-    form.encoding = encoding;
-    afterwards?.();
-  };
-  return select(
-    t("Encoding", "文字编码"),
-    form.encoding,
-    ENCODINGS.map((name) => [name, name.toUpperCase()]),
-    choose,
-  );
+/**
+ * @param {string} chosen Empty to go by the file.
+ * @param {(encoding: string) => void} choose
+ */
+function encodingField(chosen, choose) {
+  /** @type {[string, string][]} */
+  const named = ENCODINGS.map((name) => [name, name.toUpperCase()]);
+  return select(t("Encoding", "文字编码"), chosen, [["", t("As the file says", "按文件声明")], ...named], choose);
 }
 
 /** For the open work's file: its other games, and another encoding if its text did not decode. */
@@ -169,11 +172,10 @@ export function sourceControls() {
   if (source?.work !== work.id) return null;
   const { input, games, index } = source;
   const label = t(`Game ${index + 1} of ${games.count()}`, `第 ${index + 1} 局，共 ${games.count()} 局`);
-  const isInDoubt =
-    input.isFile && (form.encoding !== "utf-8" || view.notes.some((note) => note.includes("--encoding")));
+  const isInDoubt = input.isFile && (input.encoding !== "" || view.notes.some((note) => note.includes("--encoding")));
   const controls = [
     games.count() > 1 && button(label, () => showGames(index - (index % GAMES_A_PAGE)), { icon: "open" }),
-    isInDoubt && encodingField(() => open(input, index)),
+    isInDoubt && encodingField(input.encoding, (encoding) => open({ ...input, encoding }, index)),
   ];
   return controls.some(Boolean) ? controls : null;
 }
@@ -219,6 +221,10 @@ function openSheet() {
   };
   const oninput = (/** @type {Event} */ event) => (form.text = /** @type {HTMLTextAreaElement} */ (event.target).value);
   const [label, recent] = [t("Moves, a link or a record's text", "着法、链接或棋谱文本"), t("Recent", "最近的棋谱")];
+  const chooseEncoding = (/** @type {string} */ encoding) => {
+    form.encoding = encoding;
+    if (undecoded) open({ ...undecoded, encoding });
+  };
   /** @type {[string | number, string][]} */
   const sizes = [["", t("Automatic", "自动")], ...SIDES];
   return [
@@ -233,7 +239,7 @@ function openSheet() {
     h(
       "div",
       { class: "pair" },
-      encodingField(),
+      encodingField(form.encoding, chooseEncoding),
       select(t("Board size", "棋盘大小"), form.size, sizes, (size) => (form.size = size)),
       button(t("Read the text", "读取文本"), () => openText(form.text), {
         kind: "primary",
@@ -253,7 +259,7 @@ function openSheet() {
 }
 
 export function showOpenDialog() {
-  [form.error, undelete] = ["", null];
+  [form.error, form.encoding, undelete, undecoded] = ["", "", null, null];
   readShelf();
   showDialog(OPEN_DIALOG);
 }

@@ -1,7 +1,9 @@
 // The solver's three questions: is there a forced win, what is the threat, and which moves stop it.
 
+import { addAnalysis, latestAnalysis, provesMore } from "#app/analysis.js";
 import { run } from "#app/engine.js";
 import { isOpen, playInTree, positionKey } from "#app/position.js";
+import { settings } from "#app/settings.js";
 import { view } from "#app/work.js";
 import { button } from "#view/controls.js";
 import { h } from "#view/dom.js";
@@ -41,11 +43,11 @@ export function questionTask() {
   if (!mine || mine.isDone) return null;
   const start = async (/** @type {AbortSignal} */ signal) => {
     const attacker = mine.kind === "win" ? position.to_move : other(position.to_move);
-    const { result, line } = (mine.solution = await run(
-      "solve",
-      { position, attacker, milliseconds: MILLISECONDS },
-      signal,
-    ));
+    const lines = mine.kind === "win" ? settings.candidates : 1;
+    const found = await run("solve", { position, lines, attacker, milliseconds: MILLISECONDS }, signal);
+    if (mine.kind === "win") addAnalysis(found);
+    mine.solution = found.forced_win;
+    const { result, line } = solution() ?? mine.solution;
     if (result === "win" && mine.kind === "defences") {
       mine.defences = await run(
         "defend",
@@ -61,14 +63,38 @@ export function questionTask() {
   return { key: `${mine.kind} ${mine.milliseconds} ${mine.key}`, start };
 }
 
+/** The answer, unless the live analysis has since proven more. */
+function solution() {
+  const [asked, live] = [current(), latestAnalysis()?.forced_win];
+  return asked?.kind === "win" && asked.solution && live && provesMore(live, asked.solution) ? live : asked?.solution;
+}
+
+/**
+ * The defences, less those that the live analysis has proven to lose.
+ * @returns {Defences | undefined}
+ */
+function standingDefences() {
+  const [defences, candidates] = [current()?.defences, latestAnalysis()?.candidates ?? []];
+  const losing = candidates.filter(({ mate }) => (mate ?? 0) < 0);
+  const isLost = losing.length > 0 && losing[0] === candidates[0];
+  const stands = (/** @type {Cell} */ cell) => !isLost && losing.every(({ line }) => line[0] !== cell);
+  return defences && { holding: defences.holding.filter(stands), undecided: defences.undecided.filter(stands) };
+}
+
+/** @param {Cell} cell */
+export function isRefuted(cell) {
+  const defences = current()?.defences;
+  return defences !== undefined && !defences.holding.includes(cell) && !defences.undecided.includes(cell);
+}
+
 /** @returns {Marker[] | null} */
 export function defenceMarkers() {
-  const defences = current()?.defences;
+  const defences = standingDefences();
   if (!defences) return null;
   /** @type {(cells: Cell[], look: Omit<Marker, "cell">) => Marker[]} */
   const mark = (cells, look) => cells.map((cell) => ({ cell, ...look }));
   return [
-    ...mark(defences.holding, { kind: "best", text: "✓", spoken: t("defends", "可以防住") }),
+    ...mark(defences.holding, { kind: "best", text: "✓", spoken: t("stops the threats", "可以挡住连续进攻") }),
     ...mark(defences.undecided, { kind: "poor", text: "?", spoken: t("not refuted", "尚未找到杀法") }),
   ];
 }
@@ -91,7 +117,13 @@ function defencesView({ holding, undecided }, isDone) {
     );
   const isLost = holding.length + undecided.length === 0;
   return [
-    group(t("These moves stop every forced win:", "以下着法可以防住一切杀棋："), holding),
+    group(
+      t(
+        "These moves leave no win by fours or threats, and no other win was found in the time:",
+        "以下着法之后对方没有 VCF 或 VCT，时限内也没有找到其他胜法：",
+      ),
+      holding,
+    ),
     isDone && group(t("No win was found against these in the time:", "以下着法在时限内没有找到杀法："), undecided),
     isDone &&
       h(
@@ -103,10 +135,10 @@ function defencesView({ holding, undecided }, isDone) {
 }
 
 export function questionsView() {
-  const asked = current();
+  const [asked, answer, defences] = [current(), solution(), standingDefences()];
   const choice = (/** @type {Kind} */ kind, /** @type {string} */ label) =>
     button(label, () => ask(kind), { pressed: asked?.kind === kind, disabled: !isOpen() });
-  const left = asked?.defences?.undecided.length;
+  const left = defences && defences.holding.length + defences.undecided.length;
   const progress = left ? t(`${left} moves left to check…`, `还有 ${left} 个点待验证…`) : t("Solving…", "正在算杀…");
   return [
     h(
@@ -119,8 +151,8 @@ export function questionsView() {
     h(
       "div",
       { class: "answer solver", role: "status", hidden: !asked },
-      asked?.solution && solutionView(asked.solution, asked.kind !== "win"),
-      asked?.defences && defencesView(asked.defences, asked.isDone),
+      answer && solutionView(answer, asked?.kind !== "win"),
+      defences && defencesView(defences, asked?.isDone),
       asked?.isDone && Boolean(left) && button(t("Look longer", "继续验证"), () => lookLonger(asked)),
       asked && !asked.isDone && h("p", { class: "note busy", "aria-hidden": true }, progress),
     ),

@@ -78,8 +78,8 @@ function task() {
       // The last move comes first, and a replaced worker starts there again.
       const hear = (/** @type {Verdict} */ move) =>
         (made.moves = [move, ...made.moves.filter(({ number }) => number > move.number)]);
-      const { annotated } = await run("review", { sgf: desk.line_sgf(), only_last: false, milliseconds }, signal, hear);
-      work.reviews = [{ ...made, annotated }, ...work.reviews].slice(0, KEPT_REVIEWS);
+      const review = await run("review", { sgf: desk.line_sgf(), only_last: false, milliseconds }, signal, hear);
+      work.reviews = [{ key, ...review }, ...work.reviews].slice(0, KEPT_REVIEWS);
       store();
     };
     return view.line_problem ? null : { key: `review ${work.id} ${key}`, start };
@@ -103,7 +103,8 @@ function stage() {
 }
 
 /** @param {Verdict} verdict */
-function judgement({ played, loss, mark, win_rate }) {
+function judgement({ played, loss, mark, win_rate, best }) {
+  if ((best.mate ?? 0) < 0) return t(`${played} loses, as every move does here.`, `${played} 会输，此局面已无法挽回。`);
   const [rate, cost] = [percent(win_rate), percent(loss)];
   if (mark) return t(`${played} is a mistake too: it gives away ${cost}.`, `${played} 也是失误，损失 ${cost}。`);
   if (loss >= CLOSE_ENOUGH)

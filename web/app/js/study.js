@@ -4,7 +4,7 @@ import { analysisMarkers, analysisTask, analysisView, switchAnalysis } from "#ap
 import { plainWords, sourceControls } from "#app/open.js";
 import { playFromHere } from "#app/play.js";
 import { endingText, isOpen, keep, place, playInTree, scene, stateText } from "#app/position.js";
-import { ask, defenceMarkers, questionTask, questionsView } from "#app/questions.js";
+import { ask, defenceMarkers, isRefuted, questionTask, questionsView } from "#app/questions.js";
 import { newBoard, ruleField, sizeFields } from "#app/terms.js";
 import { tell } from "#app/toast.js";
 import { changeVariation, moveList, nextMoves, treeMarkers } from "#app/tree.js";
@@ -135,7 +135,7 @@ export const study = {
   panel: () => [
     column(
       h("div", { class: "tools" }, tools()),
-      card(t("The engine", "引擎"), analysisView(), questionsView()),
+      card(t("The engine", "引擎"), analysisView(isRefuted), questionsView()),
       sourceCard(),
     ),
     column(treeCard(), aboutCard()),

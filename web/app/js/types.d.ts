@@ -99,6 +99,7 @@ type GameSummary = { names: [string, string]; moves: string[]; result: Ending | 
 
 interface Analysis {
   candidates: ScoredLine[];
+  forced_win: Solution;
   depth: number;
   nodes: number;
   is_proven: boolean;
@@ -145,9 +146,9 @@ interface Jobs {
     { acts: string[] },
   ];
   analyse: [Timed & { position: Diagram; lines: number }, Analysis, Analysis];
-  solve: [Timed & { position: Diagram; attacker: Colour }, never, Solution];
+  solve: [Timed & { position: Diagram; lines: number; attacker: Colour }, never, Analysis];
   defend: [Timed & { position: Diagram }, Defences, Defences];
-  review: [Timed & { sgf: string; only_last: boolean }, Verdict, { annotated: string }];
+  review: [Timed & { sgf: string; only_last: boolean }, Verdict, { moves: Verdict[]; annotated: string }];
   explain: [{ position: Diagram }, never, Lesson];
   bench: [{ nodes: number }, never, { signature: string; speed: number }];
 }

@@ -114,19 +114,33 @@ export function balance(rate) {
  * @param {Solution} solution
  * @param {boolean} isThreat Whether it was found as if the side to move had passed.
  */
-export function solutionView({ attacker, kind, result, line }, isThreat) {
-  const [who, how] = [colourName(attacker), kind.toUpperCase()];
-  const sentences = {
-    win: isThreat
+function solutionText({ attacker, kind, result, mate }, isThreat) {
+  const [who, how, plies] = [colourName(attacker), kind.toUpperCase(), Math.abs(mate ?? 0)];
+  if (result === "unknown")
+    return t(`A forced win for ${who} was neither found nor ruled out.`, `未能确定${who}是否有杀棋。`);
+  if (result === "win" && kind === "search")
+    return isThreat
+      ? t(`${who} threatens to win in ${plies}.`, `${who}威胁在 ${plies} 手内取胜。`)
+      : t(`${who} wins in ${plies}.`, `${who}可在 ${plies} 手内取胜。`);
+  if (result === "win")
+    return isThreat
       ? t(`${who} threatens to win by ${how}.`, `${who}威胁以 ${how} 取胜。`)
-      : t(`${who} wins by ${how}.`, `${who}有 ${how} 胜。`),
-    none: isThreat
+      : t(`${who} wins by ${how}.`, `${who}有 ${how} 胜。`);
+  if (mate !== null)
+    return isThreat
       ? t(`${who} threatens no forced win.`, `${who}没有杀棋威胁。`)
-      : t(`${who} has no forced win.`, `${who}没有杀棋。`),
-    unknown: t(
-      `Time ran out before a forced win for ${who} was found or ruled out.`,
-      `时间用完，未能确定${who}是否有杀棋。`,
-    ),
-  };
-  return h("div", { class: "answer" }, h("p", {}, sentences[result]), steps({ colour: attacker, cells: line }));
+      : t(`${who} loses in ${plies}, whatever it plays.`, `${who}无论怎么下，都会在 ${plies} 手内告负。`);
+  const doubt = t(" A win by quieter moves was neither found nor ruled out.", "其他胜法尚未找到，也未排除。");
+  return isThreat
+    ? t(`${who} threatens no win by fours or threats.`, `${who}没有 VCF 或 VCT 的威胁。`) + doubt
+    : t(`${who} has no win by fours or threats.`, `${who}没有 VCF 或 VCT。`) + doubt;
+}
+
+/**
+ * @param {Solution} solution
+ * @param {boolean} isThreat
+ */
+export function solutionView(solution, isThreat) {
+  const line = steps({ colour: solution.attacker, cells: solution.line });
+  return h("div", { class: "answer" }, h("p", {}, solutionText(solution, isThreat)), line);
 }

@@ -52,17 +52,23 @@ function analysis() {
 }
 
 mount(() => {
-  const { black, white, rule, width, height, opening, result, notes } = printed;
+  const { black, white, rule, width, height, opening, result, notes, unfinished } = printed;
   const names = [black || colourName("black"), white || colourName("white")];
   const facts = [ruleNames()[rule], `${width}×${height}`, opening && openingName(opening), result].filter(Boolean);
   document.title = names.join(" – ");
   const about = card(
     t("The game", "对局"),
     h("h2", { class: "names" }, h("span", {}, dot("black"), names[0]), h("span", {}, dot("white"), names[1])),
+    unfinished &&
+      h(
+        "p",
+        { role: "alert" },
+        t("Unfinished: this is what was known when it was interrupted.", "未完成：以下是中断时已有的结果。"),
+      ),
     [facts.join(" · "), ...notes].map((text) => h("p", { class: "note" }, text)),
   );
   const cards = printed.moves
-    ? reviewCards({ moves, first, last, at, go, goBefore: (number) => go(number - 1) }, { above: about })
+    ? reviewCards({ moves, first, last, at, go, goBefore: (number) => go(number - 1), isUnfinished: unfinished }, { above: about })
     : column(about, analysis());
   return [
     header(null),

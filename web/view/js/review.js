@@ -91,7 +91,7 @@ function verdict(move, { goBefore }) {
 }
 
 /** @param {ReviewView} review */
-function mistakes({ moves, first, last, at, go, onRetry }) {
+function mistakes({ moves, first, last, at, go, onRetry, isUnfinished }) {
   const marked = moves.filter(({ mark }) => mark);
   const row = (/** @type {Verdict} */ move) =>
     h(
@@ -106,7 +106,7 @@ function mistakes({ moves, first, last, at, go, onRetry }) {
       ),
       onRetry && button(t("Try again", "再试一次"), () => onRetry(move)),
     );
-  const isWhole = moves.length > 0 && moves[0]?.number === first + 1 && last > first;
+  const isWhole = !isUnfinished && moves.length > 0 && moves[0]?.number === first + 1 && last > first;
   const heading = t("Mistakes", "失误");
   const none = isWhole ? t("No turning point and no missed win.", "没有转折点，也没有漏杀。") : "…";
   return card(

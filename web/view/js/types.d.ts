@@ -75,8 +75,10 @@ interface ScoredLine {
 
 interface Solution {
   attacker: Colour;
-  kind: "vcf" | "vct";
+  kind: "vcf" | "vct" | "search";
   result: "win" | "none" | "unknown";
+  /** The plies of the win, or less than 0 those of a loss whatever the attacker plays. */
+  mate: number | null;
   line: Cell[];
 }
 
@@ -104,10 +106,12 @@ interface ReviewView {
   /** To the position that a move was played in. */
   goBefore: (number: number) => void;
   onRetry?: (move: Verdict) => void;
+  isUnfinished?: boolean;
 }
 
 /** What `guzhi analyse --json` prints for a game or a position. */
 interface Printed {
+  unfinished: boolean;
   rule: string;
   width: number;
   height: number;

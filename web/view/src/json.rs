@@ -2,9 +2,10 @@
 
 use guzhi::{
     engine::{Line, Score},
-    game::{Cell, Position},
+    game::{Cell, Colour, Outcome, Position},
+    solve::Kind,
 };
-use guzhi_study::ReviewedMove;
+use guzhi_study::{ForcedWin, GameResult, ReviewedMove};
 use serde::Serialize;
 
 /// A move that the engine weighed. All figures are from the mover's view.
@@ -21,13 +22,77 @@ pub struct ScoredLine {
 impl ScoredLine {
     pub fn new(line: &Line) -> Self {
         let score = line.score();
-        let mate = match score {
-            Score::Value(_) => None,
-            Score::Win(plies) => Some(plies.into()),
-            Score::Loss(plies) => Some(-i64::from(plies)),
-        };
         let (win_rate, line) = (rounded(score.win_rate(), 3), line.moves().iter().map(|cell| cell.pos()).collect());
-        Self { score: score.to_string(), value: score.number(), mate, win_rate, line }
+        Self { score: score.to_string(), value: score.number(), mate: mate(score), win_rate, line }
+    }
+}
+
+fn mate(score: Score) -> Option<i64> {
+    match score {
+        Score::Value(_) => None,
+        Score::Win(plies) => Some(plies.into()),
+        Score::Loss(plies) => Some(-i64::from(plies)),
+    }
+}
+
+/// What is proven about a win for the attacker, who is to move.
+#[derive(Serialize)]
+pub struct Solution {
+    attacker: String,
+    kind: &'static str,
+    result: &'static str,
+    /// As in a scored line.
+    mate: Option<i64>,
+    pub line: Vec<String>,
+}
+
+impl Solution {
+    pub fn new(attacker: Colour, forced_win: &ForcedWin) -> Self {
+        let (kind, result, mate, moves) = match *forced_win {
+            ForcedWin::Proven(kind, ref win) => (kind, "win", mate(win.score()), win.moves()),
+            ForcedWin::Lost(plies) => (Some(Kind::Vct), "none", mate(Score::Loss(plies)), &[][..]),
+            ForcedWin::RuledOut(kind) => (Some(kind), "none", None, &[][..]),
+            ForcedWin::Unknown(kind) => (Some(kind), "unknown", None, &[][..]),
+        };
+        let kind = match kind {
+            Some(Kind::Vcf) => "vcf",
+            Some(Kind::Vct) => "vct",
+            None => "search",
+        };
+        Self { attacker: attacker.to_string(), kind, result, mate, line: moves.iter().map(|cell| cell.pos()).collect() }
+    }
+}
+
+/// How a game ended: on the board, or as its record says.
+#[derive(Serialize)]
+pub struct Ending {
+    /// None in a draw.
+    winner: Option<String>,
+    /// None if the record does not say.
+    way: Option<&'static str>,
+}
+
+impl From<Outcome> for Ending {
+    fn from(outcome: Outcome) -> Self {
+        let way = match outcome {
+            Outcome::Five(_) => "five",
+            Outcome::Foul => "foul",
+            Outcome::Full => "full",
+        };
+        Self { winner: outcome.winner().map(|colour| colour.to_string()), way: Some(way) }
+    }
+}
+
+impl From<GameResult> for Ending {
+    fn from(result: GameResult) -> Self {
+        let (winner, way) = match result {
+            GameResult::Win(winner) => (Some(winner), None),
+            GameResult::WinByResignation(winner) => (Some(winner), Some("resignation")),
+            GameResult::WinOnTime(winner) => (Some(winner), Some("time")),
+            GameResult::WinByForfeit(winner) => (Some(winner), Some("forfeit")),
+            _ => (None, None),
+        };
+        Self { winner: winner.map(|colour| colour.to_string()), way }
     }
 }
 
@@ -67,7 +132,7 @@ impl Prior {
 
 /// One move of a review. The win rates are the mover's.
 #[derive(Serialize)]
-pub struct Verdict {
+pub struct MoveVerdict {
     pub number: usize,
     colour: String,
     played: String,
@@ -84,7 +149,7 @@ pub struct Verdict {
     pub policy: Option<Vec<Prior>>,
 }
 
-impl Verdict {
+impl MoveVerdict {
     pub fn new(ReviewedMove { number, ply, is_dealt, win_rate, loss, best, mark, .. }: &ReviewedMove) -> Self {
         Self {
             number: *number,

@@ -5,5 +5,5 @@
 mod json;
 mod page;
 
-pub use json::{Prior, ScoredLine, Stone, Verdict};
-pub use page::{Page, report};
+pub use json::{Ending, MoveVerdict, Prior, ScoredLine, Solution, Stone};
+pub use page::{Page, is_report, report};

@@ -23,6 +23,8 @@ const SHARED_MODULES: [(&str, &str); 10] = modules!(
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'wasm-unsafe-eval' data:; worker-src blob:; \
     style-src 'unsafe-inline'; img-src data:; connect-src data:";
 
+const REPORT_TITLE: &str = "Guzhi review";
+
 pub struct Page<'a> {
     pub title: &'a str,
     /// Each with the name that others import it by. The shared ones are always there.
@@ -65,9 +67,14 @@ fn data_url(media_type: &str, bytes: &[u8]) -> String {
     format!("data:{media_type};base64,{}", STANDARD.encode(bytes))
 }
 
+/// Whether a file that starts with these bytes was written by [`report`].
+pub fn is_report(start: &[u8]) -> bool {
+    String::from_utf8_lossy(start).contains(&format!("<title>{REPORT_TITLE}</title>"))
+}
+
 /// The page for what `guzhi analyse --json` prints.
 pub fn report(json: &str) -> String {
     // With no `<` in the data, no name or comment can end the element that holds it.
     let data = &[("report", &*json.replace('<', "\\u003c"))];
-    Page { title: "Guzhi review", modules: &modules!("report.js"), entry: "#view/report.js", style: "", data }.html()
+    Page { title: REPORT_TITLE, modules: &modules!("report.js"), entry: "#view/report.js", style: "", data }.html()
 }

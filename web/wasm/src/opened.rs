@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use guzhi_study::{Branch, Collection, Encoding, Hints};
+use guzhi_view::Ending;
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, result_json};
+use crate::desk::Desk;
 
 pub struct Opened(Collection);
 
@@ -29,7 +30,7 @@ impl Opened {
             Ok(record) => {
                 let moves: Vec<String> =
                     Branch::main(&record).plies().iter().map(|ply| ply.played.to_string()).collect();
-                json!({ "names": record.names, "moves": moves, "result": record.result.map(result_json) })
+                json!({ "names": record.names, "moves": moves, "result": record.result.map(Ending::from) })
             }
             Err(error) => json!({ "error": error.to_string() }),
         }

@@ -5,12 +5,11 @@ use std::time::Duration;
 use anyhow::Result;
 use guzhi::{
     bench,
-    engine::{Engine, Limits, Options, Report, Request, Score, Stop},
+    engine::{Engine, Limits, Options, Score, Stop},
     game::{Colour, Opening, Position},
-    solve::{Kind, Verdict as Proof, solve},
 };
-use guzhi_study::{Branch, Collection, Defences, Hints, Review, ReviewedMove, write_sgf};
-use guzhi_view::{ScoredLine, Verdict};
+use guzhi_study::{Branch, Collection, Defences, Hints, Question, Review, ReviewedMove, Verdict, write_sgf};
+use guzhi_view::{MoveVerdict, ScoredLine, Solution};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use web_time::Instant;
@@ -40,8 +39,10 @@ enum Job {
         lines: usize,
         milliseconds: u64,
     },
+    /// An analysis for `attacker` that asks the solver too.
     Solve {
         position: Diagram,
+        lines: usize,
         attacker: Word<Colour>,
         milliseconds: u64,
     },
@@ -79,17 +80,19 @@ impl Thinker {
                 turn(engine, &position.position()?, opening.as_deref(), &within(milliseconds))?
             }
             Job::Analyse { position, lines, milliseconds } => {
-                let (engine, request) = (self.engine_with(Options::default()), Request::lines(lines));
-                let mut tell = |report: &Report| progress(analysis(report));
-                analysis(&engine.analyse(&position.position()?, &within(milliseconds), &request, &mut tell)?)
+                let question = Question { lines, search: within(milliseconds), ..Question::default() };
+                analyse(self.engine_with(Options::default()), &position.position()?, &question, progress)?
             }
-            Job::Solve { position, attacker, milliseconds } => {
+            Job::Solve { position, lines, attacker, milliseconds } => {
                 let mut position = position.position()?;
                 position.set_to_move(attacker.0);
-                solution(&position, within(milliseconds))
+                let mut question = Question { lines, ..Question::solving(Duration::from_millis(milliseconds)) };
+                question.solver = question.solver.map(|limits| limits.with_nodes(MOST_SOLVER_NODES));
+                analyse(self.engine_with(Options::default()), &position, &question, &mut |_| ())?
             }
             Job::Defend { position, milliseconds } => {
-                defend(&position.position()?, Duration::from_millis(milliseconds), progress)
+                let engine = self.engine_with(Options::default());
+                defend(engine, &position.position()?, Duration::from_millis(milliseconds), progress)?
             }
             Job::Review { sgf, only_last, milliseconds } => {
                 review(self.engine_with(Options::default()), &sgf, only_last, &within(milliseconds), progress)?
@@ -124,49 +127,44 @@ fn turn(engine: &mut Engine, position: &Position, opening: Option<&str>, limits:
     Ok(json!({ "acts": acts }))
 }
 
-fn analysis(report: &Report) -> Value {
-    json!({
-        "candidates": report.lines.iter().map(ScoredLine::new).collect::<Vec<_>>(),
-        "depth": report.depth,
-        "nodes": report.nodes,
-        "is_proven": report.lines.iter().all(|line| !matches!(line.score(), Score::Value(_))),
-    })
-}
-
-/// As `guzhi solve --json` prints it.
-fn solution(position: &Position, limits: Limits) -> Value {
-    let (result, kind, line) = match solve(position, Kind::Vct, &limits.with_nodes(MOST_SOLVER_NODES)) {
-        Proof::Win(kind, line) => ("win", kind, line),
-        Proof::None => ("none", Kind::Vct, Vec::new()),
-        Proof::Unknown => ("unknown", Kind::Vct, Vec::new()),
+fn analyse(engine: &mut Engine, position: &Position, question: &Question, progress: Progress) -> Result<Value> {
+    let told = |verdict: &Verdict| {
+        json!({
+            "candidates": verdict.lines.iter().map(ScoredLine::new).collect::<Vec<_>>(),
+            "forced_win": Solution::new(position.to_move(), &verdict.forced_win),
+            "depth": verdict.depth,
+            "nodes": verdict.nodes,
+            "is_proven": verdict.lines.iter().all(|line| !matches!(line.score(), Score::Value(_))),
+        })
     };
-    let kind = if kind == Kind::Vcf { "vcf" } else { "vct" };
-    json!({ "attacker": position.to_move().to_string(), "kind": kind, "result": result, "line": names(line) })
+    Ok(told(&Verdict::new(position, engine, question, &mut |verdict| progress(told(verdict)))?))
 }
 
 /// Most moves lose at once, so each round gives the rest four times the nodes.
-fn defend(position: &Position, time: Duration, progress: Progress) -> Value {
+fn defend(engine: &mut Engine, position: &Position, time: Duration, progress: Progress) -> Result<Value> {
     const FIRST_NODES: u64 = 500;
     const BETWEEN_NEWS: Duration = Duration::from_millis(100);
     let told = |defences: &Defences| json!({ "holding": names(defences.holding.clone()), "undecided": names(defences.undecided.clone()) });
     let (start, stop, mut defences) = (Instant::now(), Stop::default(), Defences::new(position));
     let (mut nodes, mut next_news) = (FIRST_NODES, BETWEEN_NEWS);
-    while !defences.undecided.is_empty() && !stop.is_set() && nodes <= MOST_SOLVER_NODES {
+    let mut watch = |defences: &Defences| match start.elapsed() {
+        elapsed if elapsed >= time => stop.set(),
+        elapsed if elapsed >= next_news => {
+            next_news = elapsed + BETWEEN_NEWS;
+            progress(told(defences));
+        }
+        _ => {}
+    };
+    while !stop.is_set() && nodes <= MOST_SOLVER_NODES {
         let limits = Limits::nodes(nodes).with_time(time / 4).with_stop(stop.clone());
-        defences.narrow(&limits, &mut |defences| match start.elapsed() {
-            elapsed if elapsed >= time => stop.set(),
-            elapsed if elapsed >= next_news => {
-                next_news = elapsed + BETWEEN_NEWS;
-                progress(told(defences));
-            }
-            _ => {}
-        });
+        defences.narrow(&limits, &mut watch);
+        defences.search(engine, &limits, &mut watch)?;
         nodes *= 4;
     }
-    told(&defences)
+    Ok(told(&defences))
 }
 
-/// The verdicts go out as progress, the last move first. The result is the annotated record.
+/// The verdicts go out as progress, the last move first. The result has their final form, and the annotated record.
 fn review(engine: &mut Engine, sgf: &str, only_last: bool, limits: &Limits, progress: Progress) -> Result<Value> {
     let record = Collection::open(sgf.as_bytes(), &Hints::default())?.record(0)?;
     let mut branch = Branch::main(&record);
@@ -176,11 +174,13 @@ fn review(engine: &mut Engine, sgf: &str, only_last: bool, limits: &Limits, prog
     if only_last {
         branch.set_dealt(0);
     }
-    let mut tell = |reviewed: &ReviewedMove| {
-        let mut verdict = Verdict::new(reviewed);
+    let told = |reviewed: &ReviewedMove| {
+        let mut verdict = MoveVerdict::new(reviewed);
         verdict.number -= set_up;
-        progress(json!(verdict));
+        json!(verdict)
     };
-    let review = Review::after(skipped, &branch, record.rule.unwrap_or_default(), engine, limits, &mut tell)?;
-    Ok(json!({ "annotated": write_sgf(&review.annotate(&record)) }))
+    let rule = record.rule.unwrap_or_default();
+    let review = Review::after(skipped, &branch, rule, engine, limits, &mut |reviewed| progress(told(reviewed)))?;
+    let moves: Vec<Value> = review.moves.iter().map(told).collect();
+    Ok(json!({ "moves": moves, "annotated": write_sgf(&review.annotate(&record)) }))
 }

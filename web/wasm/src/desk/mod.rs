@@ -14,7 +14,6 @@ use guzhi::game::{Outcome, Position, Rule, Size};
 use guzhi_study::{Branch, Error, Move, NodeId, Record};
 
 use self::game::Game;
-pub(crate) use self::view::result_json;
 
 pub struct Desk {
     record: Record,

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
-use guzhi::game::{Act, Cell, Colour, Content, Opening, Outcome, Position, RenjuOpening, Rule, Size, Step, Zone};
-use guzhi_study::{Branch, GameResult, NodeId};
+use guzhi::game::{Act, Cell, Colour, Content, Opening, Position, RenjuOpening, Rule, Size, Step, Zone};
+use guzhi_study::{Branch, NodeId};
+use guzhi_view::Ending;
 use serde_json::{Value, json};
 
 use super::{Desk, game::Game};
@@ -30,7 +31,7 @@ impl Desk {
         let next = record.children(self.cursor()).take(MOST_CHILDREN).enumerate();
         json!({
             "position": Diagram::json(&position),
-            "outcome": outcome.map(outcome_json),
+            "outcome": outcome.map(Ending::from),
             "problem": problem,
             "line_problem": self.position_at(self.leaf()).err().map(|error| error.to_string()),
             "fouls": names(fouls),
@@ -44,7 +45,7 @@ impl Desk {
             "next": next.map(|(index, child)| self.choice_json(index, child)).collect::<Vec<_>>(),
             "names": record.names,
             "facts": facts.map(|(_, value)| value).chain([&record.remark]).filter(|text| !text.is_empty()).collect::<Vec<_>>(),
-            "result": record.result.map(result_json),
+            "result": record.result.map(Ending::from),
             "notes": record.notes,
             "is_rule_assumed": self.is_rule_assumed,
             "is_empty": self.is_empty(),
@@ -113,7 +114,7 @@ impl Desk {
             "opponent": game.opponent,
             "is_humans_turn": game.is_humans_turn(&position),
             "is_at_tip": game.tip == self.cursor(),
-            "result": outcome.map(outcome_json).or(game.result(None).map(result_json)),
+            "result": outcome.map(Ending::from).or(game.result(None).map(Ending::from)),
             "can_undo": game.has_resigned || self.undone(game).is_some(),
             "opening": game.opening.as_ref().map(|opening| opening_json(opening, game)),
         }))
@@ -152,24 +153,4 @@ fn step_json(step: Step, opening: &Opening) -> Value {
         Step::Offer => json!({ "kind": "offer", "declared": opening.declared() }),
         Step::Keep => json!({ "kind": "keep" }),
     }
-}
-
-fn outcome_json(outcome: Outcome) -> Value {
-    let way = match outcome {
-        Outcome::Five(_) => "five",
-        Outcome::Foul => "foul",
-        Outcome::Full => "full",
-    };
-    json!({ "winner": outcome.winner().map(|colour| colour.to_string()), "way": way })
-}
-
-pub fn result_json(result: GameResult) -> Value {
-    let (winner, way) = match result {
-        GameResult::Win(winner) => (Some(winner), None),
-        GameResult::WinByResignation(winner) => (Some(winner), Some("resignation")),
-        GameResult::WinOnTime(winner) => (Some(winner), Some("time")),
-        GameResult::WinByForfeit(winner) => (Some(winner), Some("forfeit")),
-        _ => (None, None),
-    };
-    json!({ "winner": winner.map(|colour| colour.to_string()), "way": way })
 }
