@@ -38,7 +38,7 @@ fn the_match_clock_runs_out_over_several_moves() {
     assert_eq!(column(&summary["forfeits"], "cause"), json!(["time"]));
     let sgf = arena.read("games/game-0000.sgf");
     assert!(sgf.contains("RE[B+T]GC[white forfeits (time)") && sgf.contains("the match clock"), "{sgf}");
-    assert!(arena.read("games/game-0000.psq").ends_with("\r\n15\r\n"));
+    assert!(arena.read("games/game-0000.psq").contains("\r\nslow\r\n15\r\nguzhi-psq 2 "));
 }
 
 #[test]
