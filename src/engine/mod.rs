@@ -226,7 +226,7 @@ impl Engine {
             threads: memory::threads(&options),
             lines: request.lines.max(1),
             banned,
-            // Likings would put the lines out of order.
+            // Noise would put the lines out of order.
             noise: if request.lines > 1 { Noise::default() } else { options.noise(position) },
             known_win_plies: promise.and_then(|promise| promise.plies_in(position)),
             last_ply: last_stone.map_or(i32::MAX, |last| (last - position.filled().len()) as i32),

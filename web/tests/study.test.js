@@ -39,7 +39,7 @@ scenario("moves form a tree with comments", async (me) => {
   assert.equal(await me.page.getByLabel("Comment").inputValue(), "The indirect opening");
   assert.match(
     String(await me.save(/^SGF/)),
-    /;B\[hh\]\n\(;W\[ig\]C\[The indirect opening\]\n;B\[\]\)\n\(;W\[hg\]\n;B\[jf\]\)\)\n$/,
+    /;B\[hh\]\n\(;W\[ig\]C\[The indirect opening\]\n;B\[tt\]\)\n\(;W\[hg\]\n;B\[jf\]\)\)\n$/,
   );
 });
 
@@ -48,7 +48,7 @@ scenario("a puzzle is set up, and the solver gives the win, the threat and every
   await me.press("Black");
   await me.click("h8 i8 j8 c3");
   await me.press("White");
-  await me.click("a1 g7 g9");
+  await me.click("i9 h7 j9");
   await me.press("Erase");
   await me.click("c3");
   await me.press("Forced win");
@@ -63,18 +63,18 @@ scenario("a puzzle is set up, and the solver gives the win, the threat and every
   await me.press("Defences");
   await me.sees("Every other move loses by force.");
   const left = [...(await me.cells("stops the threats")), ...(await me.cells("not refuted"))];
-  assert.match(left.sort().join(), /^g8(,k8)?$/);
+  assert.deepEqual(left.sort(), ["g8", "k8"]);
   await me.touch(me.page.locator(".solver [role=group]").getByRole("button", { name: "g8" }));
-  await me.marks("White", "a1 g7 g8 g9");
+  await me.marks("White", "i9 h7 j9 g8");
 });
 
 scenario(
   "a win that only the search proves is a forced win too, and no move is said to stop it",
   async (me) => {
-    await me.read("h8 h9 j10 g8");
+    await me.read("h10 j7 h7 i8 g7 i6 f8 g9 h9");
     await me.press("Forced win");
-    await me.sees(/^Black wins in \d+\.$/);
-    await me.read("h8 h9 j10 g8 i10");
+    await me.sees(/^White wins in \d+\.$/);
+    await me.read("h10 j7 h7 i8 g7 i6 f8 g9 h9 h8");
     await me.press("Defences");
     await me.sees("There is no defence.");
     await me.marks("stops the threats", "");

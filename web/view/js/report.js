@@ -68,7 +68,10 @@ mount(() => {
     [facts.join(" · "), ...notes].map((text) => h("p", { class: "note" }, text)),
   );
   const cards = printed.moves
-    ? reviewCards({ moves, first, last, at, go, goBefore: (number) => go(number - 1), isUnfinished: unfinished }, { above: about })
+    ? reviewCards(
+        { moves, first, last, at, go, goBefore: (number) => go(number - 1), isUnfinished: unfinished },
+        { above: about },
+      )
     : column(about, analysis());
   return [
     header(null),
