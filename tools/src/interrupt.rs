@@ -8,14 +8,14 @@ use std::{
     },
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use guzhi::engine::Stop;
 
 static STOP: LazyLock<Stop> = LazyLock::new(Stop::default);
 static IS_WAITING: AtomicBool = AtomicBool::new(false);
 
 pub fn catch() -> Result<()> {
-    Ok(ctrlc::set_handler(raise)?)
+    ctrlc::set_handler(raise).context("the system refused a thread to watch for Ctrl-C; memory may have run out")
 }
 
 /// Stops all work as Ctrl-C does.
