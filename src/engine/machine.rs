@@ -29,7 +29,11 @@ impl Machine {
 fn memory_bytes() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
-    system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
+    match system.total_memory() {
+        // As in a sandbox without /proc, where asking for a container's limit would panic.
+        0 => 0,
+        bytes => system.cgroup_limits().map_or(bytes, |limits| limits.total_memory),
+    }
 }
 
 #[cfg(target_family = "wasm")]
