@@ -11,7 +11,7 @@ pub struct Clock {
     pub turn: Option<Duration>,
     /// What is left for the whole game.
     pub left: Option<Duration>,
-    /// What the game began with, if that is known. It sizes the reserve for a stall.
+    /// What the game began with, if that is known. A longer match can afford to keep more back.
     pub whole_match: Duration,
     /// Added after each move.
     pub increment: Duration,
@@ -34,6 +34,10 @@ impl Clock {
     /// Kept back from the game's clock for one stall of the machine: a twentieth of the match, within these bounds.
     const GAME_MARGIN: Duration = Duration::from_millis(60);
     const MOST_GAME_MARGIN: Duration = Duration::from_secs(1);
+    /// The last of the spare time is spread evenly: this much for each move to come.
+    const ENDGAME_MOVE: Duration = Duration::from_millis(10);
+    /// A match this short would reach that while the game is still open, so only a sixth of any more time counts.
+    const SHORT_MATCH: Duration = Duration::from_secs(12);
     /// When the margins have eaten the clock, a move still gets one part in this many for each move left, and some more.
     const SCRAPS_A_MOVE: u32 = 8;
     const SPARE_SCRAPS: u32 = 40;
@@ -50,14 +54,17 @@ impl Clock {
         let Some(left) = self.left else { return (whole_turn, turn) };
         let moves = empty_cells.div_ceil(2).max(1) as u32;
         let spare = left.saturating_sub(self.reserve(moves));
+        // A busy machine overruns short moves, which shows too late to keep time back for it. An even share absorbs that.
+        let endgame = (Self::ENDGAME_MOVE * moves).min(self.whole_match.saturating_sub(Self::SHORT_MATCH) / 6);
+        let most = (spare.saturating_sub(endgame) / 2).max(spare / moves.max(2));
         // The horizon does not shrink as the board fills: little is left to find then.
         let share = (spare / params.clock_moves_ahead.max(20) as u32)
             .saturating_mul(10)
             .saturating_add(self.increment / 4 * 3)
-            .min(spare / 2);
+            .min(most);
         // Even a thin search is far better than none.
         let scrap = left / (Self::SCRAPS_A_MOVE * moves + Self::SPARE_SCRAPS);
-        let deadline = (share / 100).saturating_mul(params.clock_most.max(100) as u32).min(spare / 2).max(scrap);
+        let deadline = (share / 100).saturating_mul(params.clock_most.max(100) as u32).min(most).max(scrap);
         (share.max(scrap).min(whole_turn), deadline.min(turn))
     }
 

@@ -15,13 +15,15 @@ struct Game {
     clocks: Clocks,
     left: Duration,
     empty_cells: usize,
+    /// How far a move runs past its deadline.
+    overrun: Duration,
 }
 
 impl Game {
     fn new(side: usize, (turn, whole): (u32, u32)) -> Self {
         let mut clocks = Clocks { turn: Some(turn * MS), ..Clocks::default() };
         clocks.set_match(Some(whole * MS));
-        Self { clocks, left: whole * MS, empty_cells: side * side }
+        Self { clocks, left: whole * MS, empty_cells: side * side, overrun: MS }
     }
 
     fn allot(&mut self) -> (Duration, Duration) {
@@ -37,10 +39,10 @@ impl Game {
         !self.left.is_zero()
     }
 
-    /// Every move runs a millisecond past its deadline. Returns what is left.
+    /// Every move runs past its deadline. Returns what is left.
     fn fill_board(mut self, stalled_move: usize, surcharge: impl Fn(usize) -> Duration) -> Result<Duration, String> {
         for number in 0..self.empty_cells.div_ceil(2) {
-            let time = self.allot().1 + MS;
+            let time = self.allot().1 + self.overrun;
             let (stall, tolerance) = if number == stalled_move { (STALL, TOLERANCE) } else { Default::default() };
             let is_late = time + surcharge(number) + stall > self.clocks.turn.unwrap() + tolerance;
             if !self.play(time, surcharge(number) + stall) || is_late {
@@ -78,6 +80,17 @@ fn a_surcharge_may_be_uneven_or_begin_after_the_opening() {
     for side in [15, 20, 26] {
         let left = surcharges.map(|surcharge| least_left(side, GOMOCUP_CLOCKS[0], |number| surcharge(number) * MS));
         assert!(left.iter().all(Result::is_ok), "{side}x{side}: {left:?}");
+    }
+}
+
+#[test]
+fn a_busy_machine_may_overrun_every_move() {
+    for side in [15, 20, 26] {
+        for clock in GOMOCUP_CLOCKS {
+            let game = Game { overrun: 5 * MS, ..Game::new(side, clock) };
+            let left = game.fill_board(side * side * 9 / 20, |_| Duration::ZERO);
+            assert!(left.is_ok(), "{side}x{side} on {clock:?}: {left:?}");
+        }
     }
 }
 
