@@ -1,14 +1,16 @@
-//! The sums of rows for every cell, block and line, brought up to date only when they are read.
+//! The accumulator: the sums of embeddings for every cell, block and line. It is updated lazily, when it is read.
 
 use super::{
-    Network,
-    grid::{
-        self, ARM, BAND, BLOCK_OF, BLOCK_STRIDE, BLOCKS, CELL_OF, CELLS, CROSSINGS, LINE_MARGIN, NO_CELL, Place,
-        SQUARE, STAR,
+    embedding::Embedding,
+    features::{
+        patterns::{NEIGHBOURS, NO_PATTERN, PatternIndex, REACH},
+        pools::{self, BLOCK_SIDE},
     },
-    kernels::{Kernels, Lanes, Listener, Signals, Vector},
-    layout::{self, BLOCK_SIDE},
-    window::{NO_ROW, REACH, RowIndex},
+    grid::{
+        self, BAND, BLOCK_OF, BLOCK_STRIDE, BLOCKS, CELL_OF, CELLS, CROSSINGS, LINE_MARGIN, NEIGHBOURHOOD, NO_CELL,
+        Place, SQUARE,
+    },
+    simd::{CellView, Channels, Kernels, Lanes, LineChannels},
 };
 use crate::{
     prefetch::prefetch,
@@ -18,20 +20,20 @@ use crate::{
 /// Room for the band around any line that a byte can number.
 const LINES: usize = 256 + BAND;
 /// The cells that one stone changes.
-const CHANGED: usize = 4 * ARM + 1;
+const CHANGED: usize = 4 * NEIGHBOURS + 1;
 
 #[derive(Clone, Copy)]
 #[repr(align(16))]
 struct Cell {
-    rows: [u16; 4],
-    /// Where the sum of those rows is.
+    patterns: [u16; 4],
+    /// Where the sum of their embeddings is.
     sum: u32,
     /// The numbers of its four lines.
     lines: [u8; 4],
 }
 
 impl Cell {
-    const WALL: Self = Self { rows: [NO_ROW as u16; 4], sum: 0, lines: [0; 4] };
+    const WALL: Self = Self { patterns: [NO_PATTERN as u16; 4], sum: 0, lines: [0; 4] };
 }
 
 /// All that one stone overwrote.
@@ -39,46 +41,46 @@ struct Frame {
     stones_key: u64,
     point: Point,
     centre: Cell,
-    arms: [[Cell; ARM]; 4],
-    blocks: [[Vector; 3]; 3],
+    neighbours: [[Cell; NEIGHBOURS]; 4],
+    blocks: [[Channels; 3]; 3],
     /// In each direction the lines that were crossed, then its own.
-    bands: [[Signals; CROSSINGS + 1]; 4],
+    bands: [[LineChannels; CROSSINGS + 1]; 4],
 }
 
 /// The cells on the four lines through one point.
 #[derive(Clone, Copy)]
-pub struct Star<'a> {
-    cells: &'a [Cell; STAR],
-    sums: &'a [Vector],
+pub struct Neighbourhood<'a> {
+    cells: &'a [Cell; NEIGHBOURHOOD],
+    sums: &'a [Channels],
 }
 
-impl<'a> Star<'a> {
+impl<'a> Neighbourhood<'a> {
     /// Negatives included.
     #[inline(always)]
-    pub fn cell(self, direction: usize, arm: usize) -> &'a Vector {
-        &self.sums[self.cells[CELL_OF[direction][arm]].sum as usize]
+    pub fn cell(self, direction: usize, neighbour: usize) -> &'a Channels {
+        &self.sums[self.cells[CELL_OF[direction][neighbour]].sum as usize]
     }
 }
 
 pub struct Accumulator {
     cells: Box<[Cell; CELLS]>,
     /// Negatives included. A stone writes new sums after the old, so taking it back copies none.
-    sums: Vec<Vector>,
+    sums: Vec<Channels>,
     /// The sums that were there from the start.
     base_sums: usize,
     /// The sums of the cells' positive parts.
-    blocks: Box<[Vector; BLOCKS]>,
+    blocks: Box<[Channels; BLOCKS]>,
     block_counts: (usize, usize),
-    regions: Vec<Vector>,
-    /// The sums of the cells' signals, after a margin.
-    lines: Box<[Signals; LINES]>,
+    regions: Vec<Channels>,
+    /// The sums of the cells' line channels, after a margin.
+    lines: Box<[LineChannels; LINES]>,
     line_count: usize,
     /// The stones that were there from the start, and cannot be taken back.
     base: usize,
     /// Only the first `applied` are in use. The rest are kept to be written over.
     frames: Vec<Frame>,
     applied: usize,
-    index: &'static RowIndex,
+    index: &'static PatternIndex,
 }
 
 fn filled<T: Clone, const N: usize>(item: T) -> Box<[T; N]> {
@@ -86,42 +88,43 @@ fn filled<T: Clone, const N: usize>(item: T) -> Box<[T; N]> {
 }
 
 impl Accumulator {
-    pub fn new(network: &Network, board: &Board) -> Self {
+    pub fn new(embedding: &Embedding, board: &Board) -> Self {
         const USUAL_PLIES: usize = 32;
         let size = board.size();
-        let (across, down) = layout::blocks(size);
+        let (across, down) = pools::blocks(size);
         let mut accumulator = Self {
             cells: filled(Cell::WALL),
             sums: Vec::with_capacity(1 + size.area() + USUAL_PLIES * CHANGED),
             base_sums: 1 + size.area(),
-            blocks: filled(Vector::ZERO),
+            blocks: filled(Channels::ZERO),
             block_counts: (across, down),
-            regions: vec![Vector::ZERO; (across - 1) * (down - 1)],
-            lines: filled(Signals::ZERO),
-            line_count: layout::line_count(size),
+            regions: vec![Channels::ZERO; (across - 1) * (down - 1)],
+            lines: filled(LineChannels::ZERO),
+            line_count: pools::line_count(size),
             base: board.history().len(),
             frames: Vec::with_capacity(USUAL_PLIES),
             applied: 0,
-            index: RowIndex::get(),
+            index: PatternIndex::get(),
         };
-        accumulator.sums.push(Vector::ZERO);
+        accumulator.sums.push(Channels::ZERO);
         for point in size.cells().map(Point::from) {
-            let rows = board.lines_around(point).map(|line| accumulator.index.row(line, 0) as u16);
-            let sum =
-                rows.iter().fold(Vector::ZERO, |sum, &row| sum.zip(&network.row(row).channels(), i16::wrapping_add));
-            let (place, lines) = (Place::of(point), layout::lines_through(point, size));
+            let patterns = board.lines_around(point).map(|line| accumulator.index.number(line, 0) as u16);
+            let sum = patterns.iter().fold(Channels::ZERO, |sum, &pattern| {
+                sum.zip(&embedding[usize::from(pattern)].channels(), i16::wrapping_add)
+            });
+            let (place, lines) = (Place::of(point), pools::lines_through(point, size));
             accumulator.cells[place.cell()] =
-                Cell { rows, sum: accumulator.sums.len() as u32, lines: lines.map(|line| line as u8) };
+                Cell { patterns, sum: accumulator.sums.len() as u32, lines: lines.map(|line| line as u8) };
             accumulator.sums.push(sum);
-            let signals = pass_on(&Vector::ZERO, &sum, &mut accumulator.blocks[place.block()]);
-            lines.iter().for_each(|line| send(&mut accumulator.lines[LINE_MARGIN + line], &signals));
+            let changes = update_block(&Channels::ZERO, &sum, &mut accumulator.blocks[place.block()]);
+            lines.iter().for_each(|line| add_to_line(&mut accumulator.lines[LINE_MARGIN + line], &changes));
         }
         accumulator
     }
 
     /// Catches up with the moves played and taken back on `board`.
     #[inline(always)]
-    pub fn follow(&mut self, kernels: impl Kernels, network: &Network, board: &Board) {
+    pub fn follow(&mut self, kernels: impl Kernels, embedding: &Embedding, board: &Board) {
         let history = &board.history()[self.base..];
         while self.applied > 0
             && history
@@ -131,77 +134,77 @@ impl Accumulator {
             self.take_back(kernels);
         }
         for placement in &history[self.applied..] {
-            self.apply(kernels, network, placement);
+            self.apply(kernels, embedding, placement);
         }
     }
 
     #[inline(always)]
-    fn apply(&mut self, kernels: impl Kernels, network: &Network, placement: &Placement) {
+    fn apply(&mut self, kernels: impl Kernels, embedding: &Embedding, placement: &Placement) {
         if self.applied == self.frames.len() {
             self.grow();
         }
         // All lookups come first, so that their cache misses overlap.
-        let (mut centre_rows, mut arm_rows) = ([0; 4], [[0; ARM]; 4]);
+        let (mut centre_patterns, mut neighbour_patterns) = ([0; 4], [[0; NEIGHBOURS]; 4]);
         for direction in 0..4 {
             let line = placement.lines[direction] | stone_code(placement.colour) << CENTRE_SHIFT;
             for steps in -REACH..REACH + 1 {
-                let row = self.index.row(line, steps) as u16;
-                prefetch(network.rows.as_ptr().wrapping_add(row.into()));
+                let pattern = self.index.number(line, steps) as u16;
+                prefetch(embedding.as_ptr().wrapping_add(pattern.into()));
                 match steps {
-                    0 => centre_rows[direction] = row,
-                    _ => arm_rows[direction][grid::arm(steps)] = row,
+                    0 => centre_patterns[direction] = pattern,
+                    _ => neighbour_patterns[direction][grid::neighbour(steps)] = pattern,
                 }
             }
         }
 
         let (place, first_sum) = (Place::of(placement.point), self.base_sums + self.applied * CHANGED);
-        let (frame, cells) = (&mut self.frames[self.applied], place.star(&mut self.cells));
-        let (blocks, lines, rows) = (place.square(&mut self.blocks), &mut *self.lines, &*network.rows);
-        let bands = cells[STAR / 2].lines;
+        let (frame, cells) = (&mut self.frames[self.applied], place.neighbourhood(&mut self.cells));
+        let (blocks, lines) = (place.square(&mut self.blocks), &mut *self.lines);
+        let bands = cells[NEIGHBOURHOOD / 2].lines;
         (frame.stones_key, frame.point) = (placement.stones_key, placement.point);
         for row in 0..3 {
             copy(kernels, &mut frame.blocks[row], &blocks[row * BLOCK_STRIDE..]);
         }
 
         let (old_sums, new_sums) = self.sums.split_at_mut(first_sum);
-        let new_sums: &mut [Vector; CHANGED] = new_sums.first_chunk_mut().expect("there are sums for each frame");
+        let new_sums: &mut [Channels; CHANGED] = new_sums.first_chunk_mut().expect("there are sums for each frame");
         let block_of = &BLOCK_OF[place.1 % BLOCK_SIDE][place.0 % BLOCK_SIDE];
-        let mut signals = [[Signals::ZERO; ARM]; 4];
-        for number in 0..4 * ARM {
-            let (cell, direction) = (&mut cells[CELL_OF.as_flattened()[number]], number / ARM);
-            let (old, row) = (old_sums[cell.sum as usize], arm_rows.as_flattened()[number]);
-            let change = rows[usize::from(row)]
+        let mut changes = [[LineChannels::ZERO; NEIGHBOURS]; 4];
+        for number in 0..4 * NEIGHBOURS {
+            let (cell, direction) = (&mut cells[CELL_OF.as_flattened()[number]], number / NEIGHBOURS);
+            let (old, pattern) = (old_sums[cell.sum as usize], neighbour_patterns.as_flattened()[number]);
+            let change = embedding[usize::from(pattern)]
                 .channels()
-                .zip(&rows[usize::from(cell.rows[direction])].channels(), i16::wrapping_sub);
+                .zip(&embedding[usize::from(cell.patterns[direction])].channels(), i16::wrapping_sub);
             let new = old.zip(&change, i16::wrapping_add);
-            signals.as_flattened_mut()[number] = pass_on(&old, &new, &mut blocks[block_of.as_flattened()[number]]);
-            (frame.arms.as_flattened_mut()[number], new_sums[number]) = (*cell, new);
-            (cell.rows[direction], cell.sum) = (row, (first_sum + number) as u32);
+            changes.as_flattened_mut()[number] = update_block(&old, &new, &mut blocks[block_of.as_flattened()[number]]);
+            (frame.neighbours.as_flattened_mut()[number], new_sums[number]) = (*cell, new);
+            (cell.patterns[direction], cell.sum) = (pattern, (first_sum + number) as u32);
         }
-        let mut new = Vector::ZERO;
-        for row in centre_rows {
-            new = new.zip(&network.row(row).channels(), i16::wrapping_add);
+        let mut new = Channels::ZERO;
+        for pattern in centre_patterns {
+            new = new.zip(&embedding[usize::from(pattern)].channels(), i16::wrapping_add);
         }
-        let centre = Cell { rows: centre_rows, sum: (first_sum + CHANGED - 1) as u32, lines: bands };
-        (frame.centre, new_sums[CHANGED - 1]) = (std::mem::replace(&mut cells[STAR / 2], centre), new);
-        let centre = pass_on(&old_sums[frame.centre.sum as usize], &new, &mut blocks[SQUARE / 2]);
-        spread::<0>(kernels, &signals, &centre, band(lines, bands[0]), &mut frame.bands[0]);
-        spread::<1>(kernels, &signals, &centre, band(lines, bands[1]), &mut frame.bands[1]);
-        spread::<2>(kernels, &signals, &centre, band(lines, bands[2]), &mut frame.bands[2]);
-        spread::<3>(kernels, &signals, &centre, band(lines, bands[3]), &mut frame.bands[3]);
+        let centre = Cell { patterns: centre_patterns, sum: (first_sum + CHANGED - 1) as u32, lines: bands };
+        (frame.centre, new_sums[CHANGED - 1]) = (std::mem::replace(&mut cells[NEIGHBOURHOOD / 2], centre), new);
+        let centre = update_block(&old_sums[frame.centre.sum as usize], &new, &mut blocks[SQUARE / 2]);
+        update_lines::<0>(kernels, &changes, &centre, band(lines, bands[0]), &mut frame.bands[0]);
+        update_lines::<1>(kernels, &changes, &centre, band(lines, bands[1]), &mut frame.bands[1]);
+        update_lines::<2>(kernels, &changes, &centre, band(lines, bands[2]), &mut frame.bands[2]);
+        update_lines::<3>(kernels, &changes, &centre, band(lines, bands[3]), &mut frame.bands[3]);
         self.applied += 1;
     }
 
     #[cold]
     fn grow(&mut self) {
-        self.sums.extend([Vector::ZERO; CHANGED]);
+        self.sums.extend([Channels::ZERO; CHANGED]);
         self.frames.push(Frame {
             stones_key: 0,
             point: Point::NONE,
             centre: Cell::WALL,
-            arms: [[Cell::WALL; ARM]; 4],
-            blocks: [[Vector::ZERO; 3]; 3],
-            bands: [[Signals::ZERO; CROSSINGS + 1]; 4],
+            neighbours: [[Cell::WALL; NEIGHBOURS]; 4],
+            blocks: [[Channels::ZERO; 3]; 3],
+            bands: [[LineChannels::ZERO; CROSSINGS + 1]; 4],
         });
     }
 
@@ -210,9 +213,9 @@ impl Accumulator {
         self.applied -= 1;
         let frame = &self.frames[self.applied];
         let place = Place::of(frame.point);
-        let (cells, blocks) = (place.star(&mut self.cells), place.square(&mut self.blocks));
-        cells[STAR / 2] = frame.centre;
-        for (&cell, saved) in CELL_OF.as_flattened().iter().zip(frame.arms.as_flattened()) {
+        let (cells, blocks) = (place.neighbourhood(&mut self.cells), place.square(&mut self.blocks));
+        cells[NEIGHBOURHOOD / 2] = frame.centre;
+        for (&cell, saved) in CELL_OF.as_flattened().iter().zip(frame.neighbours.as_flattened()) {
             cells[cell] = *saved;
         }
         for row in 0..3 {
@@ -226,13 +229,13 @@ impl Accumulator {
         restore::<0>(kernels, band(lines, bands[0]), &frame.bands[0]);
     }
 
-    /// What a move on a cell is ranked by.
+    /// All that a cell's features are computed from.
     #[inline(always)]
-    pub fn listener<'a>(&'a self, network: &'a Network, point: Point) -> Listener<'a> {
+    pub fn view<'a>(&'a self, embedding: &'a Embedding, point: Point) -> CellView<'a> {
         let cell = &self.cells[Place::of(point).cell()];
-        let gates = |direction: usize| network.row(cell.rows[direction]).gates();
+        let gates = |direction: usize| embedding[usize::from(cell.patterns[direction])].gates();
         let line = |direction: usize| &self.lines[LINE_MARGIN + usize::from(cell.lines[direction])];
-        Listener {
+        CellView {
             cell: &self.sums[cell.sum as usize],
             gates: [gates(0), gates(1), gates(2), gates(3)],
             lines: [line(0), line(1), line(2), line(3)],
@@ -240,26 +243,26 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    pub fn star(&self, point: Point) -> Star<'_> {
-        let cells = self.cells[Place::of(point).cell() - STAR / 2..].first_chunk().expect("the grid has a margin");
-        Star { cells, sums: &self.sums }
-    }
-
-    /// Those of a cell's four windows.
-    #[inline(always)]
-    pub fn rows(&self, point: Point) -> [u16; 4] {
-        self.cells[Place::of(point).cell()].rows
+    pub fn neighbourhood(&self, point: Point) -> Neighbourhood<'_> {
+        let cells =
+            self.cells[Place::of(point).cell() - NEIGHBOURHOOD / 2..].first_chunk().expect("the grid has a margin");
+        Neighbourhood { cells, sums: &self.sums }
     }
 
     #[inline(always)]
-    pub fn lines(&self) -> &[Signals] {
+    pub fn patterns(&self, point: Point) -> [u16; 4] {
+        self.cells[Place::of(point).cell()].patterns
+    }
+
+    #[inline(always)]
+    pub fn lines(&self) -> &[LineChannels] {
         &self.lines[LINE_MARGIN..][..self.line_count]
     }
 
     /// The sum of all cells, and that of each square of four blocks. Their 256 signed bytes cannot overflow.
     #[inline(always)]
-    pub fn pool(&mut self) -> (Vector, &[Vector]) {
-        let ((across, down), mut total) = (self.block_counts, Vector::ZERO);
+    pub fn pool(&mut self) -> (Channels, &[Channels]) {
+        let ((across, down), mut total) = (self.block_counts, Channels::ZERO);
         let row = |y: usize| &self.blocks[(y + 1) * BLOCK_STRIDE + 1..][..across];
         for (y, regions) in (1..down).zip(self.regions.chunks_exact_mut(across - 1)) {
             let (above, below) = (row(y - 1), row(y));
@@ -287,16 +290,16 @@ fn copy<const N: usize>(kernels: impl Kernels, to: &mut [Lanes<N>], from: &[Lane
     }
 }
 
-/// Takes a cell's change into its block, and returns the change in its signals.
+/// Takes a cell's change into its block, and returns the change in its line channels.
 #[inline(always)]
-fn pass_on(old: &Vector, new: &Vector, block: &mut Vector) -> Signals {
+fn update_block(old: &Channels, new: &Channels, block: &mut Channels) -> LineChannels {
     let gain = new.zip(old, |new, old| new.max(0).wrapping_sub(old.max(0)));
     *block = block.zip(&gain, i16::wrapping_add);
-    gain.signals()
+    gain.line_channels()
 }
 
 #[inline(always)]
-fn band(lines: &mut [Signals; LINES], middle: u8) -> &mut [Signals; BAND] {
+fn band(lines: &mut [LineChannels; LINES], middle: u8) -> &mut [LineChannels; BAND] {
     lines[middle.into()..].first_chunk_mut().expect("the lines have a margin")
 }
 
@@ -311,26 +314,26 @@ macro_rules! each_crossing {
     )*}};
 }
 
-/// Takes the changes in the signals of a stone's cells into the lines of one direction.
+/// Takes the changes in the line channels of a stone's cells into the lines of one direction.
 #[inline(always)]
-fn spread<const DIRECTION: usize>(
+fn update_lines<const DIRECTION: usize>(
     kernels: impl Kernels,
-    arms: &[[Signals; ARM]; 4],
-    centre: &Signals,
-    band: &mut [Signals; BAND],
-    saved: &mut [Signals; CROSSINGS + 1],
+    neighbours: &[[LineChannels; NEIGHBOURS]; 4],
+    centre: &LineChannels,
+    band: &mut [LineChannels; BAND],
+    saved: &mut [LineChannels; CROSSINGS + 1],
 ) {
     let mut line = band[LINE_MARGIN];
     kernels.copy(&mut saved[CROSSINGS], &line);
-    send(&mut line, centre);
-    arms[DIRECTION].iter().for_each(|signals| send(&mut line, signals));
+    add_to_line(&mut line, centre);
+    neighbours[DIRECTION].iter().for_each(|changes| add_to_line(&mut line, changes));
     kernels.copy(&mut band[LINE_MARGIN], &line);
     each_crossing!(DIRECTION, |number, place, cells| {
         let mut line = band[place];
         kernels.copy(&mut saved[number], &line);
         for cell in cells {
             if cell != NO_CELL {
-                send(&mut line, &arms.as_flattened()[cell]);
+                add_to_line(&mut line, &neighbours.as_flattened()[cell]);
             }
         }
         kernels.copy(&mut band[place], &line);
@@ -340,14 +343,14 @@ fn spread<const DIRECTION: usize>(
 #[inline(always)]
 fn restore<const DIRECTION: usize>(
     kernels: impl Kernels,
-    band: &mut [Signals; BAND],
-    saved: &[Signals; CROSSINGS + 1],
+    band: &mut [LineChannels; BAND],
+    saved: &[LineChannels; CROSSINGS + 1],
 ) {
     kernels.copy(&mut band[LINE_MARGIN], &saved[CROSSINGS]);
     each_crossing!(DIRECTION, |number, place, _| { kernels.copy(&mut band[place], &saved[number]) });
 }
 
 #[inline(always)]
-fn send(line: &mut Signals, signals: &Signals) {
-    *line = line.zip(signals, i16::wrapping_add);
+fn add_to_line(line: &mut LineChannels, changes: &LineChannels) {
+    *line = line.zip(changes, i16::wrapping_add);
 }

@@ -1,13 +1,16 @@
 //! The network applied to a board as a search moves around on it.
 
 use super::{
-    Estimate, Network, POLICY_SCALE, Simd,
     accumulator::Accumulator,
-    finalists::{Finalists, Scene},
-    hot::{HotCell, HotCells},
-    kernels::{Kernels, dot, with_kernels},
-    layout::{CELL_ONE, LAST_STONE, LAYER_ONE, TRUNK, WEIGHT_ONE, offset, threat_state},
-    policies::PolicyCache,
+    estimate::Estimate,
+    features::moves::board_states,
+    network::Network,
+    policy::Activations,
+    policy_cache::PolicyCache,
+    rerank::RerankBuffers,
+    simd::{Kernels, Simd, with_kernels},
+    spec::TRUNK,
+    threat_graph::ThreatGraph,
 };
 use crate::{
     random::mix,
@@ -44,14 +47,14 @@ pub struct Evaluator<'a> {
     simd: Simd,
     /// The trunk's last output and the key of its position: the policy often follows the value.
     trunk: ([i16; TRUNK], Option<u64>),
-    /// Those of the same position.
-    hot: HotCells,
-    /// What being hot adds to each move's policy. It is all zeros between rankings.
-    heat: [i32; POINTS],
+    /// That of the same position.
+    graph: ThreatGraph,
+    /// What being a threat node adds to each move's policy. It is all zeros between rankings.
+    node_terms: [i32; POINTS],
     /// The moves being ranked, and their policies. They are kept to spare clearing them.
     points: [Point; POINTS],
     policies: [i32; POINTS],
-    finalists: Finalists,
+    rerank_buffers: RerankBuffers,
     cache: PolicyCache,
 }
 
@@ -59,14 +62,14 @@ impl<'a> Evaluator<'a> {
     pub fn new(network: &'a Network, board: &Board, simd: Simd) -> Self {
         Self {
             network,
-            accumulator: Accumulator::new(network, board),
+            accumulator: Accumulator::new(&network.embedding, board),
             simd,
             trunk: ([0; TRUNK], None),
-            hot: HotCells::default(),
-            heat: [0; POINTS],
+            graph: ThreatGraph::default(),
+            node_terms: [0; POINTS],
             points: [Point::NONE; POINTS],
             policies: [0; POINTS],
-            finalists: Finalists::new(),
+            rerank_buffers: RerankBuffers::default(),
             cache: PolicyCache::new(),
         }
     }
@@ -79,9 +82,12 @@ impl<'a> Evaluator<'a> {
     /// The value, and how sure it is.
     pub fn estimate(&mut self, board: &Board) -> Estimate {
         with_kernels!(self.simd, |kernels| {
-            self.refresh(kernels, board);
-            let head = &self.network.heads[board.to_move() as usize];
-            Estimate { value: head.value(kernels, &self.trunk.0), uncertainty: head.uncertainty(&self.trunk.0) }
+            let (us, embedding, states) = (board.to_move(), &*self.network.embedding, board_states(board));
+            let dense = &self.network.dense[us as usize];
+            self.accumulator.follow(kernels, embedding, board);
+            let nodes = self.graph.refresh(kernels, &dense.graph, (&self.accumulator, embedding), board, states);
+            self.trunk = (dense.trunk.apply(kernels, &mut self.accumulator, &nodes, states), Some(Self::key(board)));
+            dense.value.estimate(kernels, &self.trunk.0)
         })
     }
 
@@ -95,9 +101,6 @@ impl<'a> Evaluator<'a> {
                     self.estimate(board);
                 }
                 self.find_policies(kernels, board, count);
-                if !board.is_threatened() {
-                    self.judge_finalists(kernels, board, count);
-                }
                 self.cache.store(key, &self.policies[..count]);
             }
             ranked.resize(count, Ranked(0));
@@ -116,52 +119,19 @@ impl<'a> Evaluator<'a> {
     /// Those of the first `count` points. The trunk must be this position's.
     #[inline(always)]
     fn find_policies(&mut self, kernels: impl Kernels, board: &Board, count: usize) {
-        let (us, recent) = (board.to_move(), [board.recent(0), board.recent(1)]);
-        let head = &self.network.heads[us as usize];
-        let weights = head.policy_weights(kernels, &self.trunk.0);
-        for (kind, weights) in head.hot_policy_weights(kernels, &self.trunk.0).iter().enumerate() {
-            for HotCell { point, outputs, .. } in self.hot.of_kind(kind) {
-                self.heat[point.index()] = self.heat[point.index()].wrapping_add(dot(&outputs.0, weights));
-            }
+        let (dense, is_reranked) = (&self.network.dense[board.to_move() as usize], !board.is_threatened());
+        if is_reranked {
+            self.graph.send_outputs();
         }
+        let Self { network, accumulator, graph, trunk: (trunk, _), points, policies, .. } = self;
+        let activations = Activations { board, embedding: &network.embedding, accumulator, graph, trunk };
         // The last four are filled up with any cell of the board.
-        let (points, policies) = (&mut self.points, &mut self.policies[..count.next_multiple_of(4)]);
-        let filler = points[0];
+        let (filler, padded) = (points[0], &mut policies[..count.next_multiple_of(4)]);
         points[count..][..3].fill(filler);
-        for (four, points) in policies.as_chunks_mut::<4>().0.iter_mut().zip(points.as_chunks::<4>().0) {
-            let dots = kernels.dots(
-                &weights,
-                #[inline(always)]
-                |index| self.accumulator.listener(self.network, points[index]),
-            );
-            for ((slot, dot), &point) in four.iter_mut().zip(dots).zip(points) {
-                let policy = (dot.wrapping_add(self.heat[point.index()])
-                    >> (CELL_ONE * LAYER_ONE / WEIGHT_ONE).ilog2())
-                    + i32::from(head.threat_bonuses[0][usize::from(board.threats(us, point).bits())])
-                    + i32::from(head.threat_bonuses[1][usize::from(board.threats(!us, point).bits())])
-                    + i32::from(head.offset_bonuses[0][offset(point, recent[0])])
-                    + i32::from(head.offset_bonuses[1][offset(point, recent[1])]);
-                *slot = policy >> (WEIGHT_ONE / POLICY_SCALE).ilog2();
-            }
+        dense.policy.apply(kernels, &activations, points, padded, &mut self.node_terms);
+        if is_reranked {
+            let inputs = (&activations, &*dense.graph.edges);
+            dense.reranker.apply(kernels, inputs, points, &mut policies[..count], &mut self.rerank_buffers);
         }
-        (0..LAST_STONE).flat_map(|kind| self.hot.of_kind(kind)).for_each(|cell| self.heat[cell.point.index()] = 0);
-    }
-
-    #[inline(always)]
-    fn judge_finalists(&mut self, kernels: impl Kernels, board: &Board, count: usize) {
-        self.hot.voice_outputs();
-        let Self { network, accumulator, hot, trunk: (trunk, _), .. } = self;
-        let scene = Scene { board, network, accumulator, hot, trunk };
-        self.finalists.judge(kernels, &scene, &self.points, &mut self.policies[..count]);
-    }
-
-    #[inline(always)]
-    fn refresh(&mut self, kernels: impl Kernels, board: &Board) {
-        let us = board.to_move();
-        self.accumulator.follow(kernels, self.network, board);
-        let states = [threat_state(board.classes(us)), threat_state(board.classes(!us))];
-        let hot = self.hot.refresh(kernels, self.network, &self.accumulator, board, states);
-        let trunk = self.network.heads[us as usize].trunk(kernels, &mut self.accumulator, &hot, states);
-        self.trunk = (trunk, Some(Self::key(board)));
     }
 }

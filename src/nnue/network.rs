@@ -3,42 +3,42 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{
-    Side, Weights,
-    head::Head,
-    hot::LinkWeights,
-    kernels::{Gates, Lanes},
-    layout::{self, CHANNELS, ROW},
-    window::{self, ROWS},
+    embedding::{self, Embedding},
+    messages::EdgeWeights,
+    policy::PolicyHead,
+    rerank::Reranker,
+    side::{Side, SideWeights},
+    threat_graph::GraphWeights,
+    value::{Trunk, ValueHead},
+    weights::Weights,
 };
 use crate::game::{Colour, Rule};
 
-/// One window's numbers, black's before white's, on a cache line of their own.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(super) struct Row([i8; ROW]);
+/// The layers that are used on one colour's turn.
+pub(super) struct DenseLayers {
+    pub graph: GraphWeights,
+    pub trunk: Trunk,
+    pub value: ValueHead,
+    pub policy: PolicyHead,
+    pub reranker: Reranker,
+}
 
-impl Row {
-    #[inline(always)]
-    pub fn channels(&self) -> Lanes<CHANNELS> {
-        let mut channels = Lanes::ZERO;
-        for channel in 0..CHANNELS {
-            channels.0[channel] = self.0[channel].into();
+impl DenseLayers {
+    fn new(weights: &SideWeights, mover: Colour, edges: Arc<EdgeWeights>) -> Self {
+        Self {
+            graph: GraphWeights::new(weights, mover, edges),
+            trunk: Trunk::new(weights, mover),
+            value: ValueHead::new(weights),
+            policy: PolicyHead::new(weights, mover),
+            reranker: Reranker::new(weights, mover),
         }
-        channels
-    }
-
-    #[inline(always)]
-    pub fn gates(&self) -> &Gates {
-        self.0.last_chunk().expect("the gates come last")
     }
 }
 
 pub struct Network {
-    /// The last row is the zeros of a wall.
-    pub(super) rows: Box<[Row; ROWS + 1]>,
-    pub(super) heads: [Head; 2],
-    /// Black's, and white's only if they differ, as they take much of the cache.
-    links: (Box<LinkWeights>, Option<Box<LinkWeights>>),
+    pub(super) embedding: Box<Embedding>,
+    /// Black's and white's.
+    pub(super) dense: [DenseLayers; 2],
 }
 
 impl Network {
@@ -47,28 +47,18 @@ impl Network {
         NETWORKS[Side::of(rule, Colour::Black) as usize].get_or_init(|| Self::new(Weights::embedded(), rule)).clone()
     }
 
-    #[inline(always)]
-    pub(super) fn row(&self, number: u16) -> &Row {
-        &self.rows[usize::from(number)]
-    }
-
-    #[inline(always)]
-    pub(super) fn links(&self, mover: Colour) -> &LinkWeights {
-        self.links.1.as_ref().filter(|_| mover == Colour::White).unwrap_or(&self.links.0)
-    }
-
     pub fn new(weights: Weights, rule: Rule) -> Arc<Self> {
         let sides = Side::both(rule);
-        let [black_views, white_views] = sides.map(|side| weights.rows(side));
-        let [black, white] = sides.map(|side| weights.head(side));
-        let mut rows = vec![Row([0; ROW]); ROWS + 1];
-        for ((row, swapped), black_view) in rows.iter_mut().zip(window::swapped_rows()).zip(black_views.iter()) {
-            row.0 = layout::row_of_views([black_view, &white_views[swapped]]);
-        }
+        let both = sides.map(|side| weights.side(side));
+        // The colours share these where they can, as they take much of the cache.
+        let black_edges = EdgeWeights::new(&both[0]);
+        let white_edges = if sides[0] == sides[1] { Arc::clone(&black_edges) } else { EdgeWeights::new(&both[1]) };
         Arc::new(Self {
-            rows: rows.try_into().ok().expect("the length was given above"),
-            heads: [Head::new(&black, Colour::Black), Head::new(&white, Colour::White)],
-            links: (LinkWeights::new(&black), (black != white).then(|| LinkWeights::new(&white))),
+            embedding: embedding::table(&both),
+            dense: [
+                DenseLayers::new(&both[0], Colour::Black, black_edges),
+                DenseLayers::new(&both[1], Colour::White, white_edges),
+            ],
         })
     }
 }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     game::{Position, Rule, Size, samples},
-    nnue::{Estimate, Evaluator, Network, Simd, Uncertainty, Weights, layout},
+    nnue::{Estimate, Evaluator, Network, Simd, Uncertainty, Weights, features::nodes::THREAT_KINDS, spec},
     threats::{Board, Point},
 };
 
@@ -100,7 +100,12 @@ fn minimax(board: &mut Board, evaluator: &mut Evaluator, plies: i32) -> i32 {
 fn network_without_history(rule: Rule) -> Arc<Network> {
     let file = Weights::file(|side| {
         let mut weights = Weights::embedded().side(side);
-        weights.head[layout::HOT_LAYERS[layout::LAST_STONE].weights.start..layout::STONE_TRUNK_WEIGHTS.end].fill(0);
+        for tensor in [spec::NODE_WEIGHT.spec(), spec::NODE_BIAS.spec(), spec::NODE_STATE_BIAS.spec()] {
+            let mut numbers = weights.numbers(tensor);
+            numbers[THREAT_KINDS * tensor.size() / tensor.shape[0]..].fill(0);
+            weights.set(tensor, &numbers);
+        }
+        weights.set(spec::TRUNK_STONE_WEIGHT.spec(), &vec![0; spec::TRUNK_STONE_WEIGHT.spec().size()]);
         weights
     });
     Network::new(Weights::new(&file).unwrap(), rule)

@@ -1,17 +1,23 @@
 //! Makes Guzhi's weights from its own games. See `docs/training.md`.
 
-mod archive;
 mod calibrate;
+mod data;
 mod files;
 mod fit;
 mod gate;
+mod init;
 mod leagues;
 mod learn;
+mod loss;
+mod model;
 mod openings;
+mod ops;
+mod optim;
+mod parameters;
 mod params_file;
 mod player;
 mod playout;
-mod record;
+mod quantise;
 mod seed;
 mod selfplay;
 mod settings;

@@ -7,7 +7,7 @@ use guzhi::{
     threats::Board,
 };
 
-use crate::{player::Player, record::Step};
+use crate::{data::record::Step, player::Player};
 
 /// A game this long is adjudicated a draw.
 const MAX_STONES: usize = 150;

@@ -12,11 +12,11 @@ use guzhi::{
 use guzhi_support::{journal::Journal, progress, shard::Shard};
 
 use crate::{
+    data::record::{self, Game},
     files,
     leagues::Leagues,
     player::{Networks, Player},
     playout,
-    record::{self, Game},
     settings::GameSettings,
     spsa::SpsaArgs,
     time_control::{TimeControl, TimeControlArgs},
@@ -87,5 +87,5 @@ pub fn game(
     let opening = settings.openings.draw(&empty, network, judging_nodes, random);
     let players = params.each_ref().map(|params| Player::new(network, params, time_control));
     let (steps, winner) = playout::play(&opening, players, settings.playout, random);
-    Game { number, opening, steps, winner }
+    Game { number, opening, steps, winner, soft_targets: Default::default() }
 }

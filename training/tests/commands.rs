@@ -6,7 +6,7 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use guzhi::nnue::{Side, Weights, layout};
+use guzhi::nnue::{Side, Weights, spec};
 
 fn command(folder: &Path, line: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_guzhi-train"));
@@ -55,11 +55,12 @@ fn games_whose_header_names_no_weights_resume() {
 }
 
 #[test]
-fn a_fit_starts_with_the_line_that_the_first_release_printed() {
+fn a_fit_reads_games_of_both_versions() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("x.games"), include_str!("selfplay-1.games")).unwrap();
-    let output = run(folder.path(), "fit x.games --out x.bin --epochs 1").unwrap();
-    assert!(output.starts_with("1 games, 34 moves; 25 positions held out\nstart: value loss "), "{output}");
+    fs::write(folder.path().join("y.games"), include_str!("selfplay-2.games")).unwrap();
+    let output = run(folder.path(), "fit x.games y.games --out x.bin --epochs 1").unwrap();
+    assert!(output.starts_with("2 games, 36 moves; 2 games held out\nstart: value loss "), "{output}");
 }
 
 #[test]
@@ -69,10 +70,10 @@ fn a_fit_learns_the_policy_only_if_that_has_a_share() {
     let learns = |flags: &str| {
         run(folder.path(), &format!("fit x.games --out x.bin --rate 0.5 {flags}")).unwrap();
         let file = fs::read(folder.path().join("x.bin")).unwrap();
-        let heads =
-            [Weights::embedded(), Weights::new(&file).unwrap()].map(|weights| Side::ALL.map(|side| weights.head(side)));
-        [layout::VALUE_WEIGHTS, layout::THREAT_BONUSES]
-            .map(|part| heads[0].iter().zip(&heads[1]).any(|(old, new)| old[part.clone()] != new[part.clone()]))
+        let (old, new) = (Weights::embedded(), Weights::new(&file).unwrap());
+        [spec::VALUE_SKIP_WEIGHT.spec(), spec::THREAT_BIAS.spec()].map(|tensor| {
+            Side::ALL.into_iter().any(|side| old.side(side).numbers(tensor) != new.side(side).numbers(tensor))
+        })
     };
     assert_eq!([learns("--policy-share 0"), learns("--policy-share 0.06")], [[true, false], [true, true]]);
 }
@@ -87,7 +88,7 @@ fn one_league_can_be_played_and_fitted_alone() {
         run(folder.path(), &format!("fit x.games --out x.bin --epochs 1 {flags}")).unwrap();
         let file = fs::read(folder.path().join("x.bin")).unwrap();
         let (old, new) = (Weights::embedded(), Weights::new(&file).unwrap());
-        Side::ALL.map(|side| old.head(side) != new.head(side) || old.rows(side) != new.rows(side))
+        Side::ALL.map(|side| old.side(side) != new.side(side))
     };
     assert_eq!(changed("--rate 0.5 --rule renju"), [false, false, false, true, true]);
     assert_eq!(changed("--rate 0.5"), [true; 5]);
@@ -112,8 +113,8 @@ fn a_slip_of_the_hand_costs_no_file() {
     let (folder, games) = (tempfile::tempdir().unwrap(), include_str!("selfplay-1.games"));
     fs::write(folder.path().join("x.games"), games).unwrap();
     for (line, cause) in [
-        ("fit x.games --out x.games", "not a weights file"),
-        ("seed x.games", "not a weights file"),
+        ("fit x.games --out x.games --force", "input"),
+        ("seed x.games", "--force"),
         ("fit x.games --out x.bin --from x.games", "not a Guzhi weights file"),
         ("fit x.games --out nowhere/x.bin", "nowhere"),
         ("fit x.games --out x.bin --rule renju", "no game of renju"),

@@ -1,21 +1,12 @@
 //! Fits the network to self-play games: the value to scores and results, the policy to moves.
 
-mod cells;
-mod checkpoint;
-mod course;
-mod finalists;
-mod hot;
-mod learner;
-mod maths;
-mod model;
-mod pass;
-mod report;
-mod sample;
-mod soap;
+mod recipe;
 #[cfg(test)]
 mod tests;
+mod training_loop;
+mod worker;
 
-use std::path::PathBuf;
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -24,14 +15,13 @@ use guzhi::{
     nnue::{Side, Weights},
     random::Random,
 };
-use guzhi_support::terminal;
+use guzhi_support::{output::Outputs, terminal};
 
 pub use self::{
-    checkpoint::Checkpoint,
-    course::{Course, Recipe, share},
-    learner::Learner,
+    recipe::{Recipe, share},
+    training_loop::{TrainingLoop, start_threads},
 };
-use crate::{archive::Archive, files};
+use crate::{data::archive::Archive, files, optim::Optimiser};
 
 #[derive(Parser)]
 pub struct Args {
@@ -41,6 +31,9 @@ pub struct Args {
     /// The weights file to write, after each epoch
     #[arg(long)]
     out: PathBuf,
+    /// Replace --out even if it is not a weights file
+    #[arg(long)]
+    force: bool,
     /// The weights to start from [default: embedded]
     #[arg(long)]
     from: Option<PathBuf>,
@@ -52,48 +45,43 @@ pub struct Args {
     /// Resume after this many epochs, from the weights that --out holds
     #[arg(long, default_value_t = 0, value_name = "EPOCHS")]
     resume: usize,
+    /// [default: one for each core]
+    #[arg(long)]
+    threads: Option<NonZeroUsize>,
     #[command(flatten)]
     recipe: Recipe,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    files::ensure_room_for_weights(&args.out)?;
+    let inputs = args.games.iter().chain(args.from.iter().filter(|_| args.resume == 0));
+    let mut out =
+        Outputs::new(inputs, args.force).add_replacing(&args.out, |start| start.starts_with(Weights::MAGIC))?;
+    ensure!(!out.is_stream(), "{}: the weights are written after each epoch, so name a file", args.out.display());
     let start = files::weights(if args.resume > 0 { Some(&args.out) } else { args.from.as_deref() })?;
-    let mut archive = Archive::default();
-    for path in &args.games {
-        let is_unfinished = archive.scan(path)?;
-        ensure!(archive.has_header(path), "{}: it has no header line that ends in LF or CRLF", path.display());
-        if is_unfinished {
-            eprintln!("note: {}: the last line has no line end, so it is left out as unfinished", path.display());
-        }
-    }
-    let course = Course::new(&archive, archive.places(), &args.recipe)?;
+    let start = Weights::new(&start)?;
+    let archive = Archive::of_files(&args.games)?;
+    let training = TrainingLoop::new(&archive, archive.places(), &args.recipe)?;
     if let Some(rule) = args.rule {
-        ensure!(
-            course.games.iter().any(|place| Side::both(place.rule) == Side::both(rule)),
-            "there is no game of {rule} to learn from"
-        );
+        let has_games = training.games.iter().any(|place| Side::both(place.rule) == Side::both(rule));
+        ensure!(has_games, "there is no game of {rule} to learn from");
     }
-    let (games, moves) = (course.games.len(), course.games.iter().map(|place| u64::from(place.steps)).sum::<u64>());
-    terminal::print(&format!("{games} games, {moves} moves; {} positions held out", course.held_out_positions()?))?;
-    terminal::print(&format!("start: {}", course.examine(Weights::new(&start)?)?))?;
+    start_threads(args.threads)?;
+    let (games, moves) = (training.games.len(), training.games.iter().map(|place| u64::from(place.steps)).sum::<u64>());
+    terminal::print(&format!("{games} games, {moves} moves; {} games held out", training.held_out.len()))?;
+    terminal::print(&format!("start: {}", training.examine(start)?))?;
 
-    let mut learner = Learner::new(Weights::new(&start)?);
+    let mut optimiser = Optimiser::new(start);
     for epoch in args.resume..args.epochs {
         let part = epoch as f32 / args.epochs as f32..(epoch + 1) as f32 / args.epochs as f32;
-        let mut random = Random::new(args.recipe.seed << 16 | epoch as u64);
-        course.teach(&mut learner, course.games.len() as u64, part, &mut random)?;
-        let mut file = learner.export();
+        training.train(&mut optimiser, games as u64, part, &mut Random::new(args.recipe.seed << 16 | epoch as u64))?;
+        let mut file = optimiser.export()?;
         if let Some(rule) = args.rule {
-            file = grafted(Weights::new(&start)?, Weights::new(&file)?, rule);
+            let new = Weights::new(&file)?;
+            file =
+                Weights::file(|side| if Side::both(rule).contains(&side) { new.side(side) } else { start.side(side) });
         }
-        files::replace(&args.out, &file)?;
-        terminal::print(&format!("epoch {}: {}", epoch + 1, course.examine(Weights::new(&file)?)?))?;
+        out.write(&file)?;
+        terminal::print(&format!("epoch {}: {}", epoch + 1, training.examine(Weights::new(&file)?)?))?;
     }
     Ok(())
-}
-
-/// The file of the `old` weights, with the `new` ones for one rule.
-fn grafted(old: Weights, new: Weights, rule: Rule) -> Vec<u8> {
-    Weights::file(|side| if Side::both(rule).contains(&side) { new.side(side) } else { old.side(side) })
 }

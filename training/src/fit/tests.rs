@@ -1,299 +1,287 @@
-use std::ops::Range;
+//! The model, the loss and the optimiser together.
 
+use std::{fs, path::Path};
+
+use bumpalo::Bump;
 use guzhi::{
     game::{Position, Rule, Size},
     nnue::{
-        Estimate, Evaluator, Network, POLICY_SCALE, Side, Simd, Uncertainty, VALUE_SCALE,
-        layout::{self, CHANNELS, HEAD_LENGTH, ROW, SIGNALS},
-        window::ROWS,
+        Estimate, Evaluator, Network, POLICY_SCALE, Side, SideWeights, Simd, Uncertainty, VALUE_SCALE, Weights,
+        spec::{EMBEDDING, LOCAL, TENSORS, TensorSpec},
+        test_support::{signature, version_1_file, version_6_file},
+        top_k::TOP_K,
     },
+    random::Random,
     search::Params,
-    threats::{Board, POINTS},
+    threats::{Board, POINTS, PointSet},
 };
 
-use super::{
-    course::Trainer,
-    model::Model,
-    pass::{Pass, SWING_SHARE},
-    report::Report,
-    sample::{Sample, Sampler, Scales},
-    *,
-};
+use super::{recipe::Recipe, training_loop::TrainingLoop, worker::Worker};
 use crate::{
-    leagues::Leagues, player::Networks, record::Game, seed, selfplay, settings::GameSettings, time_control::TimeControl,
+    data::{Batch, Sample, Targets, archive::Archive, each_sample, record::Game},
+    init::initial,
+    leagues::Leagues,
+    loss::Loss,
+    model,
+    ops::{Parameter, Tape},
+    optim::{Checkpoint, Optimiser},
+    parameters::{self, Parameters},
+    player::Networks,
+    quantise::dequantise,
+    seed, selfplay,
+    settings::GameSettings,
+    time_control::TimeControl,
 };
 
-const UNSCALED: Scales = Scales { policy: 1.0, uncertainty: 1.0 };
-const POLICY_SHARE: f32 = 0.3;
+const LOSS: Loss = Loss { policy_share: 0.3, policy_scale: 0.8, uncertainty_scale: 0.7 };
 
 fn games(count: u64) -> Vec<Game> {
     let (networks, params) = (Networks::new(Weights::embedded()), [Params::TUNED, Params::TUNED]);
-    let settings = GameSettings::training(Leagues::ALL);
+    let (settings, nodes) = (GameSettings::training(Leagues::ALL), TimeControl::Nodes(50));
     (0..count)
-        .map(|number| {
-            selfplay::game(number, &networks, &params, TimeControl::Nodes(50), settings, &mut Random::new(number))
-        })
+        .map(|number| selfplay::game(number, &networks, &params, nodes, settings, &mut Random::new(number)))
         .collect()
 }
 
-fn samples(games: &[Game]) -> Vec<Sample> {
-    let sampler = Sampler::new(0.5, UNSCALED);
-    games.iter().flat_map(|game| sampler.samples(game, 3, |_| true)).collect()
+/// The initial values with noise in every tensor, so that each has a say.
+fn seeded_weights() -> Vec<u8> {
+    let mut random = Random::new(1);
+    let mut noisy = |tensor: &TensorSpec| {
+        // Small queries keep the logits within the gap of re-ranking.
+        let most = if tensor.id == EMBEDDING.0 {
+            4
+        } else {
+            tensor.format.one / if tensor.name.contains("query") { 32 } else { 6 }
+        };
+        let mut numbers = initial(tensor);
+        for number in numbers.iter_mut().filter(|number| tensor.id != EMBEDDING.0 || **number != 0) {
+            *number = (*number + random.between(-most, most) as i16).min(tensor.format.most);
+        }
+        numbers
+    };
+    Weights::file(|_| SideWeights::from_fn(&mut noisy))
 }
 
-fn embedded_model(side: Side) -> Model {
-    let mut model = Model::zeros();
-    Learner::new(Weights::embedded()).compose(side, &Vec::from_iter(0..ROWS), &mut model);
-    model
+fn parameters_of(weights: Weights, side: Side) -> Parameters {
+    let mut parameters = Parameters::new();
+    parameters.load(&dequantise(&weights.side(side)), &dequantise(&weights.side(side.enemy())));
+    parameters
+}
+
+/// With so few moves, rounding cannot change which are re-ranked. Half of them are threat nodes, if there are any.
+fn few_moves(board: &Board, random: &mut Random) -> PointSet {
+    let mut moves = PointSet::default();
+    for choices in
+        [*board.threatening(board.to_move()), *board.threatening(!board.to_move()), board.nearby(), board.nearby()]
+    {
+        let mut points = Vec::from_iter(choices.iter());
+        random.shuffle(&mut points);
+        points.into_iter().take(TOP_K / 4).for_each(|point| moves.insert(point));
+    }
+    moves
+}
+
+/// It has more threat nodes than the evaluator takes at once.
+fn busy_board() -> Board {
+    let moves = "d4l4e4l5e5k5d11k11e11l11d12l12h8h5";
+    Board::new(&Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, moves).unwrap())
 }
 
 #[test]
 fn the_integer_network_agrees_with_the_float_one() {
-    let sampler = Sampler::new(0.5, UNSCALED);
-    let early = |game: Game| {
-        let moves = game.opening.filled().iter().copied().chain(game.steps.iter().map(|step| step.played).take(7));
-        Position::from_moves(game.opening.size(), game.opening.rule(), &Vec::from_iter(moves)).unwrap()
-    };
-    // It has more hot cells than the evaluator links at once.
-    let busy =
-        Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, "d4l4e4l5e5k5d11k11e11l11d12l12h8h5").unwrap();
-    assert!(sampler.inputs(&Board::new(&busy), &Default::default()).hot.len() > 40);
-    let (mut large_corrections, mut outliers) = (0, 0);
-    // The term of each link is rounded on its own, and it has some ten times the usual number of links.
-    for (position, roughness) in games(10).into_iter().map(|game| (early(game), 1.0)).chain([(busy, 3.0)]) {
-        let (board, network) = (Board::new(&position), Network::embedded(position.rule()));
-        let (sample, mut pass) = (sampler.inputs(&board, &board.nearby()), Pass::new());
-        let model = embedded_model(sample.side);
-        pass.forward(&model, &Sample { has_finalists: false, ..sampler.inputs(&board, &board.nearby()) });
-        let first_look = pass.policy.clone();
-        pass.forward(&model, &sample);
-
-        let (mut evaluator, mut ranked) = (Evaluator::new(&network, &board, Simd::fastest()), Vec::new());
-        let Estimate { value, uncertainty } = evaluator.estimate(&board);
-        let [fall, rise] =
-            pass.uncertainty.map(|uncertainty| uncertainty.clamp(0.0, Uncertainty::MOST as f32 / VALUE_SCALE as f32));
-        // A wide uncertainty rests on many hot cells, each of them rounded.
-        for (integer, float, share) in
-            [(value, pass.value, 0.0), (uncertainty.fall, fall, 0.05), (uncertainty.rise, rise, 0.05)]
-        {
-            let integer = integer as f32 / VALUE_SCALE as f32;
-            assert!((integer - float).abs() < 0.08 * roughness + share * float, "{position:?}: {integer} and {float}");
-        }
-        evaluator.rank(&board, &board.nearby(), &[0; POINTS], &mut ranked);
-        assert_eq!(ranked.len(), pass.policy.len());
-        let mut errors = 0.0;
-        for ((integer, float), first_look) in ranked.iter().zip(&pass.policy).zip(first_look) {
-            // Rounding decides whether such a move is a finalist.
-            if (first_look - pass.finalists.floor).abs() < 0.2 * roughness {
-                continue;
-            }
-            large_corrections += usize::from((float - first_look).abs() > 0.4);
-            let integer = integer.policy() as f32 / POLICY_SCALE as f32;
-            let error = (integer - float).abs();
-            // The policy's weights are cut to integers, so a cell with large inputs is further off.
-            let usual_bound = 0.2 * roughness + float.abs() / 100.0;
-            assert!(error < usual_bound + 0.15, "{position:?}: {integer} and {float}");
-            outliers += usize::from(error >= usual_bound);
-            errors += error;
-        }
-        assert!(errors / (ranked.len() as f32) < 0.08 * roughness, "{position:?}: {errors} in all");
+    let (file, mut random, mut boards) = (seeded_weights(), Random::new(2), vec![busy_board()]);
+    for game in games(10) {
+        each_sample(&game, (3, 0.5), |step, _| step == 4 || step == 11, |sample| boards.push(sample.board.clone()));
     }
-    // In about one position in 70, the roundings of the hot cells add up for some move.
-    assert!(outliers <= 2, "{outliers} moves are further off than rounding explains");
-    assert!(large_corrections > 10, "the finalists must be put to the test");
+    let (weights, mut arena, mut gradients) = (Weights::new(&file).unwrap(), Bump::new(), parameters::gradients());
+    let mut worst = [0.0f32; 2];
+    for board in &boards {
+        // A second position before it, so that a wrong offset in the batch would show.
+        let (moves, mut batch) = (few_moves(board, &mut random), Batch::default());
+        batch.push(Sample { board: &boards[0], moves: boards[0].nearby(), targets: Targets::default() });
+        batch.push(Sample { board, moves, targets: Targets::default() });
+        let parameters = parameters_of(weights, Side::of(board.rule(), board.to_move()));
+        let floats = model::forward(Tape::new(&mut arena, &parameters.list, &mut gradients), &batch);
+
+        let (network, mut ranked) = (Network::new(weights, board.rule()), Vec::new());
+        let mut evaluator = Evaluator::new(&network, board, Simd::fastest());
+        let Estimate { value, uncertainty } = evaluator.estimate(board);
+        evaluator.rank(board, &moves, &[0; POINTS], &mut ranked);
+        let most = Uncertainty::MOST as f32 / VALUE_SCALE as f32;
+        let [fall, rise] = floats.uncertainty.map(|quantile| quantile.rows[1][0].clamp(0.0, most));
+        for (integer, float) in [(value, floats.value.rows[1][0]), (uncertainty.fall, fall), (uncertainty.rise, rise)] {
+            worst[0] = worst[0].max((integer as f32 / VALUE_SCALE as f32 - float).abs());
+        }
+        // A constant that is added to all logits changes no probability.
+        let logits = ranked.iter().zip(&floats.logits.rows[batch.runs.moves[1].clone()]);
+        let errors =
+            Vec::from_iter(logits.map(|(integer, [float])| integer.policy() as f32 / POLICY_SCALE as f32 - float));
+        let mean = errors.iter().sum::<f32>() / errors.len() as f32;
+        worst[1] = errors.iter().fold(worst[1], |worst, error| worst.max((error - mean).abs()));
+    }
+    assert!(boards.len() > 12 && worst[0] < 0.02 && worst[1] < 0.05, "{worst:?}");
 }
 
-/// The head's weights, and then those of the rows.
-fn weight(model: &mut Model, index: usize) -> &mut f32 {
-    match index.checked_sub(HEAD_LENGTH) {
-        None => &mut model.head[index],
-        Some(index) => &mut model.rows[index / ROW].0[index % ROW],
-    }
-}
-
-/// Weights are picked by what a change does to the loss, so a gradient that is left out cannot hide.
+/// The operations' own tests check each number. This one checks that every tensor is wired to the loss.
 #[test]
-fn gradients_match_finite_differences_in_every_part() {
-    const STEP: f32 = 0.002;
-    // Both colours have hot cells, and the best move is one of them.
-    let game = "0 freestyle 15 black h8i9g9i7k10j8f9f5 e9:300".parse().unwrap();
-    let sample = Sample { value: Some(0.9), ..samples(&[game]).remove(0) };
-    let (mut model, mut gradients, mut pass, mut random) =
-        (Model::zeros(), Model::zeros(), Pass::new(), Random::new(1));
-    model.rows.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight = (random.unit() - 0.55) / 2.0);
-    model.set_head((0..HEAD_LENGTH).map(|_| (random.unit() - 0.5) / 4.0).collect());
-    // So large a rise is cut off at a constant, as the gradient has it for any.
-    let sample = Sample { score: 100.0, scales: Scales { policy: 0.8, uncertainty: 0.7 }, ..sample };
-    let mut loss = |model: &Model, gradients: Option<&mut Model>| {
-        pass.forward(model, &sample);
-        let loss = pass.score(&sample);
-        gradients.into_iter().for_each(|sums| pass.backward(model, &sample, POLICY_SHARE, sums));
-        loss.value + POLICY_SHARE * (loss.policy + SWING_SHARE * loss.uncertainty)
+fn the_loss_falls_along_each_tensors_gradient_as_steeply_as_that_says() {
+    let (file, board) = (seeded_weights(), busy_board());
+    let (mut parameters, moves) =
+        (parameters_of(Weights::new(&file).unwrap(), Side::Freestyle), few_moves(&board, &mut Random::new(1)));
+    // So large a score is cut off at a constant, as the gradient has it for any.
+    let targets = Targets { value: Some(0.9), score: 100.0, result: 1.0, policy: vec![(0, 0.7), (5, 0.3)] };
+    // Sums of quantised weights often lie exactly on the corner of a ReLU or a maximum.
+    let mut random = Random::new(2);
+    parameters
+        .list
+        .iter_mut()
+        .flat_map(Parameter::values_mut)
+        .for_each(|weight| *weight += (random.unit() - 0.7) / 100.0);
+    let mut worker = Worker::new(LOSS);
+    let mut loss = |parameters: &Parameters| {
+        worker.add(parameters, Sample { board: &board, moves, targets: targets.clone() });
+        worker.flush(parameters);
+        (std::mem::take(&mut worker.metrics).total as f32, worker.gradients.clone())
     };
-    loss(&model, Some(&mut gradients));
-
-    let used = || sample.cells.iter().flat_map(|cell| cell.rows).map(|row| HEAD_LENGTH + ROW * usize::from(row));
-    let of_rows = |part: Range<usize>| used().flat_map(|row| row + part.start..row + part.end).collect();
-    let of_head = [
-        layout::REGION_WEIGHTS,
-        layout::REGION_BIASES,
-        layout::LINE_BIASES,
-        layout::TRUNK_WEIGHTS,
-        layout::TRUNK_BIASES,
-        layout::STATE_BIASES,
-        layout::VALUE_WEIGHTS,
-        layout::VALUE_BIAS,
-        layout::POLICY_WEIGHTS,
-        layout::POLICY_BIASES,
-        layout::THREAT_BONUSES,
-        layout::OFFSET_BONUSES,
-        layout::SWING_WEIGHTS,
-        layout::SWING_BIASES,
-        layout::SECOND_WEIGHTS,
-        layout::SECOND_BIASES,
-        layout::SECOND_VALUE_WEIGHTS,
-        layout::HOT_TRUNK_WEIGHTS,
-        layout::HOT_POLICY_WEIGHTS,
-        layout::HOT_POLICY_BIASES,
-        layout::STONE_TRUNK_WEIGHTS,
-        layout::LINK_WEIGHTS,
-        layout::NEWS_WEIGHTS,
-        layout::FINALIST_TRUNK_WEIGHTS,
-        layout::FINALIST_TRUNK_BIASES,
-        layout::FINALIST_LINK_WEIGHTS,
-        layout::ARM_WEIGHTS,
-    ];
-    let hot_layers = layout::HOT_LAYERS.into_iter().chain([layout::FINALIST_LAYER]);
-    let of_hot_layers = hot_layers.flat_map(|layer| [layer.weights, layer.biases, layer.state_biases]);
-    let of_head = of_head.into_iter().chain(of_hot_layers);
-    let row_parts = [0..CHANNELS - SIGNALS, CHANNELS - SIGNALS..CHANNELS, CHANNELS..ROW];
-    for (part, mut indices) in of_head.map(Vec::from_iter).chain(row_parts.map(of_rows)).enumerate() {
-        random.shuffle(&mut indices);
-        let slopes = indices.into_iter().map(|index| {
-            let [above, below, _] = [STEP, -2.0 * STEP, STEP].map(|step| {
-                *weight(&mut model, index) += step;
-                loss(&model, None)
-            });
-            ((above - below) / (2.0 * STEP), *weight(&mut gradients, index))
+    for (id, gradient) in loss(&parameters).1.iter().enumerate() {
+        const STEP: f32 = 0.002;
+        let length = gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
+        let [above, below, _] = [STEP, -2.0 * STEP, STEP].map(|step| {
+            parameters.list[id]
+                .values_mut()
+                .iter_mut()
+                .zip(gradient.iter())
+                .for_each(|(weight, slope)| *weight += step * slope / length);
+            loss(&parameters).0
         });
-        let steep: Vec<(f32, f32)> = slopes.filter(|(slope, _)| slope.abs() > 0.005).take(20).collect();
-        // A few steps cross a rectifier's corner.
-        let agreeing = steep.iter().filter(|(slope, gradient)| (gradient / slope - 1.0).abs() < 0.1).count();
-        assert!(agreeing * 4 > steep.len() * 3, "part {part}: {steep:?}");
-    }
-}
-
-fn train(learner: &mut Learner, samples: &[Sample], steps: usize) {
-    let mut trainer = Trainer::new(learner, POLICY_SHARE);
-    for batch in samples.chunk_by(|a, b| a.side == b.side).filter(|batch| batch.len() > 1).cycle().take(steps) {
-        trainer.step(batch, 0.01);
+        let slope = (above - below) / (2.0 * STEP);
+        assert!((slope / length - 1.0).abs() < 0.05, "{:?}: {slope} and {length}", TENSORS.get(id));
     }
 }
 
 #[test]
-fn fitting_lowers_the_loss() {
-    let mut samples = samples(&games(13));
-    samples.sort_by_key(|sample| sample.side as usize);
-    let start = seed::file();
-    let mut learner = Learner::new(Weights::new(&start).unwrap());
-    train(&mut learner, &samples, 80);
-    let loss = |file: &[u8]| Report::new(Weights::new(file).unwrap(), &samples).value_loss();
-    assert!(loss(&learner.export()) < loss(&start) - 0.03);
-}
-
-#[test]
-fn scales_flatten_the_policy_and_narrow_the_swing_that_the_loss_sees() {
-    let game = "0 freestyle 15 draw h8i9g9 i7:0".parse().unwrap();
-    let (model, mut pass) = (embedded_model(Side::Freestyle), Pass::new());
-    let mut judge = |scales, rise: f32| {
-        let sample = Sample { scales, ..samples(std::slice::from_ref(&game)).remove(0) };
-        pass.forward(&model, &sample);
-        let loss = pass.score(&Sample { score: pass.value + rise, ..sample });
-        (loss, (pass.policy[0] / pass.policy.iter().copied().fold(0.0, f32::max)).ln())
+fn scales_flatten_the_policy_and_narrow_the_changes_that_the_loss_sees() {
+    let (board, mut parameters) = (busy_board(), Parameters::new());
+    // All is zero but the logit of one class of offsets, which the first move alone has.
+    let mut moves = PointSet::default();
+    ["h4", "a15"].iter().for_each(|cell| moves.insert(guzhi::game::parse_pos(cell).unwrap()[0].into()));
+    parameters.list[guzhi::nnue::spec::OFFSET_BIAS.0].values_mut()[1] = 2.0;
+    let total = |policy_scale, uncertainty_scale, targets: Targets| {
+        let mut worker = Worker::new(Loss { policy_share: 1.0, policy_scale, uncertainty_scale });
+        worker.add(&parameters, Sample { board: &board, moves, targets });
+        worker.flush(&parameters);
+        worker.metrics.total as f32
     };
-    let ((plain, gap), (scaled, scaled_gap)) =
-        (judge(UNSCALED, 1.5), judge(Scales { policy: 0.5, uncertainty: 0.5 }, 3.0));
-    assert!(gap < -1.0 && (scaled_gap - gap / 2.0).abs() < 1e-3, "{gap} and {scaled_gap}");
-    assert!((scaled.uncertainty - plain.uncertainty).abs() < 1e-4 && scaled.value == plain.value);
-    assert!(judge(UNSCALED, 3.0).0.uncertainty > plain.uncertainty + 0.5);
+    let both = || Targets { policy: vec![(0, 0.5), (1, 0.5)], ..Targets::default() };
+    for scale in [0.5f32, 1.0] {
+        assert!((total(scale, 1.0, both()) - (2.0 * scale.cosh()).ln()).abs() < 1e-5);
+    }
+    let risen = |score| Targets { value: Some(0.5), score, ..Targets::default() };
+    assert_eq!(total(1.0, 0.5, risen(3.0)), total(1.0, 1.0, risen(1.5)));
+    assert!(total(1.0, 1.0, risen(3.0)) > total(1.0, 1.0, risen(1.5)) + 0.5);
+}
+
+#[test]
+fn soft_targets_replace_those_of_the_search_and_turn_with_the_board() {
+    let game: Game = include_str!("../../tests/selfplay-2.games").lines().nth(1).unwrap().parse().unwrap();
+    for symmetry in 0..8 {
+        let mut found = Vec::new();
+        each_sample(
+            &game,
+            (symmetry, 0.5),
+            |step, _| step < 2,
+            |Sample { board, moves, targets }| {
+                let steps_from_last_stone = |&(index, probability): &(usize, f32)| {
+                    (moves.iter().nth(index).unwrap().way_to(board.recent(0)).unwrap().1.abs(), probability)
+                };
+                found.push((
+                    targets.value == Some(0.625),
+                    Vec::from_iter(targets.policy.iter().map(steps_from_last_stone)),
+                ));
+            },
+        );
+        // The far move is none that the search would try, so the other two share its probability.
+        assert_eq!(found, [(false, vec![(1, 1.0)]), (true, vec![(1, 0.75), (2, 0.25)])]);
+    }
+}
+
+/// Trains on a few games with so many threads, and returns the loss on those same games.
+fn train(optimiser: &mut Optimiser, folder: &Path, passes: u64, threads: usize) -> f64 {
+    let path = folder.join("games");
+    if !path.exists() {
+        let lines = games(13).into_iter().map(|game| format!("{game}\n"));
+        fs::write(&path, format!("guzhi-selfplay 1\n{}", String::from_iter(lines))).unwrap();
+    }
+    let (archive, recipe) = (Archive::of_files(&[path]).unwrap(), Recipe::with_rate(0.005));
+    let mut training = TrainingLoop::new(&archive, archive.places(), &recipe).unwrap();
+    training.held_out = training.games.clone();
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+        (0..passes).for_each(|pass| training.train(optimiser, 12, 0.0..0.0, &mut Random::new(pass)).unwrap());
+        training.examine(Weights::new(&optimiser.export().unwrap()).unwrap()).unwrap().total
+    })
+}
+
+#[test]
+fn fitting_lowers_the_loss_alike_on_any_number_of_threads() {
+    let (folder, start) = (tempfile::tempdir().unwrap(), seed::file());
+    let [before, alone, together, later] = [(0, 1), (2, 1), (2, 3), (15, 2)].map(|(passes, threads)| {
+        train(&mut Optimiser::new(Weights::new(&start).unwrap()), folder.path(), passes, threads)
+    });
+    assert!(((before - together) / (before - alone) - 1.0).abs() < 0.05, "{before}, {alone} and {together}");
+    assert!(later < 0.5 * before, "{before} and {later}");
 }
 
 #[test]
 fn a_checkpoint_goes_on_exactly_where_it_stopped() {
-    let (folder, mut samples) = (tempfile::tempdir().unwrap(), samples(&games(3)));
-    samples.sort_by_key(|sample| sample.side as usize);
+    let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("checkpoint");
-    let mut kept = Checkpoint { generation: 3, games: 500, learner: Learner::new(Weights::embedded()) };
-    train(&mut kept.learner, &samples, 20);
+    let mut kept = Checkpoint { generation: 3, games: 500, optimiser: Optimiser::new(Weights::embedded()) };
+    train(&mut kept.optimiser, folder.path(), 2, 2);
     kept.write(&path).unwrap();
-    let (mut read, before) = (Checkpoint::read(&path).unwrap(), kept.learner.export());
+    let (mut read, before) = (Checkpoint::read(&path).unwrap(), kept.optimiser.export().unwrap());
     assert_eq!((read.generation, read.games), (3, 500));
-    [&mut kept, &mut read].into_iter().for_each(|checkpoint| train(&mut checkpoint.learner, &samples, 5));
-    assert!(read.learner.export() == kept.learner.export() && kept.learner.export() != before);
+    let [kept, read] = [&mut kept, &mut read].map(|checkpoint| {
+        train(&mut checkpoint.optimiser, folder.path(), 1, 2);
+        checkpoint.optimiser.export().unwrap()
+    });
+    assert!(read == kept && kept != before);
 
-    std::fs::File::options().write(true).open(&path).unwrap().set_len(100_000).unwrap();
+    fs::File::options().write(true).open(&path).unwrap().set_len(100_000).unwrap();
     assert!(format!("{:#}", Checkpoint::read(&path).err().unwrap()).contains("damaged"));
 }
 
 #[test]
-fn a_checkpoint_of_an_old_version_keeps_all_that_it_learned() {
-    for (version, head_length) in [(1, 29_195), (2, 29_325), (3, 47_885), (4, 122_669)] {
-        let (folder, mut learner) = (tempfile::tempdir().unwrap(), Learner::new(Weights::embedded()));
-        let (path, start, mut random) = (folder.path().join("checkpoint"), learner.start(), Random::new(1));
-        let mut file = format!("guzhi-checkpoint {version}\n").into_bytes();
-        file.extend([3, 500, 70, start.len() as u64].map(u64::to_le_bytes).as_flattened());
-        file.extend(start);
-        for number in learner.numbers(head_length) {
-            *number = random.unit() / 100.0;
-            file.extend(number.to_le_bytes());
-        }
-        file.extend(crc32fast::hash(&file).to_le_bytes());
-        std::fs::write(&path, file).unwrap();
-        let read = Checkpoint::read(&path).unwrap();
-        assert_eq!((read.generation, read.games, read.learner.steps), (3, 500, 70));
-        assert!(read.learner.export() == learner.export());
-    }
+fn a_checkpoint_of_version_5_gives_the_weights_that_its_release_gave() {
+    let (path, start, mut random) = (tempfile::NamedTempFile::new().unwrap(), version_6_file(), Random::new(1));
+    let mut file = b"guzhi-checkpoint 5\n".to_vec();
+    file.extend([3, 500, 70, start.len() as u64].map(u64::to_le_bytes).as_flattened());
+    file.extend(start);
+    file.extend((0..18_824_132).flat_map(|_| (random.between(0, 64) as f32 / 2048.0 - 0.015625).to_le_bytes()));
+    file.extend(crc32fast::hash(&file).to_le_bytes());
+    fs::write(&path, file).unwrap();
+    let read = Checkpoint::read(path.path()).unwrap();
+    assert_eq!(
+        (read.generation, read.games, signature(&read.optimiser.export().unwrap())),
+        (3, 500, 0xe7fbe21ad1fb2002)
+    );
+}
+
+/// The file has starting weights with one tensor, and a shared delta of 0.5 for `value.bias`.
+#[test]
+fn state_that_a_checkpoint_lacks_starts_afresh() {
+    let read = Checkpoint::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/checkpoint-6.bin")).unwrap();
+    let file = read.optimiser.export().unwrap();
+    let caro = Weights::new(&file).unwrap().side(Side::Caro);
+    let [value_bias, trunk_bias] =
+        ["value.bias", "trunk.bias"].map(|name| caro.numbers(TensorSpec::named(name).unwrap())[0]);
+    assert_eq!((read.generation, read.games, value_bias, trunk_bias), (3, 500, 1024, 257));
 }
 
 #[test]
-fn old_versions_have_as_many_numbers_as_their_own_trainers_wrote() {
-    let mut learner = Learner::new(Weights::embedded());
-    assert_eq!([47_885, 122_669].map(|head_length| learner.numbers(head_length).count()), [16_619_603, 18_008_286]);
-}
-
-#[test]
-fn sprouting_leaves_the_play_of_old_weights_as_it_was() {
-    let narrowed = |side| {
-        let mut weights = Weights::embedded().side(side);
-        weights.rows.iter_mut().for_each(|view| view[layout::SHAPES..].fill(0));
-        let of_signals = |input: usize| (CHANNELS - SIGNALS..CHANNELS).contains(&input);
-        let is_new = |input: usize| of_signals(input) || input >= layout::TRUNK_INPUTS - 2 * SIGNALS;
-        let head = &mut weights.head;
-        head[layout::SECOND_WEIGHTS.start..].fill(0);
-        head[layout::REGION_WEIGHTS][(CHANNELS - SIGNALS) * layout::REGION_OUTPUTS..].fill(0);
-        head[layout::TRUNK_WEIGHTS]
-            .chunks_mut(layout::TRUNK)
-            .enumerate()
-            .filter(|(input, _)| is_new(*input))
-            .for_each(|(_, row)| row.fill(0));
-        head[layout::POLICY_WEIGHTS.start..layout::POLICY_BIASES.end]
-            .chunks_mut(ROW)
-            .for_each(|row| row[CHANNELS - SIGNALS..].fill(0));
-        weights
-    };
-    let old = Weights::file(narrowed);
-    let new = Learner::new(Weights::new(&old).unwrap()).export();
-    assert!(Weights::new(&new).unwrap().side(Side::Caro).rows.iter().any(|view| view[layout::SHAPES] > 0));
-    let play = |file| {
-        let (networks, settings) = (Networks::new(Weights::new(file).unwrap()), GameSettings::training(Leagues::ALL));
-        selfplay::game(
-            0,
-            &networks,
-            &[Params::TUNED, Params::TUNED],
-            TimeControl::Nodes(200),
-            settings,
-            &mut Random::new(1),
-        )
-    };
-    assert_eq!(play(&new), play(&old));
+fn a_warm_start_leaves_the_play_of_old_weights_as_it_was() {
+    let old = version_1_file();
+    let new = Optimiser::new(Weights::new(&old).unwrap()).export().unwrap();
+    let embedding = Weights::new(&new).unwrap().side(Side::Caro).numbers(EMBEDDING.spec());
+    assert!(embedding.chunks(EMBEDDING.spec().shape[2]).any(|row| row[LOCAL] > 0));
+    assert_eq!(signature(&new), signature(&old));
 }

@@ -16,7 +16,10 @@ use clap::{Parser, value_parser};
 use guzhi_support::{shard::Shard, signals};
 
 use self::{folder::Folder, self_play::SelfPlay, trainer::Trainer};
-use crate::{archive::HELD_OUT, fit::Recipe};
+use crate::{
+    data::archive::HELD_OUT,
+    fit::{Recipe, start_threads},
+};
 
 #[derive(Parser)]
 pub struct Args {
@@ -56,6 +59,7 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(folder.best().exists(), "{}: there are no weights yet; start shard 1 first", folder.best().display());
     let (self_play, is_over) = (SelfPlay::new(&folder, args)?, AtomicBool::new(false));
     let threads = args.threads.map_or_else(thread::available_parallelism, Ok)?.get();
+    start_threads(args.threads)?;
     let play_on = || -> Result<()> {
         // Ctrl-C is left to the first thread, which lets it wait while it replaces a file.
         let _deferred = signals::defer();

@@ -19,7 +19,8 @@ use guzhi_support::journal::Journal;
 
 use super::{Args, folder::Folder};
 use crate::{
-    files, leagues::Leagues, player::Networks, record, selfplay, settings::GameSettings, time_control::TimeControl,
+    data::record, files, leagues::Leagues, player::Networks, selfplay, settings::GameSettings,
+    time_control::TimeControl,
 };
 
 pub struct SelfPlay<'a> {

@@ -12,11 +12,12 @@ use guzhi_support::{elo::Sprt, terminal};
 
 use super::{Args, folder::Folder};
 use crate::{
-    archive::Archive,
+    data::archive::Archive,
     files,
-    fit::{Checkpoint, Course, Learner},
+    fit::TrainingLoop,
     gate::Gate,
     leagues::Leagues,
+    optim::{Checkpoint, Optimiser},
     player::Networks,
     settings::GameSettings,
     time_control::TimeControl,
@@ -42,9 +43,9 @@ impl<'a> Trainer<'a> {
         let checkpoint = if folder.checkpoint().exists() {
             Checkpoint::read(&folder.checkpoint())?
         } else {
-            let learner = Learner::new(Weights::new(&files::weights(Some(&folder.best()))?)?);
+            let optimiser = Optimiser::new(Weights::new(&files::weights(Some(&folder.best()))?)?);
             let generation = (1..).take_while(|&generation| folder.verdict(generation).exists()).count() as u64;
-            Checkpoint { generation, games: 0, learner }
+            Checkpoint { generation, games: 0, optimiser }
         };
         Ok(Self { folder, args, archive: Archive::default(), checkpoint, _lock: lock })
     }
@@ -54,7 +55,7 @@ impl<'a> Trainer<'a> {
         let generation = self.checkpoint.generation;
         let was_cut_short = generation > 0 && !self.folder.verdict(generation).exists();
         let new = if was_cut_short {
-            self.checkpoint.learner.export()
+            self.checkpoint.optimiser.export()?
         } else {
             for (_, path) in self.folder.games()? {
                 self.archive.scan(&path)?;
@@ -73,17 +74,17 @@ impl<'a> Trainer<'a> {
 
     /// Returns the new weights.
     fn fit(&mut self) -> Result<Vec<u8>> {
-        let Checkpoint { generation, games, learner } = &mut self.checkpoint;
+        let Checkpoint { generation, games, optimiser } = &mut self.checkpoint;
         let (all, args) = (self.archive.places(), self.args);
         let window = &all[all.len().saturating_sub(args.window as usize)..];
-        let course = Course::new(&self.archive, window, &args.recipe)?;
+        let training = TrainingLoop::new(&self.archive, window, &args.recipe)?;
         // When games come faster than fits, a fit must not grow with them for ever.
         let fresh = (all.len() as u64 - *games).min(2 * args.games);
         (*generation, *games) = (*generation + 1, all.len() as u64);
         let mut random = Random::new(mix(args.recipe.seed) ^ *generation);
-        course.teach(learner, fresh * args.reuse, 0.0..1.0, &mut random)?;
-        let new = learner.export();
-        let report = course.examine(Weights::new(&new)?)?;
+        training.train(optimiser, fresh * args.reuse, 0.0..1.0, &mut random)?;
+        let new = optimiser.export()?;
+        let report = training.examine(Weights::new(&new)?)?;
         terminal::print(&format!("generation {generation}: {games} games; {report}"))?;
         self.checkpoint.write(&self.folder.checkpoint())?;
         Ok(new)

@@ -1,9 +1,0 @@
-//! A target without kernels of its own runs the portable ones.
-
-pub use super::Portable as Native;
-
-impl Native {
-    pub fn detect() -> Option<Self> {
-        None
-    }
-}
