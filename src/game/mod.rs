@@ -3,6 +3,7 @@
 //! This module is written straight from the rules, for clarity. Tests hold the fast board to it.
 
 mod cell;
+mod checked;
 mod error;
 mod key;
 mod notation;

@@ -1,4 +1,4 @@
-use super::{Cell, Colour, Error, Outcome, Rule, Size, parse_pos};
+use super::{Cell, Colour, Error, Rule, Size, parse_pos};
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,41 +121,6 @@ impl Position {
             self.filled.push(cell);
         }
         Ok(())
-    }
-
-    /// Plays the next move, even a foul, and says whether it ends the game.
-    pub fn play(&mut self, cell: Cell) -> Result<Option<Outcome>, Error> {
-        let mover = self.to_move;
-        let foul = self.is_foul(cell, mover);
-        self.put(cell, Content::Stone(mover))?;
-        self.to_move = !mover;
-        Ok(if foul {
-            Some(Outcome::Foul)
-        } else if self.makes_five(cell, mover) {
-            Some(Outcome::Five(mover))
-        } else {
-            self.is_full().then_some(Outcome::Full)
-        })
-    }
-
-    /// [`Position::play`] for a move from outside. It also refuses a foul, and any move once the game is over.
-    ///
-    /// ```
-    /// use guzhi::game::{Error, Position, Rule, Size};
-    /// let mut position = Position::from_pos(Size::square(15)?, Rule::Renju, "f8 a1 g8 a3 h9 a5 h10 a7")?;
-    /// let double_three = "h8".parse()?;
-    /// assert_eq!(position.play_checked(double_three), Err(Error::Foul(double_three)));
-    /// assert_eq!(position.play_checked("e8".parse()?), Ok(None));
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn play_checked(&mut self, cell: Cell) -> Result<Option<Outcome>, Error> {
-        if self.outcome().is_some() {
-            return Err(Error::GameOver);
-        }
-        if self.is_foul(cell, self.to_move) {
-            return Err(Error::Foul(cell));
-        }
-        self.play(cell)
     }
 
     /// Empties any filled cell. The owner of a stone there is then to move.

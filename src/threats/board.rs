@@ -3,7 +3,7 @@
 use super::{
     CENTRE_SHIFT, POINTS, Point, PointSet, Shape, Threats, WALL,
     lines::Lines,
-    shapes::{Facts, REACH, ShapeTable},
+    shape_table::{Facts, REACH, ShapeTable},
     stone_code,
     threat::Tally,
 };

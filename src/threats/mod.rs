@@ -7,7 +7,8 @@ mod board;
 mod fouls;
 mod lines;
 mod point;
-mod shapes;
+mod shape;
+mod shape_table;
 mod tactics;
 #[cfg(test)]
 mod tests;
@@ -16,6 +17,6 @@ mod threat;
 pub use board::{Board, Placement};
 pub use lines::{CENTRE_SHIFT, EMPTY, WALL, stone_code};
 pub use point::{POINTS, Point, PointSet};
-pub use shapes::Shape;
+pub use shape::Shape;
 pub use tactics::{Defences, Win};
 pub use threat::Threats;

@@ -1,57 +1,21 @@
 //! The learning loop. Every thread plays games with the best weights, and one breaks off to fit and gate new ones.
 
+mod args;
 mod folder;
 mod self_play;
 mod trainer;
 
 use std::{
-    num::NonZeroUsize,
-    path::PathBuf,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
 };
 
 use anyhow::{Result, ensure};
-use clap::{Parser, value_parser};
-use guzhi_support::{shard::Shard, signals};
+use guzhi_support::signals;
 
+pub use self::args::Args;
 use self::{folder::Folder, self_play::SelfPlay, trainer::Trainer};
-use crate::{
-    data::archive::HELD_OUT,
-    fit::{Recipe, start_threads},
-};
-
-#[derive(Parser)]
-pub struct Args {
-    /// The folder to start or continue. Its best.bin holds the best weights
-    folder: PathBuf,
-    /// Stop when the folder has had this many generations [default: never]
-    #[arg(long)]
-    generations: Option<u64>,
-    /// The new games that each generation waits for
-    #[arg(long, default_value_t = 30_000, value_parser = value_parser!(u64).range(2 * HELD_OUT..))]
-    games: u64,
-    /// The nodes of each move
-    #[arg(long, default_value_t = 250, value_parser = value_parser!(u64).range(1..))]
-    nodes: u64,
-    /// The latest games, which a fit draws on
-    #[arg(long, default_value_t = 300_000, value_parser = value_parser!(u64).range(2 * HELD_OUT..))]
-    window: u64,
-    /// A fit is as long as this many passes over the new games
-    #[arg(long, default_value_t = 3, value_parser = value_parser!(u64).range(1..1000))]
-    reuse: u64,
-    #[command(flatten)]
-    recipe: Recipe,
-    /// The most pairs of games in a gating match
-    #[arg(long, default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
-    pairs: u64,
-    /// [default: one for each core]
-    #[arg(long)]
-    threads: Option<NonZeroUsize>,
-    /// This machine is I of the N that share the folder. The first also fits and gates
-    #[arg(long, default_value = "1/1", value_name = "I/N")]
-    shard: Shard,
-}
+use crate::fit::start_threads;
 
 pub fn run(args: &Args) -> Result<()> {
     let folder = Folder::create(&args.folder)?;

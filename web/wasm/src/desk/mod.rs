@@ -4,6 +4,7 @@ mod command;
 mod edit;
 mod export;
 mod game;
+mod play;
 mod refusal;
 mod storage;
 mod view;

@@ -1,40 +1,12 @@
-//! What a stone would make on one line, derived from the rule's definition of five.
+//! The table of shapes, derived from the rule's definition of five.
 //!
 //! A four is one stone short of a five, an open four is a four that no reply stops, and so on
 //! down. The tables are the only place where the rules differ, apart from renju's foul test.
 
 use std::sync::OnceLock;
 
-use super::{CENTRE_SHIFT, EMPTY, Threats, stone_code};
+use super::{CENTRE_SHIFT, EMPTY, Shape, Threats, stone_code};
 use crate::game::{Colour, Rule};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Shape {
-    #[default]
-    Nothing,
-    /// One more stone makes a four.
-    ClosedThree,
-    /// One more stone makes an open four.
-    Three,
-    /// One more stone makes a five.
-    Four,
-    /// A four that one reply cannot stop.
-    OpenFour,
-    /// Renju's overline, or two fours in one line.
-    Foul,
-    Five,
-}
-
-impl Shape {
-    pub(super) const BITS: usize = 3;
-
-    /// The shape on `direction` in a cell's packed shapes.
-    pub(super) const fn unpack(shapes: u16, direction: usize) -> Self {
-        use Shape::{ClosedThree, Five, Foul, Four, Nothing, OpenFour, Three};
-        [Nothing, ClosedThree, Three, Four, OpenFour, Foul, Five, Nothing]
-            [(shapes as usize >> (Self::BITS * direction)) & 7]
-    }
-}
 
 /// A window reaches five cells each way: four for the five, and one to see an overline or a block.
 pub(super) const REACH: i32 = 5;
