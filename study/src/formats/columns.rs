@@ -174,7 +174,7 @@ pub fn read_sav(text: &str) -> Result<Record> {
         };
         builder.play_from_top(column, row).map_err(|cause| place.error(cause))?;
     }
-    if builder.tip().moves != count.into() {
+    if builder.tip().moves != usize::from(count) {
         return Err(lines[2].0.error(format!("it announces {count} moves, but {} follow", builder.tip().moves)));
     }
     Ok(builder.record)

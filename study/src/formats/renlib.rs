@@ -60,7 +60,7 @@ pub fn is_headerless_library(bytes: &[u8]) -> bool {
 }
 
 pub fn is_pos(bytes: &[u8]) -> bool {
-    bytes.split_first().is_some_and(|(&count, moves)| moves.len() == count.into())
+    bytes.split_first().is_some_and(|(&count, moves)| moves.len() == usize::from(count))
 }
 
 /// A tree takes many times the room of its file, so only the file is kept.
