@@ -45,8 +45,9 @@ fn games(count: u64) -> Vec<Game> {
 
 /// The initial values with noise in every tensor, so that each has a say.
 fn seeded_weights() -> Vec<u8> {
-    let mut random = Random::new(1);
-    let mut noisy = |tensor: &TensorSpec| {
+    let noisy = |side: Side, tensor: &TensorSpec| {
+        // A seed of its own, so that a new tensor leaves the others as they were.
+        let mut random = Random::new(u64::from(crc32fast::hash(tensor.name.as_bytes())) << 8 | side as u64);
         // Small queries keep the logits within the gap of re-ranking.
         let most = if tensor.id == EMBEDDING.0 {
             4
@@ -59,7 +60,7 @@ fn seeded_weights() -> Vec<u8> {
         }
         numbers
     };
-    Weights::file(|_| SideWeights::from_fn(&mut noisy))
+    Weights::file(|side| SideWeights::from_fn(|tensor| noisy(side, tensor)))
 }
 
 fn parameters_of(weights: Weights, side: Side) -> Parameters {
@@ -94,7 +95,7 @@ fn the_integer_network_agrees_with_the_float_one() {
         each_sample(&game, (3, 0.5), |step, _| step == 4 || step == 11, |sample| boards.push(sample.board.clone()));
     }
     let (weights, mut arena, mut gradients) = (Weights::new(&file).unwrap(), Bump::new(), parameters::gradients());
-    let mut worst = [0.0f32; 2];
+    let (mut value_errors, mut logit_errors) = (Vec::new(), Vec::new());
     for board in &boards {
         // A second position before it, so that a wrong offset in the batch would show.
         let (moves, mut batch) = (few_moves(board, &mut random), Batch::default());
@@ -110,16 +111,23 @@ fn the_integer_network_agrees_with_the_float_one() {
         let most = Uncertainty::MOST as f32 / VALUE_SCALE as f32;
         let [fall, rise] = floats.uncertainty.map(|quantile| quantile.rows[1][0].clamp(0.0, most));
         for (integer, float) in [(value, floats.value.rows[1][0]), (uncertainty.fall, fall), (uncertainty.rise, rise)] {
-            worst[0] = worst[0].max((integer as f32 / VALUE_SCALE as f32 - float).abs());
+            value_errors.push(integer as f32 / VALUE_SCALE as f32 - float);
         }
         // A constant that is added to all logits changes no probability.
         let logits = ranked.iter().zip(&floats.logits.rows[batch.runs.moves[1].clone()]);
         let errors =
             Vec::from_iter(logits.map(|(integer, [float])| integer.policy() as f32 / POLICY_SCALE as f32 - float));
         let mean = errors.iter().sum::<f32>() / errors.len() as f32;
-        worst[1] = errors.iter().fold(worst[1], |worst, error| worst.max((error - mean).abs()));
+        logit_errors.extend(errors.iter().map(|error| error - mean));
     }
-    assert!(boards.len() > 12 && worst[0] < 0.02 && worst[1] < 0.05, "{worst:?}");
+    // Rounding errors are about normal, so their spread depends little on the weights that were drawn.
+    for (errors, bound) in [(value_errors, 0.01), (logit_errors, 0.02)] {
+        let spread = (errors.iter().map(|error| error * error).sum::<f32>() / errors.len() as f32).sqrt();
+        assert!(
+            errors.len() > 50 && spread < bound && errors.iter().all(|error| error.abs() < 4.0 * bound),
+            "{spread}: {errors:?}"
+        );
+    }
 }
 
 /// The operations' own tests check each number. This one checks that every tensor is wired to the loss.
@@ -144,18 +152,21 @@ fn the_loss_falls_along_each_tensors_gradient_as_steeply_as_that_says() {
         (std::mem::take(&mut worker.metrics).total as f32, worker.gradients.clone())
     };
     for (id, gradient) in loss(&parameters).1.iter().enumerate() {
-        const STEP: f32 = 0.002;
         let length = gradient.iter().map(|slope| slope * slope).sum::<f32>().sqrt();
-        let [above, below, _] = [STEP, -2.0 * STEP, STEP].map(|step| {
-            parameters.list[id]
-                .values_mut()
-                .iter_mut()
-                .zip(gradient.iter())
-                .for_each(|(weight, slope)| *weight += step * slope / length);
-            loss(&parameters).0
+        let slopes = [4e-3, 1e-3, 2.5e-4, 6e-5].map(|step: f32| {
+            let [above, below, _] = [step, -2.0 * step, step].map(|step| {
+                let weights = parameters.list[id].values_mut().iter_mut();
+                weights.zip(gradient.iter()).for_each(|(weight, slope)| *weight += step * slope / length);
+                loss(&parameters).0
+            });
+            (above - below) / (2.0 * step)
         });
-        let slope = (above - below) / (2.0 * STEP);
-        assert!((slope / length - 1.0).abs() < 0.05, "{:?}: {slope} and {length}", TENSORS.get(id));
+        // A long step may cross a corner, and a short one may be lost in rounding.
+        assert!(
+            slopes.iter().any(|slope| (slope / length - 1.0).abs() < 0.02),
+            "{:?}: {slopes:?} and {length}",
+            TENSORS.get(id)
+        );
     }
 }
 
