@@ -11,50 +11,41 @@ use super::{
 
 impl<'t, const W: usize> Matrix<'t, W> {
     pub fn relu(self) -> Self {
-        let rows = self.tape.rows(self.rows.len(), inlined!(|row| max(&self.rows[row], &[0.0; W])));
-        self.tape.record(
-            rows,
-            inlined!(move |gradients| {
-                for ((sum, gradient), input) in self.gradients().iter_mut().zip(gradients).zip(self.rows) {
-                    add(sum, &relu_backward(gradient, input), 1.0);
-                }
-            }),
-        )
+        let result = self.tape.rows(self.rows.len(), inlined!(|row| max(&self.rows[row], &[0.0; W])));
+        result.with_backward(inlined!(move |gradients| {
+            for ((sum, gradient), input) in self.gradients().iter_mut().zip(gradients).zip(self.rows) {
+                add(sum, &relu_backward(gradient, input), 1.0);
+            }
+        }))
     }
 
     pub fn scale(self, factor: f32) -> Self {
-        let rows = self.tape.rows(self.rows.len(), inlined!(|row| zip(&self.rows[row], &[factor; W], |a, b| a * b)));
-        self.tape.record(rows, inlined!(move |gradients| self.add_gradients(gradients, factor)))
+        let result = self.tape.rows(self.rows.len(), inlined!(|row| zip(&self.rows[row], &[factor; W], |a, b| a * b)));
+        result.with_backward(inlined!(move |gradients| self.add_gradients(gradients, factor)))
     }
 
     /// Adds the one row of `bias` to every row.
     pub fn bias(self, bias: Tensor<1, W>) -> Self {
         let bias = self.tape.tensor(bias);
-        let rows = self.tape.rows(self.rows.len(), inlined!(|row| zip(&self.rows[row], &bias.rows[0], f32::add)));
-        self.tape.record(
-            rows,
-            inlined!(move |gradients| {
-                self.add_gradients(gradients, 1.0);
-                let mut sum = [0.0; W];
-                for gradient in gradients {
-                    add(&mut sum, gradient, 1.0);
-                }
-                add(&mut bias.gradients()[0], &sum, 1.0);
-            }),
-        )
+        let result = self.tape.rows(self.rows.len(), inlined!(|row| zip(&self.rows[row], &bias.rows[0], f32::add)));
+        result.with_backward(inlined!(move |gradients| {
+            self.add_gradients(gradients, 1.0);
+            let mut sum = [0.0; W];
+            for gradient in gradients {
+                add(&mut sum, gradient, 1.0);
+            }
+            add(&mut bias.gradients()[0], &sum, 1.0);
+        }))
     }
 
     /// The `C` columns from `start` on.
     pub fn columns<const C: usize>(self, start: usize) -> Matrix<'t, C> {
-        let rows = self.tape.rows(self.rows.len(), inlined!(|row| *at(&self.rows[row], start)));
-        self.tape.record(
-            rows,
-            inlined!(move |gradients| {
-                for (sum, gradient) in self.gradients().iter_mut().zip(gradients) {
-                    add(at_mut(sum, start), gradient, 1.0);
-                }
-            }),
-        )
+        let result = self.tape.rows(self.rows.len(), inlined!(|row| *at(&self.rows[row], start)));
+        result.with_backward(inlined!(move |gradients| {
+            for (sum, gradient) in self.gradients().iter_mut().zip(gradients) {
+                add(at_mut(sum, start), gradient, 1.0);
+            }
+        }))
     }
 
     /// Matrices with equally many rows, side by side.
@@ -63,23 +54,20 @@ impl<'t, const W: usize> Matrix<'t, W> {
         let (tape, count) = (parts[0].tape, parts[0].values.len() / parts[0].width);
         let parts = tape.keep(parts);
         let starts = move || parts.iter().scan(0, |end, part| Some((std::mem::replace(end, *end + part.width), part)));
-        let rows = tape.sums(count, |rows: &mut [[f32; W]]| {
+        let result = tape.sums(count, |rows: &mut [[f32; W]]| {
             for (start, part) in starts() {
                 for (row, values) in rows.iter_mut().zip(part.values.chunks_exact(part.width)) {
                     row[start..][..part.width].copy_from_slice(values);
                 }
             }
         });
-        tape.record(
-            rows,
-            inlined!(move |gradients| {
-                for (start, part) in starts() {
-                    for (sums, gradient) in part.gradients.borrow_mut().chunks_exact_mut(part.width).zip(gradients) {
-                        sums.iter_mut().zip(&gradient[start..]).for_each(|(sum, gradient)| *sum += gradient);
-                    }
+        result.with_backward(inlined!(move |gradients| {
+            for (start, part) in starts() {
+                for (sums, gradient) in part.gradients.borrow_mut().chunks_exact_mut(part.width).zip(gradients) {
+                    sums.iter_mut().zip(&gradient[start..]).for_each(|(sum, gradient)| *sum += gradient);
                 }
-            }),
-        )
+            }
+        }))
     }
 
     #[inline(always)]
@@ -95,14 +83,11 @@ impl<const W: usize> Add for Matrix<'_, W> {
 
     fn add(self, other: Self) -> Self {
         assert_eq!(self.rows.len(), other.rows.len());
-        let rows = self.tape.rows(self.rows.len(), inlined!(|row| zip(&self.rows[row], &other.rows[row], f32::add)));
-        self.tape.record(
-            rows,
-            inlined!(move |gradients| {
-                self.add_gradients(gradients, 1.0);
-                other.add_gradients(gradients, 1.0);
-            }),
-        )
+        let result = self.tape.rows(self.rows.len(), inlined!(|row| zip(&self.rows[row], &other.rows[row], f32::add)));
+        result.with_backward(inlined!(move |gradients| {
+            self.add_gradients(gradients, 1.0);
+            other.add_gradients(gradients, 1.0);
+        }))
     }
 }
 

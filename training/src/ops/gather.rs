@@ -36,21 +36,18 @@ impl<'t, const W: usize> Matrix<'t, W> {
 
     fn gather_then<const K: usize, const RELU: bool>(self, indices: &[[u16; K]]) -> Self {
         let indices = self.tape.keep(indices);
-        let rows = &*self.tape.rows(
+        let result = self.tape.rows(
             indices.len(),
             inlined!(|row| {
                 let sum = gather_row(self.rows, &indices[row]);
                 if RELU { max(&sum, &[0.0; W]) } else { sum }
             }),
         );
-        self.tape.record(
-            rows,
-            inlined!(move |gradients| {
-                let sums = &mut *self.gradients();
-                for ((indices, gradient), output) in indices.iter().zip(gradients).zip(rows) {
-                    scatter_row(sums, indices, if RELU { relu_backward(gradient, output) } else { *gradient });
-                }
-            }),
-        )
+        result.with_backward(inlined!(move |gradients| {
+            let sums = &mut *self.gradients();
+            for ((indices, gradient), output) in indices.iter().zip(gradients).zip(result.rows) {
+                scatter_row(sums, indices, if RELU { relu_backward(gradient, output) } else { *gradient });
+            }
+        }))
     }
 }

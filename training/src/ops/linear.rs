@@ -19,7 +19,7 @@ impl<'t, const I: usize> Matrix<'t, I> {
             let runs = kinds.chunk_by(|kind, next| kind == next);
             runs.scan(0, |end, run| Some((usize::from(run[0][0]), std::mem::replace(end, *end + run.len())..*end)))
         };
-        let rows = self.tape.sums(
+        let result = self.tape.sums(
             self.rows.len(),
             inlined!(|outputs| {
                 for (kind, run) in runs() {
@@ -28,18 +28,15 @@ impl<'t, const I: usize> Matrix<'t, I> {
                 }
             }),
         );
-        self.tape.record(
-            rows,
-            inlined!(move |gradients| {
-                let (own_sums, weight_sums) = (&mut *self.gradients(), &mut *weights.gradients());
-                for (kind, run) in runs() {
-                    let (inputs, gradients) = (&self.rows[run.clone()], &gradients[run.clone()]);
-                    multiply(&mut weight_sums[kind * I..][..I], |input, row| inputs[row][input], gradients);
-                    let transposed = &self.tape.transposed(tensor)[kind * O..][..O];
-                    multiply(&mut own_sums[run], |row, output| gradients[row][output], transposed);
-                }
-            }),
-        )
+        result.with_backward(inlined!(move |gradients| {
+            let (own_sums, weight_sums) = (&mut *self.gradients(), &mut *weights.gradients());
+            for (kind, run) in runs() {
+                let (inputs, gradients) = (&self.rows[run.clone()], &gradients[run.clone()]);
+                multiply(&mut weight_sums[kind * I..][..I], |input, row| inputs[row][input], gradients);
+                let transposed = &self.tape.transposed(tensor)[kind * O..][..O];
+                multiply(&mut own_sums[run], |row, output| gradients[row][output], transposed);
+            }
+        }))
     }
 }
 

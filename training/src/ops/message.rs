@@ -31,7 +31,7 @@ impl<'t, const W: usize> Matrix<'t, W> {
     pub fn message(self, weights: Self, edges: &[Edge], count: usize) -> Self {
         let edges = self.tape.keep(edges);
         let runs = move || edges.chunk_by(|edge, next| edge.to == next.to).map(|run| (usize::from(run[0].to), run));
-        let rows = self.tape.sums(
+        let result = self.tape.sums(
             count,
             inlined!(|sums| {
                 for (to, run) in runs() {
@@ -43,26 +43,23 @@ impl<'t, const W: usize> Matrix<'t, W> {
                 }
             }),
         );
-        self.tape.record(
-            rows,
-            inlined!(move |gradients| {
-                let (own_sums, weight_sums) = (&mut *self.gradients(), &mut *weights.gradients());
-                for (to, run) in runs() {
-                    let gradient = gradients[to];
-                    for [from, weight, _] in if is_zero(&gradient) { &[] } else { run }.iter().map(Edge::indices) {
-                        let (input, factors) = (self.rows[from], weights.rows[weight]);
-                        add_product(&mut own_sums[from], &gradient, &factors);
-                        add_product(&mut weight_sums[weight], &gradient, &input);
-                    }
+        result.with_backward(inlined!(move |gradients| {
+            let (own_sums, weight_sums) = (&mut *self.gradients(), &mut *weights.gradients());
+            for (to, run) in runs() {
+                let gradient = gradients[to];
+                for [from, weight, _] in if is_zero(&gradient) { &[] } else { run }.iter().map(Edge::indices) {
+                    let (input, factors) = (self.rows[from], weights.rows[weight]);
+                    add_product(&mut own_sums[from], &gradient, &factors);
+                    add_product(&mut weight_sums[weight], &gradient, &input);
                 }
-            }),
-        )
+            }
+        }))
     }
 
     /// The same with dot products.
     pub fn dot(self, weights: Self, edges: &[Edge], count: usize) -> Matrix<'t, 1> {
         let edges = self.tape.keep(edges);
-        let rows = self.tape.sums(
+        let result = self.tape.sums(
             count,
             inlined!(|sums: &mut [[f32; 1]]| {
                 for [from, weight, to] in edges.iter().map(Edge::indices) {
@@ -70,15 +67,12 @@ impl<'t, const W: usize> Matrix<'t, W> {
                 }
             }),
         );
-        self.tape.record(
-            rows,
-            inlined!(move |gradients| {
-                let (own_sums, weight_sums) = (&mut *self.gradients(), &mut *weights.gradients());
-                for [from, weight, to] in edges.iter().map(Edge::indices).filter(|&[.., to]| gradients[to] != [0.0]) {
-                    add(&mut own_sums[from], &weights.rows[weight], gradients[to][0]);
-                    add(&mut weight_sums[weight], &self.rows[from], gradients[to][0]);
-                }
-            }),
-        )
+        result.with_backward(inlined!(move |gradients| {
+            let (own_sums, weight_sums) = (&mut *self.gradients(), &mut *weights.gradients());
+            for [from, weight, to] in edges.iter().map(Edge::indices).filter(|&[.., to]| gradients[to] != [0.0]) {
+                add(&mut own_sums[from], &weights.rows[weight], gradients[to][0]);
+                add(&mut weight_sums[weight], &self.rows[from], gradients[to][0]);
+            }
+        }))
     }
 }

@@ -9,10 +9,11 @@ use super::{
 };
 
 impl<'t, const W: usize> Matrix<'t, W> {
-    /// The sums of `count` groups. Each row adds its last `C` columns to the `K` groups that its entry of `groups` names.
+    /// The sums of `count` groups. Each row adds its last `C` columns to the `K` groups that its entry of `groups`
+    /// names.
     pub fn pool<const C: usize, const K: usize>(self, groups: &[[u16; K]], count: usize) -> Matrix<'t, C> {
         let groups = self.tape.keep(groups);
-        let rows = self.tape.sums(
+        let result = self.tape.sums(
             count,
             inlined!(|sums| {
                 for (groups, row) in groups.iter().zip(self.rows) {
@@ -20,14 +21,11 @@ impl<'t, const W: usize> Matrix<'t, W> {
                 }
             }),
         );
-        self.tape.record(
-            rows,
-            inlined!(move |gradients| {
-                for (sum, groups) in self.gradients().iter_mut().zip(groups) {
-                    add(at_mut(sum, W - C), &gather_row(gradients, groups), 1.0);
-                }
-            }),
-        )
+        result.with_backward(inlined!(move |gradients| {
+            for (sum, groups) in self.gradients().iter_mut().zip(groups) {
+                add(at_mut(sum, W - C), &gather_row(gradients, groups), 1.0);
+            }
+        }))
     }
 
     /// The sum of each run of rows.
@@ -42,7 +40,7 @@ impl<'t, const W: usize> Matrix<'t, W> {
 
     fn reduce<const IS_MAX: bool>(self, runs: &[Range<usize>]) -> Self {
         let runs = self.tape.keep(&Vec::from_iter(runs.iter().map(|run| (run.start, run.end))));
-        let results = &*self.tape.rows(
+        let reduced = self.tape.rows(
             runs.len(),
             inlined!(|run| {
                 let mut result = [0.0; W];
@@ -52,24 +50,20 @@ impl<'t, const W: usize> Matrix<'t, W> {
                 result
             }),
         );
-        self.tape.record(
-            results,
-            inlined!(move |gradients| {
-                let sums = &mut *self.gradients();
-                for ((&(start, end), result), mut left) in runs.iter().zip(results).zip(gradients.iter().copied()) {
-                    for (sum, row) in sums[start..end].iter_mut().zip(&self.rows[start..end]) {
-                        let mut taken = left;
-                        if IS_MAX {
-                            // Of rows that tie, the first takes the gradient.
-                            let is_maximum =
-                                zip(row, result, |value, maximum| if value >= maximum { 1.0 } else { 0.0 });
-                            taken = zip(&left, &is_maximum, |gradient, factor| gradient * factor);
-                            add(&mut left, &taken, -1.0);
-                        }
-                        add(sum, &taken, 1.0);
+        reduced.with_backward(inlined!(move |gradients| {
+            let sums = &mut *self.gradients();
+            for ((&(start, end), result), mut left) in runs.iter().zip(reduced.rows).zip(gradients.iter().copied()) {
+                for (sum, row) in sums[start..end].iter_mut().zip(&self.rows[start..end]) {
+                    let mut taken = left;
+                    if IS_MAX {
+                        // Of rows that tie, the first takes the gradient.
+                        let is_maximum = zip(row, result, |value, maximum| if value >= maximum { 1.0 } else { 0.0 });
+                        taken = zip(&left, &is_maximum, |gradient, factor| gradient * factor);
+                        add(&mut left, &taken, -1.0);
                     }
+                    add(sum, &taken, 1.0);
                 }
-            }),
-        )
+            }
+        }))
     }
 }

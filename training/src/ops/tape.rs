@@ -73,6 +73,16 @@ impl<'t, const W: usize> Matrix<'t, W> {
         RefMut::map(self.gradients.borrow_mut(), |gradients| gradients.as_chunks_mut().0)
     }
 
+    /// Records the backward pass of the operation that made this matrix. It takes this matrix's gradients, and adds to
+    /// those of the operation's inputs. The arena drops nothing, so it may own nothing.
+    #[inline(always)]
+    pub(super) fn with_backward(self, backward: impl Fn(&[[f32; W]]) + Copy + 't) -> Self {
+        let Tape { arena, last_step, simd, .. } = self.tape;
+        let backward = arena.alloc(move || simd.run(inlined!(|| backward(&self.gradients()))));
+        last_step.set(Some(arena.alloc(Step { backward, previous: last_step.get() })));
+        self
+    }
+
     /// The same numbers in rows of another width.
     pub fn reshape<const NEW: usize>(self) -> Matrix<'t, NEW> {
         Matrix { tape: self.tape, rows: bytemuck::cast_slice(self.rows), gradients: self.gradients }
@@ -110,37 +120,29 @@ impl<'t> Tape<'t> {
         self.arena.alloc_slice_copy(items)
     }
 
-    /// New rows, each made by `row` from its index.
+    /// A new matrix, each of whose rows is made by `row` from its index.
     #[inline(always)]
-    pub(super) fn rows<const W: usize>(&self, count: usize, row: impl Fn(usize) -> [f32; W]) -> &'t mut [[f32; W]] {
-        self.simd.run(inlined!(|| {
-            self.arena.alloc_layout(Layout::new::<[CacheLine; 0]>());
-            self.arena.alloc_slice_fill_with(count, row)
-        }))
+    pub(super) fn rows<const W: usize>(&'t self, count: usize, row: impl Fn(usize) -> [f32; W]) -> Matrix<'t, W> {
+        self.matrix(self.allocate(count, row))
     }
 
-    /// New rows that start as zeros, and that `forward` adds to.
+    /// A new matrix that starts as zeros, and that `forward` adds to.
     #[inline(always)]
-    pub(super) fn sums<const W: usize>(&self, count: usize, forward: impl FnOnce(&mut [[f32; W]])) -> &'t [[f32; W]] {
-        let rows = self.rows(count, |_| [0.0; W]);
+    pub(super) fn sums<const W: usize>(&'t self, count: usize, forward: impl FnOnce(&mut [[f32; W]])) -> Matrix<'t, W> {
+        let rows = self.allocate(count, |_| [0.0; W]);
         self.simd.run(inlined!(|| forward(rows)));
-        rows
+        self.matrix(rows)
     }
 
-    /// Makes `rows` the result of an operation. `backward` takes their gradients, and adds to those of its inputs.
+    fn matrix<const W: usize>(&'t self, rows: &'t [[f32; W]]) -> Matrix<'t, W> {
+        let gradients = self.allocate(rows.len(), |_| [0.0; W]).as_flattened_mut();
+        Matrix { tape: self, rows, gradients: self.arena.alloc(RefCell::new(gradients)) }
+    }
+
     #[inline(always)]
-    pub(super) fn record<const W: usize>(
-        &'t self,
-        rows: &'t [[f32; W]],
-        backward: impl Fn(&[[f32; W]]) + Copy + 't,
-    ) -> Matrix<'t, W> {
-        let gradients = self.arena.alloc(RefCell::new(self.rows(rows.len(), |_| [0.0; W]).as_flattened_mut()));
-        let result = Matrix { tape: self, rows, gradients };
-        let backward = self.arena.alloc(move || {
-            self.simd.run(inlined!(|| backward(&result.gradients())));
-        });
-        self.last_step.set(Some(self.arena.alloc(Step { backward, previous: self.last_step.get() })));
-        result
+    fn allocate<const W: usize>(&self, count: usize, row: impl Fn(usize) -> [f32; W]) -> &'t mut [[f32; W]] {
+        self.arena.alloc_layout(Layout::new::<[CacheLine; 0]>());
+        self.simd.run(inlined!(|| self.arena.alloc_slice_fill_with(count, row)))
     }
 }
 

@@ -14,7 +14,8 @@ fn check<const W: usize>(operation: impl for<'t> Fn(Matrix<'t, WIDTH>, Matrix<'t
     const STEP: f32 = 1.0 / 1024.0;
     let (sizes, mut random) = ([7 * WIDTH, 2 * WIDTH * WIDTH], Random::new(1));
     let mut parameters = sizes.map(Parameter::zeros);
-    // No two inputs, and no sum of two and zero, are within a step, so no step crosses the corner of a ReLU or a maximum.
+    // No two inputs, and no sum of two and zero, are within a step, so no step crosses the corner of a ReLU or a
+    // maximum.
     for parameter in &mut parameters {
         let values = parameter.values_mut();
         (0..).zip(&mut *values).for_each(|(index, value)| *value = (4 * index - 199) as f32 * 2.0 * STEP);

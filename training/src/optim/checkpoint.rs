@@ -1,5 +1,5 @@
-//! What a learning loop keeps between fits: a [`tensor_file`] with the counts, the file of the starting weights, and the
-//! optimiser's state by name. State that a file lacks starts afresh.
+//! What a learning loop keeps between fits: a [`tensor_file`] with the counts, the file of the starting weights, and
+//! the optimiser's state by name. State that a file lacks starts afresh.
 
 use std::{collections::HashMap, fs, path::Path};
 

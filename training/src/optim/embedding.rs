@@ -56,6 +56,13 @@ fn views(cells: Cells) -> [usize; FACTORS.len()] {
     ]
 }
 
+struct PatternGradient {
+    /// 0 for the mover's side, and 1 for the enemy's.
+    whose: usize,
+    pattern: usize,
+    gradient: Row,
+}
+
 struct Factor {
     /// Each pattern's row.
     row_of: Vec<usize>,
@@ -82,8 +89,8 @@ impl Factor {
 
     /// Steps only the rows that have a gradient, as sparse Adam does.
     #[inline(always)]
-    fn step(&mut self, sides: [Side; 2], by_pattern: &[Vec<(usize, usize, Row)>], rate: f32) {
-        for (whose, pattern, gradient) in by_pattern.iter().flatten() {
+    fn step(&mut self, sides: [Side; 2], by_pattern: &[Vec<PatternGradient>], rate: f32) {
+        for PatternGradient { whose, pattern, gradient } in by_pattern.iter().flatten() {
             add(self.gradients[*whose][self.row_of[*pattern]].get_or_insert_default(), gradient, 1.0);
         }
         let [shared, own] = self.groups.map(|group| group.at(rate));
@@ -106,8 +113,8 @@ pub struct FactorisedEmbedding {
     factors: Vec<Factor>,
     swapped: Vec<usize>,
     has_stones: Vec<bool>,
-    /// The least and the most that a row may hold, without stones and with. Far from any stone a cell must come to zero and have
-    /// closed gates, so that the board's size does not matter.
+    /// The least and the most that a row may hold, without stones and with. Far from any stone a cell must come
+    /// to zero and have closed gates, so that the board's size does not matter.
     bounds: [[Row; 2]; 2],
 }
 
@@ -164,7 +171,7 @@ impl FactorisedEmbedding {
         self.factors.par_iter_mut().with_max_len(1).for_each(step);
     }
 
-    /// Lists a pattern's gradients unless they are zero, each after whose they are: 0 for the mover, 1 for the enemy.
+    /// Lists a pattern's gradients unless they are zero.
     #[inline(always)]
     fn collect_gradients(
         &self,
@@ -172,7 +179,7 @@ impl FactorisedEmbedding {
         pattern: usize,
         weights: [&FloatWeights; 2],
         gradients: &[Floats],
-        list: &mut Vec<(usize, usize, Row)>,
+        list: &mut Vec<PatternGradient>,
     ) {
         let mut own = split(&embedding_gradient(gradients, pattern))[0];
         let mut enemy = split(&embedding_gradient(gradients, self.swapped[pattern]))[1];
@@ -184,7 +191,7 @@ impl FactorisedEmbedding {
                 let weights = &weights[whose][EMBEDDING.0][pattern * PERSPECTIVE..][..PERSPECTIVE];
                 let [least, most] = &self.bounds[usize::from(self.has_stones[pattern])];
                 (0..PERSPECTIVE).for_each(|at| row[at] = within_bounds(row[at], weights[at], [least[at], most[at]]));
-                list.push((whose, pattern, row));
+                list.push(PatternGradient { whose, pattern, gradient: row });
             }
         }
     }
