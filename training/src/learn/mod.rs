@@ -11,7 +11,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-use guzhi_support::signals;
+use guzhi_support::{signals, terminal};
 
 pub use self::args::Args;
 use self::{folder::Folder, self_play::SelfPlay, trainer::Trainer};
@@ -61,6 +61,9 @@ fn play_and_train(
 ) -> Result<()> {
     const GAMES_BETWEEN_POLLS: u64 = 50;
     let is_done = || args.generations.is_some_and(|last| last == 0 || folder.verdict(last).exists());
+    if is_done() {
+        terminal::note("the folder has had that many generations already");
+    }
     while !is_over.load(Relaxed) && !is_done() {
         let has_trained = trainer.as_mut().map_or(Ok(false), Trainer::advance)?;
         self_play.follow_best()?;

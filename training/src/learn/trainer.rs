@@ -8,7 +8,11 @@ use guzhi::{
     random::{Random, mix},
     search::Params,
 };
-use guzhi_support::{elo::Sprt, terminal};
+use guzhi_support::{
+    elo::Sprt,
+    progress::{self, ProgressBar},
+    terminal,
+};
 
 use super::{Args, folder::Folder};
 use crate::{
@@ -31,6 +35,8 @@ pub struct Trainer<'a> {
     args: &'a Args,
     archive: Archive,
     checkpoint: Checkpoint,
+    /// Of the games that the next fit waits for, once it has begun to wait.
+    progress: Option<ProgressBar>,
     _lock: File,
 }
 
@@ -47,7 +53,7 @@ impl<'a> Trainer<'a> {
             let generation = (1..).take_while(|&generation| folder.verdict(generation).exists()).count() as u64;
             Checkpoint { generation, games: 0, optimiser }
         };
-        Ok(Self { folder, args, archive: Archive::default(), checkpoint, _lock: lock })
+        Ok(Self { folder, args, archive: Archive::default(), checkpoint, progress: None, _lock: lock })
     }
 
     /// Completes a generation if it has its games, and tells whether it did.
@@ -63,9 +69,16 @@ impl<'a> Trainer<'a> {
             let games = self.archive.places().len() as u64;
             // Old files may have been deleted to make room.
             self.checkpoint.games = self.checkpoint.games.min(games);
-            if games - self.checkpoint.games < self.args.games {
+            let (new_games, wanted) = (games - self.checkpoint.games, self.args.games);
+            if new_games < wanted {
+                let start = || {
+                    terminal::warn(&format!("generation {}: playing {} games", generation + 1, wanted - new_games));
+                    progress::bar(wanted, new_games)
+                };
+                self.progress.get_or_insert_with(start).set_position(new_games);
                 return Ok(false);
             }
+            self.progress.take().inspect(ProgressBar::finish_and_clear);
             self.fit()?
         };
         self.gate(&new)?;
