@@ -14,7 +14,8 @@ pub struct Estimate {
     pub uncertainty: Uncertainty,
 }
 
-/// The quantile head: how far a short search may move a value. Each way, it goes further one time in [`Uncertainty::ODDS`].
+/// The quantile head: how far a short search may move a value. Each way, it goes further one time in
+/// [`Uncertainty::ODDS`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Uncertainty {
     pub fall: i32,

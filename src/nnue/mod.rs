@@ -1,7 +1,8 @@
 //! The NNUE: a small integer network, updated incrementally, that values a position and ranks its moves.
 //!
 //! As in the article, each of the four lines through a cell is scored by its pattern, and the four scores are added.
-//! Here a score is a learned vector. Pooling and a graph of the threats lead from those vectors to a value and a policy.
+//! Here a score is a learned vector. Pooling and a graph of the threats lead from those vectors to a value and a
+//! policy.
 //! `docs/network.md` explains each block, and [`spec`] lists the tensors.
 
 mod accumulator;

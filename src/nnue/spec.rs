@@ -129,7 +129,8 @@ macro_rules! tensors {
         pub static TENSORS: &[TensorSpec] = {
             use {Init::*, Optimiser::*};
             &[$(TensorSpec {
-                id: $id.0, name: $name, shape: [$count, $rows, $columns], format: $format, init: $init, optimiser: $optimiser,
+                id: $id.0, name: $name, shape: [$count, $rows, $columns],
+                format: $format, init: $init, optimiser: $optimiser,
             }),*]
         };
     };

@@ -109,7 +109,8 @@ impl fmt::Display for Metrics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "value loss {:.4}, policy loss {:.3}, best move first {:.1}%, win rate off by {:.1} points, uncertainty loss {:.4}",
+            "value loss {:.4}, policy loss {:.3}, best move first {:.1}%, \
+             win rate off by {:.1} points, uncertainty loss {:.4}",
             self.value_loss / self.values,
             self.policy_loss / self.policies,
             100.0 * self.hits / self.policies,

@@ -32,7 +32,7 @@ use clap::Parser;
 enum Command {
     /// Play, fit, gate and promote on every core, in a folder; run it again to resume
     Learn(learn::Args),
-    /// Write weights that hold only the article's shape scores
+    /// Write untrained weights: random values, and the article's shape scores in one channel
     Seed(seed::Args),
     /// Print balanced openings in pos notation
     Openings(openings::Args),

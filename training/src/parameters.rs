@@ -12,7 +12,8 @@ use crate::{
     quantise::FloatWeights,
 };
 
-// As in the engine, a pattern has one row with both colours' perspectives. Its channels and its gates are two parameters.
+// As in the engine, a pattern has one row with both colours' perspectives. Its channels and its gates are two
+// parameters.
 pub const CHANNEL_TABLE: Tensor<PATTERNS, CHANNELS> = Tensor(EMBEDDING.0);
 pub const GATE_TABLE: Tensor<PATTERNS, LINE> = Tensor(TENSORS.len());
 

@@ -1,4 +1,5 @@
-//! Weights to start from nothing with: the initial values, and the article's table in one channel, so that they can play.
+//! Weights to start from nothing with: the initial values, and the article's table in one channel, so that they can
+//! play.
 
 use std::path::{Path, PathBuf};
 

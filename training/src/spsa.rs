@@ -1,7 +1,8 @@
 //! Tunes the search parameters by SPSA, simultaneous perturbation stochastic approximation.
 //!
-//! In each game, black gets every parameter perturbed up or down at random, and white gets the opposite. The values then
-//! take a small step towards the winner's. A save adds to what the file holds then, so several processes can tune one file.
+//! In each game, black gets every parameter perturbed up or down at random, and white gets the opposite. The values
+//! then take a small step towards the winner's. A save adds to what the file holds then, so several processes can tune
+//! one file.
 
 use std::{
     path::{Path, PathBuf},

@@ -1,4 +1,5 @@
-//! Pair patterns: what a move and an empty neighbour on its line would make together, with a stone of one colour on each.
+//! Pair patterns: what a move and an empty neighbour on its line would make together, with a stone of one colour on
+//! each.
 
 use std::{array::from_fn, sync::OnceLock};
 

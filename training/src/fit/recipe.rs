@@ -12,7 +12,8 @@ pub struct Recipe {
     /// How much of a value target comes from later in the game, rather than from the search
     #[arg(long, default_value_t = 0.8, value_parser = share)]
     pub lambda: f32,
-    /// The weight of the policy's loss beside the value's. The uncertainty's is half of it. Converged weights do better with less
+    /// The weight of the policy's loss beside the value's. The uncertainty's is half of it. Converged weights do better
+    /// with less
     #[arg(long, default_value_t = 0.3, value_name = "SHARE", value_parser = share)]
     policy_share: f32,
     /// Multiplies the network's policy before it is compared with the moves. Below 1, it is learned sharper

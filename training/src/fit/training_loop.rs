@@ -77,7 +77,8 @@ impl<'a> TrainingLoop<'a> {
         Ok(Self { archive, recipe, games, held_out })
     }
 
-    /// Trains on as many positions as `games` games have. `part` is the stretch of a whole fit that this is, from 0 to 1.
+    /// Trains on as many positions as `games` games have. `part` is the stretch of a whole fit that this is, from 0 to
+    /// 1.
     pub fn train(&self, optimiser: &mut Optimiser, games: u64, part: Range<f32>, random: &mut Random) -> Result<()> {
         let (visits, salt, bar) = (games as usize * STRIDE, random.bits(), progress::bar(games, 0));
         let rate = |visit: usize| {
