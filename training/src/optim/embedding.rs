@@ -143,7 +143,8 @@ impl FactorisedEmbedding {
                     let mut row = *slot;
                     for factor in &self.factors {
                         let ([shared, own], start) = (factor.deltas.of(side), factor.row_of[pattern] * PERSPECTIVE);
-                        add(&mut row, &zip(at(shared, start), at(own, start), |shared, own| shared + own), 1.0);
+                        add(&mut row, at(shared, start), 1.0);
+                        add(&mut row, at(own, start), 1.0);
                     }
                     // Unlike `f32::max`, these keep a NaN, for the export to find.
                     let [least, most] = &self.bounds[usize::from(self.has_stones[pattern])];
