@@ -111,7 +111,10 @@ impl Memory {
                 Some(file) => Weights::new(file).expect("the file was checked when it was set"),
                 None => Weights::embedded(),
             };
-            (rule, Network::new(weights, rule))
+            let network = Network::new(weights, rule);
+            // Arranging the weights frees many small blocks, which would count against `max_memory`.
+            allocator::release_free_memory();
+            (rule, network)
         });
         let (_, table) = self.table.get_or_insert_with(|| {
             log::debug!("a table of {} KB", bytes >> 10);

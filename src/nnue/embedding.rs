@@ -64,7 +64,7 @@ impl Row {
 /// The last row is the zeros of a wall.
 pub(super) type Embedding = [Row; PATTERNS + 1];
 
-pub(super) fn table([black, white]: &[SideWeights; 2]) -> Box<Embedding> {
+pub(super) fn table(black: &SideWeights, white: &SideWeights) -> Box<Embedding> {
     let mut rows = vec![Row([0; FEATURES]); PATTERNS + 1];
     for ((row, swapped), black) in rows.iter_mut().zip(patterns::with_colours_swapped()).zip(black.embedding()) {
         row.0 = join([black, &white.embedding()[swapped]]);

@@ -48,16 +48,19 @@ impl Network {
     }
 
     pub fn new(weights: Weights, rule: Rule) -> Arc<Self> {
-        let sides = Side::both(rule);
-        let both = sides.map(|side| weights.side(side));
-        // The colours share these where they can, as they take much of the cache.
-        let black_edges = EdgeWeights::new(&both[0]);
-        let white_edges = if sides[0] == sides[1] { Arc::clone(&black_edges) } else { EdgeWeights::new(&both[1]) };
+        // Colours with the same side share its edge weights, which take much of the cache.
+        let load = |side| {
+            let weights = weights.side(side);
+            (EdgeWeights::new(&weights), weights)
+        };
+        let [black, white] = Side::both(rule);
+        let (black, other) = (load(black), (white != black).then(|| load(white)));
+        let [(black_edges, black), (white_edges, white)] = [&black, other.as_ref().unwrap_or(&black)];
         Arc::new(Self {
-            embedding: embedding::table(&both),
+            embedding: embedding::table(black, white),
             dense: [
-                DenseLayers::new(&both[0], Colour::Black, black_edges),
-                DenseLayers::new(&both[1], Colour::White, white_edges),
+                DenseLayers::new(black, Colour::Black, black_edges.clone()),
+                DenseLayers::new(white, Colour::White, white_edges.clone()),
             ],
         })
     }

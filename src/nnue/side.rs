@@ -71,19 +71,24 @@ impl<'a> SideWeights<'a> {
     }
 
     pub fn numbers(&self, tensor: &TensorSpec) -> Vec<i16> {
-        match tensor.format.bytes {
-            1 => self.0[tensor.id].iter().map(|&byte| byte.cast_signed().into()).collect(),
-            _ => self.0[tensor.id].as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect(),
-        }
+        decode(tensor, &self.0[tensor.id])
     }
 
     /// One of a tensor's matrices, row by row.
     pub(super) fn matrix<const R: usize, const C: usize>(&self, tensor: Tensor<R, C>, index: usize) -> Vec<[i16; C]> {
-        self.numbers(tensor.spec()).as_chunks().0[index * R..][..R].to_vec()
+        let length = R * C * tensor.spec().format.bytes;
+        decode(tensor.spec(), &self.0[tensor.0][index * length..][..length]).as_chunks().0.to_vec()
     }
 
     pub(super) fn embedding(&self) -> &[[i8; PERSPECTIVE]] {
         bytemuck::cast_slice(&self.0[EMBEDDING.0])
+    }
+}
+
+fn decode(tensor: &TensorSpec, bytes: &[u8]) -> Vec<i16> {
+    match tensor.format.bytes {
+        1 => bytes.iter().map(|&byte| byte.cast_signed().into()).collect(),
+        _ => bytes.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes)).collect(),
     }
 }
 
