@@ -1,5 +1,7 @@
 //! The weights file: a [`tensor_file`] with each of the [`TENSORS`] for each [`Side`], as in `caro.trunk.weight`.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail, ensure};
 
 use super::{
@@ -34,6 +36,7 @@ impl<'a> Weights<'a> {
             bail!("not a Guzhi weights file of version 1, 6 or 7")
         };
         ensure!(is_intact, "the weights are damaged or cut short");
+        tensor_file::body(HEADER, file).map_or(Ok(()), refuse_unknown_tensors)?;
         Side::ALL.into_iter().try_for_each(|side| read_side(file, side).map(drop))?;
         Ok(Self(file))
     }
@@ -68,14 +71,18 @@ fn dtype(tensor: &TensorSpec) -> Dtype {
     if tensor.format.bytes == 1 { Dtype::I8 } else { Dtype::I16 }
 }
 
+/// Without one of its layers, a network would play nonsense.
+fn refuse_unknown_tensors(body: &[u8]) -> Result<()> {
+    let known: HashSet<String> = every_tensor().map(|(side, tensor)| name(side, tensor)).collect();
+    match tensor_file::read(body)?.names().into_iter().find(|&name| !known.contains(name)) {
+        Some(unknown) => bail!("this build's network has no tensor {unknown:?}"),
+        None => Ok(()),
+    }
+}
+
 fn read_side(file: &[u8], side: Side) -> Result<SideWeights<'_>> {
     let Some(body) = tensor_file::body(HEADER, file) else { return import::read_side(file, side) };
     let stored = tensor_file::read(body)?;
-    // Without one of its layers, a network would play nonsense.
-    let known = Vec::from_iter(every_tensor().map(|(side, tensor)| name(side, tensor)));
-    if let Some(unknown) = stored.names().into_iter().find(|name| !known.iter().any(|known| known == name)) {
-        bail!("this build's network has no tensor {unknown:?}");
-    }
     let find = |tensor| tensor_file::find(&stored, &name(side, tensor), dtype(tensor), &tensor.shape);
     let found: Vec<_> = TENSORS.iter().map(find).collect::<Result<_>>()?;
     Ok(SideWeights::new(|tensor| found[tensor.id].map(Into::into)))
