@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::disk;
+use crate::{disk, terminal};
 
 const FOREIGN: &str = "it was started with other settings, or by another program; name a new file";
 
@@ -78,12 +78,16 @@ impl Journal {
             let mut lines = whole_lines(&bytes)?;
             ensure!(!lines.is_empty(), "it has no header line that ends in LF or CRLF");
             if !bytes[whole_length(&bytes)..].trim_ascii().is_empty() {
-                eprintln!("note: {}: the last line has no line end, so it is left out as unfinished", path.display());
+                note_unfinished_line(path);
             }
             Ok((lines.remove(0), lines))
         };
         read().with_context(|| path.display().to_string())
     }
+}
+
+pub fn note_unfinished_line(path: &Path) {
+    terminal::note(&format!("{}: the last line has no line end, so it is left out as unfinished", path.display()));
 }
 
 /// A last line with no end was cut short by a kill, unless it is a whole JSON object, whose end an editor dropped.

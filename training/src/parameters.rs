@@ -1,7 +1,7 @@
 //! The floats that the model reads on one side's turn.
 
 use guzhi::nnue::{
-    embedding,
+    Side, Weights, embedding,
     features::patterns::{self, PATTERNS},
     spec::{CHANNELS, EMBEDDING, FEATURES, LINE, TENSORS, Tensor},
 };
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use crate::{
     ops::{Floats, Parameter, rows::at, zeros},
-    quantise::FloatWeights,
+    quantise::{FloatWeights, dequantise},
 };
 
 // As in the engine, a pattern has one row with both colours' perspectives. Its channels and its gates are two
@@ -45,6 +45,13 @@ pub struct Parameters {
 impl Parameters {
     pub fn new() -> Self {
         Self { list: sizes().map(Parameter::zeros).collect(), swapped: patterns::with_colours_swapped().collect() }
+    }
+
+    /// Those of stored weights, with `side` to move.
+    pub fn of(weights: Weights, side: Side) -> Self {
+        let mut parameters = Self::new();
+        parameters.load(&dequantise(&weights.side(side)), &dequantise(&weights.side(side.enemy())));
+        parameters
     }
 
     /// Only the embedding of the `enemy` is used.

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use guzhi::game::Rule;
-use guzhi_support::terminal;
+use guzhi_support::journal;
 
 use super::record::{FORMAT, FORMAT_WITH_SOFT_TARGETS, Game};
 
@@ -52,10 +52,7 @@ impl Archive {
             let has_header = archive.sources[archive.numbers[path]].has_header;
             ensure!(has_header, "{}: it has no header line that ends in LF or CRLF", path.display());
             if is_unfinished {
-                terminal::note(&format!(
-                    "{}: the last line has no line end, so it is left out as unfinished",
-                    path.display()
-                ));
+                journal::note_unfinished_line(path);
             }
         }
         Ok(archive)

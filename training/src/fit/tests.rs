@@ -27,7 +27,6 @@ use crate::{
     optim::{Checkpoint, Optimiser},
     parameters::{self, Parameters},
     player::Networks,
-    quantise::dequantise,
     seed, selfplay,
     settings::GameSettings,
     time_control::TimeControl,
@@ -63,12 +62,6 @@ fn seeded_weights() -> Vec<u8> {
     Weights::file(|side| SideWeights::from_fn(|tensor| noisy(side, tensor)))
 }
 
-fn parameters_of(weights: Weights, side: Side) -> Parameters {
-    let mut parameters = Parameters::new();
-    parameters.load(&dequantise(&weights.side(side)), &dequantise(&weights.side(side.enemy())));
-    parameters
-}
-
 /// With so few moves, rounding cannot change which are re-ranked. Half of them are threat nodes, if there are any.
 fn few_moves(board: &Board, random: &mut Random) -> PointSet {
     let mut moves = PointSet::default();
@@ -101,7 +94,7 @@ fn the_integer_network_agrees_with_the_float_one() {
         let (moves, mut batch) = (few_moves(board, &mut random), Batch::default());
         batch.push(Sample { board: &boards[0], moves: boards[0].nearby(), targets: Targets::default() });
         batch.push(Sample { board, moves, targets: Targets::default() });
-        let parameters = parameters_of(weights, Side::of(board.rule(), board.to_move()));
+        let parameters = Parameters::of(weights, Side::of(board.rule(), board.to_move()));
         let floats = model::forward(Tape::new(&mut arena, &parameters.list, &mut gradients), &batch);
 
         let (network, mut ranked) = (Network::new(weights, board.rule()), Vec::new());
@@ -135,7 +128,7 @@ fn the_integer_network_agrees_with_the_float_one() {
 fn the_loss_falls_along_each_tensors_gradient_as_steeply_as_that_says() {
     let (file, board) = (seeded_weights(), busy_board());
     let (mut parameters, moves) =
-        (parameters_of(Weights::new(&file).unwrap(), Side::Freestyle), few_moves(&board, &mut Random::new(1)));
+        (Parameters::of(Weights::new(&file).unwrap(), Side::Freestyle), few_moves(&board, &mut Random::new(1)));
     // So large a score is cut off at a constant, as the gradient has it for any.
     let targets = Targets { value: Some(0.9), score: 100.0, result: 1.0, policy: vec![(0, 0.7), (5, 0.3)] };
     // Sums of quantised weights often lie exactly on the corner of a ReLU or a maximum.

@@ -24,7 +24,7 @@ use crate::{
     ops::Floats,
     optim::Optimiser,
     parameters::Parameters,
-    quantise::{FloatWeights, dequantise},
+    quantise::FloatWeights,
 };
 
 /// A visit to a game takes one move in this many, so that a step holds many games. It is odd for both colours' sake.
@@ -77,8 +77,8 @@ impl<'a> TrainingLoop<'a> {
         Ok(Self { archive, recipe, games, held_out })
     }
 
-    /// Trains on as many positions as `games` games have. `part` is the stretch of a whole fit that this is, from 0 to
-    /// 1.
+    /// Trains on as many positions as `games` games have. `part` says which stretch of a whole fit this is,
+    /// where the fit runs from 0 to 1.
     pub fn train(&self, optimiser: &mut Optimiser, games: u64, part: Range<f32>, random: &mut Random) -> Result<()> {
         let (visits, salt, bar) = (games as usize * STRIDE, random.bits(), progress::bar(games, 0));
         let rate = |visit: usize| {
@@ -151,8 +151,7 @@ impl<'a> TrainingLoop<'a> {
     /// Measures the rounded `weights`, which are the ones that will play, on the latest games that were held out.
     pub fn examine(&self, weights: Weights) -> Result<Metrics> {
         let of_side = |side: Side| {
-            let (mut parameters, mut worker) = (Parameters::new(), Worker::new(self.recipe.loss()));
-            parameters.load(&dequantise(&weights.side(side)), &dequantise(&weights.side(side.enemy())));
+            let (parameters, mut worker) = (Parameters::of(weights, side), Worker::new(self.recipe.loss()));
             let latest = self.held_out.iter().rev().take(MOST_GAMES_EXAMINED);
             for &place in latest.filter(|place| Side::both(place.rule).contains(&side)) {
                 let (game, wanted) = (self.archive.game(place)?, |_, board: &Board| mover(board) == side);
