@@ -5,6 +5,7 @@
 //! | [`game`] | Positions, the rules, opening rules, notation, symmetries and keys |
 //! | [`engine`] | The best moves and opening decisions within limits, from a search that can be watched and stopped |
 //! | [`solve`] | Proofs of forced wins |
+//! | [`book`] | Positions that are known, in the .db files of Yixin and Rapfi |
 //! | [`article`] | The classic two-ply method, step by step |
 //! | [`protocol`] | The Gomocup protocol on any pair of streams |
 //! | [`bench`](mod@bench) | Fixed searches, for speed and a signature of the play |
@@ -29,10 +30,14 @@
 
 pub mod article;
 pub mod bench;
+pub mod book;
 pub mod engine;
 pub mod game;
 mod prefetch;
 pub mod protocol;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "only guzhi-study sees it")]
+pub mod renlib;
 pub mod solve;
 
 #[cfg(feature = "internals")]

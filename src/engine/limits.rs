@@ -75,6 +75,12 @@ impl Limits {
         self.stop.is_set()
     }
 
+    /// What is left for another search, once `spent` has gone.
+    pub(crate) fn after(&self, spent: Duration) -> Self {
+        let [turn, left] = [self.clock.turn, self.clock.left].map(|time| Some(time?.saturating_sub(spent)));
+        Self { clock: Clock { turn, left, ..self.clock }, ..self.clone() }
+    }
+
     /// The solver has no manager to answer in time, so it keeps no margin from the time that it is given.
     pub(crate) fn solving_budget(&self, position: &Position) -> Budget {
         let budget = Self { depth: None, ..self.clone() }.budget(position, Level::FULL);

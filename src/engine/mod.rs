@@ -53,6 +53,8 @@ pub use opening::{Decision, Swap2};
 pub use options::{Level, Method, Options};
 #[cfg(feature = "internals")]
 pub use report::WIN_RATE_SCALE;
+#[cfg(not(feature = "internals"))]
+pub(crate) use report::WIN_RATE_SCALE;
 pub use report::{Fallback, Line, Report, Score};
 
 use self::{memory::Memory, promise::Promise};

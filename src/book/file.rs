@@ -1,0 +1,212 @@
+//! A book on disk, which several processes may change at once and any of them may be killed.
+//!
+//! A save takes a lock on `FILE.lock`, and reads the file again. If another process has changed it, our changes since
+//! the last save are replayed on top of theirs. The whole is written to `FILE.tmp`, which then takes the file's place.
+
+use std::{
+    fs::{self, File},
+    io::{self, ErrorKind, Write},
+    path::{self, Path, PathBuf},
+    process,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        mpsc::{self, RecvTimeoutError, Sender},
+    },
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use super::{error::Error, store::Book};
+
+/// The pause between saves is a second, and one more for each so many bytes of the file, up to half a minute.
+const BYTES_A_SECOND: usize = 100_000;
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+
+/// A [`Book`] and its file. A thread saves any change within half a minute, and so does dropping it.
+#[derive(Debug)]
+pub struct BookFile {
+    shared: Arc<Shared>,
+    /// Dropping the sender ends the thread.
+    saver: Option<(Sender<()>, JoinHandle<()>)>,
+}
+
+#[derive(Debug)]
+struct Shared {
+    /// Free of symbolic links, so that all processes take the same lock and a link stays a link.
+    path: PathBuf,
+    book: Mutex<Book>,
+    /// Held throughout a save, while `book` stays free.
+    saved: Mutex<Saved>,
+    failure: Mutex<Option<Error>>,
+}
+
+/// What the file held when it was last read or written.
+#[derive(Debug)]
+struct Saved {
+    book: Book,
+    fingerprint: Fingerprint,
+}
+
+/// A file's length and checksum. Its time would be too coarse to tell two quick saves apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Fingerprint(usize, u32);
+
+impl Fingerprint {
+    fn of(bytes: &[u8]) -> Self {
+        Self(bytes.len(), crc32fast::hash(bytes))
+    }
+}
+
+impl BookFile {
+    /// Reads the file. If there is none, the book is empty, and its first save makes the file.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let path = resolve(path)?;
+        let bytes = read(&path)?;
+        let fingerprint = Fingerprint::of(&bytes);
+        let book = Book::from_bytes(bytes)?;
+        let saved = Mutex::new(Saved { book: book.clone(), fingerprint });
+        let shared = Arc::new(Shared { path, book: book.into(), saved, failure: None.into() });
+        let ((sender, receiver), own) = (mpsc::channel(), Arc::clone(&shared));
+        let saver = thread::Builder::new().spawn(move || {
+            let mut last = Ok(());
+            while receiver.recv_timeout(own.pause()) == Err(RecvTimeoutError::Timeout) {
+                let result = own.save(false);
+                if result != last {
+                    *lock(&own.failure) = result.clone().err();
+                }
+                last = result;
+            }
+        })?;
+        Ok(Self { shared, saver: Some((sender, saver)) })
+    }
+
+    /// The book. Saving waits while this is held, so let go of it before a search.
+    pub fn book(&self) -> MutexGuard<'_, Book> {
+        lock(&self.shared.book)
+    }
+
+    /// Whether the file's permissions forbid a save.
+    pub fn is_read_only(&self) -> bool {
+        is_read_only(&self.shared.path)
+    }
+
+    /// Writes the file now, and takes in what other processes have saved.
+    pub fn save(&self) -> Result<(), Error> {
+        self.shared.save(true)
+    }
+
+    /// [`BookFile::save`], if the book has changed.
+    pub fn save_changes(&self) -> Result<(), Error> {
+        self.shared.save(false)
+    }
+
+    /// Why the thread could not save. It goes on trying, and tells each cause once.
+    pub fn take_failure(&self) -> Option<Error> {
+        lock(&self.shared.failure).take()
+    }
+}
+
+impl Drop for BookFile {
+    fn drop(&mut self) {
+        if let Some((sender, saver)) = self.saver.take() {
+            drop(sender);
+            saver.join().ok();
+        }
+        self.save_changes().unwrap_or_else(|error| log::warn!("{}: {error}", self.shared.path.display()));
+    }
+}
+
+impl Shared {
+    fn pause(&self) -> Duration {
+        Duration::from_secs(1 + (lock(&self.saved).fingerprint.0 / BYTES_A_SECOND) as u64).min(LONGEST_PAUSE)
+    }
+
+    fn save(&self, even_unchanged: bool) -> Result<(), Error> {
+        let mut saved = lock(&self.saved);
+        if !even_unchanged && lock(&self.book).revision() == saved.book.revision() {
+            return Ok(());
+        }
+        if is_read_only(&self.path) {
+            return Err(Error::new("it is read-only"));
+        }
+        let turn = File::options().append(true).create(true).open(beside(&self.path, ".lock"))?;
+        turn.lock()?;
+        let (ours, bytes) = (lock(&self.book).clone(), read(&self.path)?);
+        // A file that has vanished is no wish to remove every entry.
+        if bytes.is_empty() || Fingerprint::of(&bytes) == saved.fingerprint {
+            drop(bytes);
+            *saved = write(&self.path, ours)?;
+            return Ok(());
+        }
+        let mut merged = Book::from_bytes(bytes).map_err(|cause| self.rescue(&ours, &cause))?;
+        merged.replay(&saved.book, &ours);
+        *saved = write(&self.path, merged.clone())?;
+        let mut book = lock(&self.book);
+        if book.revision() != ours.revision() {
+            merged.replay(&ours, &book);
+        }
+        *book = merged;
+        Ok(())
+    }
+
+    /// The file was damaged while we had it open. It stays as it is, so the book needs another.
+    fn rescue(&self, book: &Book, cause: &Error) -> Error {
+        let path = beside(&self.path, &format!(".rescued-{}.db", process::id()));
+        match write(&path, book.clone()) {
+            Ok(_) => Error::new(format!("{cause}; the book is saved as {} instead", path.display())),
+            Err(error) => Error::new(format!("{cause}; nor can it be saved as {}: {error}", path.display())),
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    match fs::canonicalize(path) {
+        Err(missing) if missing.kind() == ErrorKind::NotFound => {
+            let path = path::absolute(path)?;
+            let (folder, name) = path.parent().zip(path.file_name()).ok_or(missing)?;
+            match fs::read_link(&path) {
+                Ok(target) => resolve(&folder.join(target)),
+                Err(_) => Ok(fs::canonicalize(folder)?.join(name)),
+            }
+        }
+        found => found,
+    }
+}
+
+fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    name.into()
+}
+
+fn is_read_only(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly())
+}
+
+/// A missing file has no bytes.
+fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        Ok(metadata) if !metadata.is_file() => Err(Error::new("it is no regular file")),
+        _ => Ok(fs::read(path)?),
+    }
+}
+
+/// The lock lets the temporary file have one name, so kills leave no more than one behind.
+fn write(path: &Path, book: Book) -> io::Result<Saved> {
+    let (bytes, temporary) = (book.to_bytes(), beside(path, ".tmp"));
+    let replace = || {
+        let mut file = File::create(&temporary)?;
+        fs::metadata(path).iter().try_for_each(|old| file.set_permissions(old.permissions()))?;
+        file.write_all(&bytes)?;
+        file.sync_all()?;
+        drop(file);
+        fs::rename(&temporary, path)
+    };
+    replace().inspect_err(|_| drop(fs::remove_file(&temporary)))?;
+    Ok(Saved { book, fingerprint: Fingerprint::of(&bytes) })
+}
