@@ -1,6 +1,7 @@
 //! Tests of the real `pbrain-guzhi`, through its pipes.
 
 mod brain;
+mod database;
 #[cfg(target_os = "linux")]
 mod memory;
 mod openings;

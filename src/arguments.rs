@@ -24,6 +24,7 @@ Usage: pbrain-guzhi [OPTIONS] [bench]
   --threads N     1 (the default) to 256, or all; or put `threads4` or `threadsall` in the file name
   --ponder        think on the opponent's time; or put `ponder` in the file name
   --hash MB       the most for the transposition table; the default is 256, or what the manager allows
+  --book FILE     play from this .db book, and store what is found in it
   --weights FILE  use these weights instead of the embedded ones
   --log FILE      append every line received and sent, and all warnings, to FILE
   --portable      use no AVX2 or NEON; the moves are the same, only slower
@@ -46,6 +47,7 @@ pub enum Job {
 pub struct Arguments {
     pub job: Job,
     pub options: Options,
+    pub book: Option<PathBuf>,
     pub weights: Option<PathBuf>,
     pub log: Option<PathBuf>,
 }
@@ -54,7 +56,7 @@ impl Arguments {
     /// A flag overrides the file name.
     pub fn parse() -> Result<Self> {
         let options = env::current_exe().map_or_else(|_| Options::default(), |path| options_in_name(&path));
-        let mut parsed = Self { job: Job::Serve, options, weights: None, log: None };
+        let mut parsed = Self { job: Job::Serve, options, book: None, weights: None, log: None };
         let mut parser = lexopt::Parser::from_env();
         while let Some(argument) = parser.next()? {
             match argument {
@@ -64,6 +66,7 @@ impl Arguments {
                 Long("threads") => parsed.options.threads = value(&mut parser, "--threads", threads)?,
                 Long("hash") => parsed.options.max_table = Some(value(&mut parser, "--hash", table_bytes)?),
                 Long("ponder") => parsed.options.pondering = true,
+                Long("book") => parsed.book = Some(parser.value()?.into()),
                 Long("weights") => parsed.weights = Some(parser.value()?.into()),
                 Long("log") => parsed.log = Some(parser.value()?.into()),
                 Long("portable") => parsed.options.portable = true,
@@ -78,7 +81,7 @@ impl Arguments {
     }
 
     fn printing(text: &'static str) -> Self {
-        Self { job: Job::Print(text), options: Options::default(), weights: None, log: None }
+        Self { job: Job::Print(text), options: Options::default(), book: None, weights: None, log: None }
     }
 }
 

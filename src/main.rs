@@ -37,7 +37,7 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<()> {
-    let Arguments { job, options, weights, log } = Arguments::parse()?;
+    let Arguments { job, options, book, weights, log } = Arguments::parse()?;
     start_logging(log.as_deref())?;
     engine::tune_allocator();
     let mut engine = Engine::with_options(options);
@@ -46,7 +46,10 @@ fn run() -> Result<()> {
         load_weights(&mut engine, &path).with_context(|| format!("cannot use the weights in {}", path.display()))?;
     }
     let work = move || match job {
-        Job::Serve => protocol::serve(io::stdin(), io::stdout(), engine),
+        Job::Serve => match book {
+            Some(path) => protocol::serve_with_book(io::stdin(), io::stdout(), engine, &path),
+            None => protocol::serve(io::stdin(), io::stdout(), engine),
+        },
         Job::Bench => print_bench(engine),
         Job::Print(text) => writeln!(io::stdout(), "{text}"),
     };

@@ -1,10 +1,7 @@
 //! What a manager can ask for.
 
-use super::info::Info;
+use super::{database_request::DatabaseRequest, info::Info, words::Place};
 use crate::game::{Act, OpeningRule, Size};
-
-/// Coordinates as they were sent, not yet held against a board.
-pub type Place = [i64; 2];
 
 /// The third field of a `BOARD` line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +23,7 @@ pub enum Command {
     Stop,
     End,
     Yixin(Yixin),
+    Database(DatabaseRequest),
     /// What to tell the user.
     Unoffered(String),
     /// The line, quoted.

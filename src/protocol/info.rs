@@ -24,6 +24,8 @@ pub enum Info {
     Pondering(bool),
     Detail(u64),
     SkipMirrorImages(bool),
+    UseDatabase(bool),
+    LockDatabase(bool),
 }
 
 impl Info {
@@ -57,6 +59,8 @@ impl Info {
             "PONDERING" => amount.map(|amount| Self::Pondering(amount != 0)),
             "SHOW_DETAIL" => amount.map(Self::Detail),
             "NBESTSYM" => amount.map(|amount| Self::SkipMirrorImages(amount != 0)),
+            "USEDATABASE" => amount.map(|amount| Self::UseDatabase(amount != 0)),
+            "DATABASE_READONLY" => amount.map(|amount| Self::LockDatabase(amount != 0)),
             _ => return None,
         };
         if info.is_none() {

@@ -2,14 +2,16 @@
 
 use std::io::{BufReader, Read};
 
-use super::unoffered::COMMENT_COMMAND;
-
+/// Yixin-Board follows it with a quoted text, which is no line.
+pub const COMMENT_COMMAND: &str = "YXEDITTEXTDATABASE";
 const LONGEST_LINE: usize = 64 << 10;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum RawLine {
     /// Trimmed, and not empty.
     Text(String),
+    /// The text of a [`COMMENT_COMMAND`], unless it is too long.
+    Comment(Option<String>),
     TooLong,
 }
 
@@ -20,30 +22,28 @@ impl<R: Read> Lines<R> {
         Self(BufReader::new(input))
     }
 
-    /// The bytes up to the next CR or LF, cut off just past the limit.
-    fn read(&mut self) -> Option<Vec<u8>> {
+    /// The bytes up to the next CR or LF, cut off just past the limit, and whether they are a comment's instead.
+    fn read(&mut self) -> Option<(Vec<u8>, bool)> {
         let mut line = Vec::new();
         while let Some(byte) = self.byte() {
             match byte {
-                b'\r' | b'\n' => return Some(line),
-                b'"' if opens_comment(&line) => {
-                    self.skip_comment();
-                    return Some(line);
-                }
+                b'\r' | b'\n' => return Some((line, false)),
+                b'"' if opens_comment(&line) => return Some((self.read_comment(), true)),
                 _ if line.len() <= LONGEST_LINE => line.push(byte),
                 _ => {}
             }
         }
-        (!line.is_empty()).then_some(line)
+        (!line.is_empty()).then_some((line, false))
     }
 
     /// Yixin-Board's comment may hold line breaks, `\"` and `\\`. The next line starts right after its closing quote.
-    fn skip_comment(&mut self) {
+    fn read_comment(&mut self) -> Vec<u8> {
+        let mut comment = Vec::new();
         while let Some(byte) = self.byte().filter(|&byte| byte != b'"') {
-            if byte == b'\\' {
-                self.byte();
-            }
+            let byte = if byte == b'\\' { self.byte() } else { Some(byte) };
+            comment.extend(byte.filter(|_| comment.len() <= LONGEST_LINE));
         }
+        comment
     }
 
     /// A failed read ends the input.
@@ -67,7 +67,12 @@ impl<R: Read> Iterator for Lines<R> {
 
     fn next(&mut self) -> Option<RawLine> {
         loop {
-            let bytes = self.read()?;
+            let (bytes, is_comment) = self.read()?;
+            if is_comment {
+                let comment = (bytes.len() <= LONGEST_LINE).then(|| String::from_utf8_lossy(&bytes).into_owned());
+                log::debug!("> {COMMENT_COMMAND} {:?}", comment.as_deref().unwrap_or("..."));
+                return Some(RawLine::Comment(comment));
+            }
             if bytes.len() > LONGEST_LINE {
                 return Some(RawLine::TooLong);
             }
@@ -93,8 +98,10 @@ mod tests {
         for _ in 0..200 {
             let comment: String = (0..random.below(6)).map(|_| random.pick(&pieces)).collect();
             let input = format!("yxedittextdatabase \"{comment}\"done\nINFO folder \"a\nb");
-            let expected =
-                ["yxedittextdatabase", "done", "INFO folder \"a", "b"].map(|text| RawLine::Text(text.into()));
+            let text =
+                Some(comment.replace("\\\"", "\"").replace("\\\\", "\\")).filter(|text| text.len() <= LONGEST_LINE);
+            let mut expected = vec![RawLine::Comment(text)];
+            expected.extend(["done", "INFO folder \"a", "b"].map(|text| RawLine::Text(text.into())));
             assert_eq!(Lines::new(input.as_bytes()).collect::<Vec<_>>(), expected, "{comment:?}");
         }
     }

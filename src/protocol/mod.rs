@@ -5,6 +5,10 @@
 mod clock;
 #[allow(missing_docs, reason = "only the fuzzer sees it")]
 mod command;
+mod database;
+mod database_replies;
+#[allow(missing_docs, reason = "only the fuzzer sees it")]
+mod database_request;
 mod gui;
 mod inbox;
 mod info;
@@ -20,14 +24,17 @@ mod unoffered;
 mod words;
 mod yixin;
 
-use std::io::{self, Read, Write};
+use std::{
+    io::{self, Read, Write},
+    path::Path,
+};
 
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub use self::{command::Command, parser::Parser};
 
-use self::{inbox::Inbox, session::Session};
-use crate::engine::Engine;
+use self::{database::Database, inbox::Inbox, session::Session};
+use crate::{book::BookFile, engine::Engine};
 
 /// Serves one manager until `END` or the end of its input. It fails if the output is closed.
 ///
@@ -40,5 +47,17 @@ use crate::engine::Engine;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 pub fn serve(input: impl Read + Send + 'static, output: impl Write, engine: Engine) -> io::Result<()> {
-    Session::new(output, engine).run(&Inbox::open(input)?)
+    Session::new(output, engine, Database::new(None)).run(Inbox::open(input)?)
+}
+
+/// [`serve`], with the book at `path` open from the start. It also fails if that cannot be opened, or saved at the end.
+pub fn serve_with_book(
+    input: impl Read + Send + 'static,
+    output: impl Write,
+    engine: Engine,
+    path: &Path,
+) -> io::Result<()> {
+    let refusal = |cause| io::Error::other(format!("cannot open {}: {cause}", path.display()));
+    let database = Database::new(Some((path.into(), BookFile::open(path).map_err(refusal)?)));
+    Session::new(output, engine, database).run(Inbox::open(input)?)
 }

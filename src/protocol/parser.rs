@@ -2,14 +2,15 @@
 
 use std::io::Read;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{
-    command::{Command, MoveRequest, OpeningRequest, Owner, Place, Yixin},
+    command::{Command, MoveRequest, OpeningRequest, Owner, Yixin},
+    database_request::{Action, DatabaseRequest, FileAction},
     info::Info,
-    lines::{Lines, RawLine},
-    unoffered::{self, COMMENT_COMMAND, Tail},
-    words::{numbers, quote, split},
+    lines::{COMMENT_COMMAND, Lines, RawLine},
+    unoffered::{self, Tail},
+    words::{Place, numbers, quote, split},
 };
 use crate::game::Size;
 
@@ -20,7 +21,6 @@ const TOO_LONG: &str = "a line is over 64 KiB";
 pub struct Parser<R> {
     lines: Lines<R>,
     has_ended: bool,
-    has_seen_comment: bool,
 }
 
 impl<R: Read> Iterator for Parser<R> {
@@ -30,6 +30,9 @@ impl<R: Read> Iterator for Parser<R> {
         while !self.has_ended {
             let command = match self.line() {
                 Some(RawLine::Text(text)) => self.command(&text),
+                Some(RawLine::Comment(text)) => {
+                    self.at_position(text.map(Action::SetComment).context("a comment is over 64 KiB")).map(Some)
+                }
                 _ => Err(anyhow!(TOO_LONG)),
             };
             match command {
@@ -45,7 +48,7 @@ impl<R: Read> Iterator for Parser<R> {
 
 impl<R: Read> Parser<R> {
     pub fn new(input: R) -> Self {
-        Self { lines: Lines::new(input), has_ended: false, has_seen_comment: false }
+        Self { lines: Lines::new(input), has_ended: false }
     }
 
     /// The next line, unless it is `END`, which counts wherever it stands.
@@ -103,8 +106,28 @@ impl<R: Read> Parser<R> {
             "YXSOOSORVSTEP4" => opening(self.soosorv(4, Some(rest))?),
             "YXSOOSORVSTEP5" => opening(self.soosorv(5, Some(rest))?),
             "YXSOOSORVSTEP6" => alone(opening(self.soosorv(6, None)?))?,
-            _ => return Ok(self.swallow(&word, text)),
+            "YXSAVEDATABASE" => alone(Command::Database(DatabaseRequest::Save))?,
+            "YXSETDATABASE" => alone(Command::Database(DatabaseRequest::Open(self.path()?)))?,
+            COMMENT_COMMAND => self.at_position(Err(anyhow!("a comment goes between double quotes")))?,
+            _ => match (Action::parse(&word, rest), FileAction::parse(&word)) {
+                (Some(action), _) => self.at_position(action)?,
+                (_, Some(action)) => alone(Command::Database(DatabaseRequest::File(action, self.path()?)))?,
+                _ => return Ok(self.swallow(&word, text)),
+            },
         }))
+    }
+
+    /// Reads the moves of a database command, even of a bad one.
+    fn at_position(&mut self, action: Result<Action>) -> Result<Command> {
+        let moves = self.body(place);
+        Ok(Command::Database(DatabaseRequest::At(action?, moves?)))
+    }
+
+    /// The next line, whatever it says, as a file may be called `end`.
+    fn path(&mut self) -> Result<String> {
+        let line = self.lines.next();
+        self.has_ended = line.is_none();
+        if let Some(RawLine::Text(path)) = line { Ok(path) } else { bail!("expected a path") }
     }
 
     fn soosorv(&mut self, step: usize, offers: Option<&str>) -> Result<OpeningRequest> {
@@ -121,6 +144,7 @@ impl<R: Read> Parser<R> {
                 (RawLine::Text(text), body) if split(&text).0 == "DONE" => return body,
                 (_, Err(error)) => Err(error),
                 (RawLine::TooLong, _) => Err(anyhow!(TOO_LONG)),
+                (RawLine::Comment(_), _) => Err(anyhow!("expected DONE but got a comment")),
                 (_, Ok(items)) if items.len() == MOST_CELLS => Err(anyhow!("there are more lines than cells")),
                 (RawLine::Text(text), Ok(mut items)) => parse(&text).map(|item| {
                     items.push(item);
@@ -136,13 +160,10 @@ impl<R: Read> Parser<R> {
         let Some((tail, notice)) = unoffered::find(word) else { return Some(Command::Unknown(quote(text))) };
         match tail {
             Tail::Nothing => {}
-            // A file may be called `end`.
-            Tail::Path => self.has_ended = self.lines.next().is_none(),
+            Tail::Path => drop(self.path()),
             Tail::Body => drop(self.body(|_| Ok(()))),
         }
-        // A notice for each key typed would also fill the queue during a search, and a stop would go unheard.
-        let is_repeat = word == COMMENT_COMMAND && std::mem::replace(&mut self.has_seen_comment, true);
-        notice.filter(|_| !is_repeat).map(Command::Unoffered)
+        notice.map(Command::Unoffered)
     }
 }
 

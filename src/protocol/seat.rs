@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::command::{Owner, Place};
+use super::{command::Owner, words::Place};
 use crate::game::{Cell, Colour, Content, Position, Rule, Size};
 
 #[derive(Clone)]

@@ -5,7 +5,7 @@
 use std::{
     hash::{BuildHasher, RandomState},
     io::{self, Write},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, Result, bail, ensure};
@@ -13,6 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{
     clock::Clocks,
     command::{Command, MoveRequest, OpeningRequest, Yixin},
+    database::Database,
     gui::Gui,
     inbox::Inbox,
     info::Info,
@@ -22,15 +23,22 @@ use super::{
     yixin,
 };
 use crate::{
-    engine::{Decision, Engine, Limits, Options, Report, Request, Stop},
-    game::{Cell, Rule, Size},
+    book::Advice,
+    engine::{Decision, Engine, Level, Limits, Method, Options, Report, Request, Stop},
+    game::{Cell, Position, Rule, Size},
 };
+
+/// A search that has run this long is stored after each iteration.
+const STORED_AFTER: Duration = Duration::from_secs(1);
 
 pub struct Session<W> {
     output: Output<W>,
     engine: Engine,
     game: Option<Seat>,
     gui: Gui,
+    database: Database,
+    /// For the whole process. The engine is told what the book leaves of it.
+    max_memory: Option<u64>,
     rule: Rule,
     clocks: Clocks,
     limits: Limits,
@@ -44,12 +52,14 @@ pub struct Session<W> {
 }
 
 impl<W: Write> Session<W> {
-    pub fn new(writer: W, engine: Engine) -> Self {
+    pub fn new(writer: W, engine: Engine, database: Database) -> Self {
         Self {
             output: Output::new(writer),
             is_managed: false,
             is_seeded: engine.options().seed != 0,
+            max_memory: engine.options().max_memory,
             engine,
+            database,
             game: None,
             gui: Gui::default(),
             rule: Rule::default(),
@@ -60,12 +70,16 @@ impl<W: Write> Session<W> {
         }
     }
 
-    pub fn run(mut self, inbox: &Inbox) -> io::Result<()> {
+    pub fn run(mut self, mut inbox: Inbox) -> io::Result<()> {
         loop {
             match inbox.next(|interrupt| self.ponder(interrupt)) {
-                None | Some((Command::End, _)) => return Ok(()),
+                None | Some((Command::End, _)) => {
+                    return self.database.close().map_err(|error| io::Error::other(format!("{error:#}")));
+                }
                 Some((command, stop)) => {
-                    if let Err(error) = self.obey(command, stop) {
+                    // Not an error line, which a manager would take for the reply.
+                    self.database.take_failure().inspect(|failure| self.output.say(format!("MESSAGE {failure}")));
+                    if let Err(error) = self.obey(command, stop, &mut inbox) {
                         self.output.say(format!("ERROR {error:#}"));
                     }
                 }
@@ -94,14 +108,14 @@ impl<W: Write> Session<W> {
         (self.game, self.awaits_opponent) = (Some(game), false);
     }
 
-    fn obey(&mut self, command: Command, stop: Stop) -> Result<()> {
+    fn obey(&mut self, command: Command, stop: Stop, inbox: &mut Inbox) -> Result<()> {
         match command {
             Command::Start(size) => self.start(size),
             Command::Restart => self.start(self.game()?.position.size()),
             Command::Move(request) => {
                 let (start, mut game) = (Instant::now(), self.game()?);
                 (self.limits.clock, self.limits.stop) = (self.clocks.now(), stop);
-                self.answer(request, &mut game, &self.limits.clone())?;
+                self.answer(request, &mut game, &self.limits.clone(), inbox)?;
                 self.clocks.charge(start.elapsed());
                 (self.awaits_opponent, self.was_hurried) = (game.ours.is_some(), self.limits.stop.is_set());
                 self.game = Some(game);
@@ -126,6 +140,10 @@ impl<W: Write> Session<W> {
                 "\", author=\"The Guzhi authors\""
             )),
             Command::Yixin(command) => self.obey_yixin(command)?,
+            Command::Database(request) => {
+                let board = self.game().map(|game| game.position);
+                self.database.obey(&request, board, &mut self.output)?;
+            }
             Command::Unoffered(notice) => self.output.say(format!("MESSAGE {notice}")),
             Command::Unknown(line) => self.output.say(format!("UNKNOWN command {line}")),
             Command::Invalid(cause) => bail!(cause),
@@ -184,18 +202,33 @@ impl<W: Write> Session<W> {
             Info::Pondering(pondering) => options.pondering = pondering,
             Info::Detail(detail) => self.gui.detail = detail,
             Info::SkipMirrorImages(skips) => self.gui.skips_mirror_images = skips,
-            Info::MaxMemory(bytes) => options.max_memory = Some(bytes),
+            Info::MaxMemory(bytes) => self.max_memory = Some(bytes),
             Info::MaxTable(bytes) => options.max_table = bytes,
             Info::DrawRule(rule) => self.engine.set_draw_rule(rule),
             Info::Method(method) => options.method = method,
             Info::Seed(seed) => (options.seed, self.is_seeded) = (seed, true),
             Info::Level(level) => options.level = level,
             Info::Threads(threads) => options.threads = threads,
+            Info::UseDatabase(is_on) => {
+                if let Err(error) = self.database.switch(is_on, &mut self.output) {
+                    self.output.say(format!("MESSAGE {error:#}"));
+                }
+            }
+            Info::LockDatabase(is_locked) => self.database.is_locked = is_locked,
         }
-        self.engine.set_options(options);
+        self.set_options(options);
     }
 
-    fn answer(&mut self, request: MoveRequest, game: &mut Seat, limits: &Limits) -> Result<()> {
+    fn set_options(&mut self, options: Options) {
+        /// A save has the book as it was, the book as it is, and the file's bytes.
+        const COPIES: u64 = 3;
+        let book_bytes = self.database.file().map_or(0, |file| COPIES * file.book().memory_bytes() as u64);
+        let left =
+            |bytes: u64| if bytes == Options::UNLIMITED_MEMORY { bytes } else { bytes.saturating_sub(book_bytes) };
+        self.engine.set_options(Options { max_memory: self.max_memory.map(left), ..options });
+    }
+
+    fn answer(&mut self, request: MoveRequest, game: &mut Seat, limits: &Limits, inbox: &mut Inbox) -> Result<()> {
         let mut lines = 0;
         match request {
             MoveRequest::Begin => ensure!(game.position.filled().is_empty(), "BEGIN needs an empty board"),
@@ -210,12 +243,51 @@ impl<W: Write> Session<W> {
         }
         let (position, size) = (&game.position, game.position.size());
         let request = Request { lines, banned: self.gui.left_out(position, lines) };
-        let report = self.watched(size, limits, |engine, show| engine.analyse(position, limits, &request, show))?;
+        let report = match self.database.file() {
+            Some(_) => self.search_with_book(position, &request, limits, inbox)?,
+            None => self.watched(size, limits, |engine, show| engine.analyse(position, limits, &request, show))?,
+        };
         self.gui.show_result(&report, size, &mut self.output);
         if lines > 0 {
             self.gui.list_lines(&report, size, &mut self.output);
         }
         self.say_move(&report, game)
+    }
+
+    /// A search may take hours, so each iteration is stored, and so is each comment that is typed meanwhile.
+    fn search_with_book(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        limits: &Limits,
+        inbox: &mut Inbox,
+    ) -> Result<Report> {
+        let options = self.engine.options();
+        self.set_options(options);
+        let Self { database, engine, gui, output, .. } = self;
+        // A weakened engine should neither play like the book nor write in it.
+        let file = database.file().filter(|_| options.level == Level::FULL && options.method == Method::Full);
+        let advice = file.map(|file| Advice::new(&file.book(), position, request));
+        let store = |report: &Report| {
+            if let (Some(advice), Ok(file)) = (&advice, database.writable()) {
+                advice.store(report, &mut file.book());
+            }
+        };
+        let mut show = watcher(gui, output, position.size(), limits);
+        let mut progress = |report: &Report| {
+            if report.elapsed >= STORED_AFTER {
+                store(report);
+            }
+            show(report);
+        };
+        let takes =
+            |command: &Command| matches!(command, Command::Database(typed) if database.take_typing(typed, position));
+        let report = inbox.offering(takes, || match &advice {
+            Some(advice) => advice.search(engine, limits, &mut progress),
+            None => engine.analyse(position, limits, request, &mut progress),
+        })?;
+        store(&report);
+        Ok(report)
     }
 
     fn balance(&mut self, game: &Seat, count: usize, score: i32, limits: &Limits) -> Result<Vec<Cell>> {
@@ -225,20 +297,14 @@ impl<W: Write> Session<W> {
         })?)
     }
 
-    /// Runs a search, with a function that shows its progress, for as long as someone is there to read it.
+    /// Runs a search, with a function that shows its progress.
     fn watched<T, E>(
         &mut self,
         size: Size,
         limits: &Limits,
         search: impl FnOnce(&mut Engine, &mut dyn FnMut(&Report)) -> Result<T, E>,
     ) -> Result<T, E> {
-        self.gui.start_search();
-        search(&mut self.engine, &mut |report| {
-            self.gui.show_progress(report, size, &mut self.output);
-            if self.output.is_closed() {
-                limits.stop.set();
-            }
-        })
+        search(&mut self.engine, &mut watcher(&mut self.gui, &mut self.output, size, limits))
     }
 
     fn open(&mut self, request: &OpeningRequest, game: &mut Seat, limits: &Limits) -> Result<()> {
@@ -269,5 +335,16 @@ impl<W: Write> Session<W> {
         game.play_opening(cells)?;
         self.output.say(spaced(cells));
         Ok(())
+    }
+}
+
+/// Shows a search's progress, and ends the search when no one is there to read it.
+fn watcher(gui: &mut Gui, output: &mut Output<impl Write>, size: Size, limits: &Limits) -> impl FnMut(&Report) {
+    gui.start_search();
+    move |report| {
+        gui.show_progress(report, size, output);
+        if output.is_closed() {
+            limits.stop.set();
+        }
     }
 }

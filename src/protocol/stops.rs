@@ -15,7 +15,7 @@ pub struct Stops {
     capacity: usize,
     /// How many of those came since the last `START`.
     in_this_game: usize,
-    /// Whether only settings came since the newest request.
+    /// Whether only settings and database commands came since the newest request.
     follows_request: bool,
     /// A script's searches run to their end, but a manager will not wait. Only a manager reports the clock.
     is_managed: bool,
@@ -54,7 +54,7 @@ impl Stops {
             Command::Yixin(Yixin::ShowInfo) => self.is_yixin = true,
             _ => {}
         }
-        if !matches!(command, Command::Info(_)) {
+        if !matches!(command, Command::Info(_) | Command::Database(_)) {
             self.follows_request = matches!(command, Command::Move(_));
         }
         stop

@@ -2,9 +2,6 @@
 
 use super::words::quote;
 
-/// The GUI sends it for each key that is typed in its comment box.
-pub const COMMENT_COMMAND: &str = "YXEDITTEXTDATABASE";
-
 /// What follows a command's own line.
 #[derive(Clone, Copy)]
 pub enum Tail {
@@ -15,29 +12,22 @@ pub enum Tail {
     Body,
 }
 
-/// The GUI sends these unasked after a move, and loses nothing if they are ignored.
-const ROUTINE: [&str; 2] = ["YXQUERYDATABASEALLT", "YXBLOCKPATHRESET"];
+/// The GUI sends it unasked after a move, and loses nothing if it is ignored.
+const ROUTINE: &str = "YXBLOCKPATHRESET";
 
-const DATABASE: &str = "database";
+const BEST_MOVES: &str = "best moves in its database; the label ! asks for a move";
+const REPAIRS: &str = "repairs of a database";
 const TABLE_FILES: &str = "hash files";
 const PATH_BANS: &str = "bans of paths";
 
 /// The start of a name, the command's tail, and what we lack. The first match counts.
-const COMMANDS: [(&str, Tail, &str); 21] = [
-    ("YXQUERYDATABASE", Tail::Body, DATABASE),
-    ("YXDELETEDATABASE", Tail::Body, DATABASE),
-    ("YXEDIT", Tail::Body, DATABASE),
-    ("YXSETBESTMOVEDATABASE", Tail::Body, DATABASE),
-    ("YXCLEARBESTMOVEDATABASE", Tail::Body, DATABASE),
-    ("YXSETDATABASE", Tail::Path, DATABASE),
-    ("YXDBTO", Tail::Path, DATABASE),
-    ("YXTXTTODB", Tail::Path, DATABASE),
-    ("YXLIBTODB", Tail::Path, DATABASE),
-    ("YXDBMERGE", Tail::Path, DATABASE),
-    ("YXDBSPLIT", Tail::Path, DATABASE),
-    ("YXSAVEDATABASE", Tail::Nothing, DATABASE),
-    ("YXDBCHECK", Tail::Nothing, DATABASE),
-    ("YXDBFIX", Tail::Nothing, DATABASE),
+const COMMANDS: [(&str, Tail, &str); 13] = [
+    ("YXSETBESTMOVEDATABASE", Tail::Body, BEST_MOVES),
+    ("YXCLEARBESTMOVEDATABASE", Tail::Body, BEST_MOVES),
+    ("YXDBTOPOS", Tail::Path, "export of a database as positions"),
+    ("YXTXTTODB", Tail::Path, "import of a database from text"),
+    ("YXDBCHECK", Tail::Nothing, REPAIRS),
+    ("YXDBFIX", Tail::Nothing, REPAIRS),
     ("YXHASHDUMP", Tail::Path, TABLE_FILES),
     ("YXHASHLOAD", Tail::Path, TABLE_FILES),
     ("YXSHOWHASHUSAGE", Tail::Nothing, "count of hash usage"),
@@ -51,5 +41,5 @@ const COMMANDS: [(&str, Tail, &str); 21] = [
 pub fn find(word: &str) -> Option<(Tail, Option<String>)> {
     let &(_, tail, lack) = COMMANDS.iter().find(|(start, ..)| word.starts_with(start))?;
     let notice = format!("{} is ignored: Guzhi has no {lack}", quote(word));
-    Some((tail, (!ROUTINE.contains(&word)).then_some(notice)))
+    Some((tail, (word != ROUTINE).then_some(notice)))
 }

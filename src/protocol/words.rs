@@ -2,6 +2,9 @@
 
 use anyhow::{Context, Result};
 
+/// Coordinates as they were sent, not yet held against a board.
+pub type Place = [i64; 2];
+
 /// The first word in capitals, and the rest.
 pub fn split(text: &str) -> (String, &str) {
     let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
