@@ -11,7 +11,9 @@
 //! | find what each move gave away | [`Review`] |
 //! | find the moves that stop a forced win | [`Defences`] |
 //! | see a move as the classic method scores it | [`Explanation`] |
-//! | write a file or a link | [`write_sgf`], [`write_psq`], [`write_link`] |
+//! | write a file or a link | [`write_sgf`], [`write_psq`], [`write_renlib`], [`write_link`] |
+//! | weigh the stones and swaps of an opening rule | [`OpeningTable`] |
+//! | fill, grow and export a book | [`book`] |
 //!
 //! It does no input or output of its own: bytes go in, and text comes out. Positions, rules and the engine come from
 //! the crate [`guzhi`], which a program needs beside this one.
@@ -36,6 +38,7 @@
 //! ```
 #![warn(missing_docs)]
 
+pub mod book;
 mod branch;
 mod defences;
 mod error;
@@ -44,6 +47,7 @@ mod format;
 mod formats;
 mod mirror_moves;
 mod opening;
+mod opening_table;
 mod record;
 mod review;
 mod scored_game;
@@ -58,7 +62,10 @@ pub use encoding_rs::Encoding;
 pub use error::{Error, Place};
 pub use explanation::{ExplainedMove, Explanation, ScoredStone};
 pub use format::{Format, Hints};
-pub use formats::{Collection, LineReader, looks_like_position, read_position, write_link, write_psq, write_sgf};
+pub use formats::{
+    Collection, LineReader, looks_like_position, read_position, write_link, write_psq, write_renlib, write_sgf,
+};
+pub use opening_table::{OpeningEffort, OpeningRow, OpeningTable, SwapAdvice};
 pub use record::{Details, GameResult, Move, NodeId, Record};
 pub use review::{Mark, Review, ReviewedMove};
 pub use verdict::{ForcedWin, Question, Verdict};

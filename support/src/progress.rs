@@ -9,3 +9,9 @@ pub fn bar(total: u64, done: u64) -> ProgressBar {
     bar.reset_eta();
     bar
 }
+
+/// For a job with no end.
+pub fn counter() -> ProgressBar {
+    let style = ProgressStyle::with_template("{pos} in {elapsed}  {wide_msg}").expect("a valid template");
+    ProgressBar::no_length().with_style(style)
+}

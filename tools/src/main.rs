@@ -2,6 +2,7 @@
 
 mod analyse;
 mod board;
+mod book;
 mod composition;
 mod convert;
 mod files;
@@ -29,6 +30,8 @@ enum Command {
     Solve(solve::Args),
     /// Write a record of any format as SGF or .psq
     Convert(convert::Args),
+    /// Keep, grow and share a book of analysed positions
+    Book(book::Args),
     /// Play brains against each other
     Match(matches::Args),
     /// Add up the results files of one match
@@ -41,6 +44,7 @@ fn main() -> ExitCode {
         Command::Analyse(args) => analyse::run(args),
         Command::Solve(args) => solve::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Book(args) => book::run(&args),
         Command::Match(args) => matches::run(&args),
         Command::Merge(args) => matches::merge(&args),
     })

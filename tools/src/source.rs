@@ -31,7 +31,7 @@ pub struct Reading {
     pub variation: Option<usize>,
 }
 
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
+pub fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
     Encoding::for_label_no_replacement(label.as_bytes())
         .ok_or("try utf-8, gbk, big5, shift_jis, windows-1251 or utf-16le")
 }

@@ -1,4 +1,4 @@
-//! The answer about one subject: its best moves, a review, or the article's arithmetic.
+//! The answer about one subject: its best moves, a review, the article's arithmetic, or an opening rule's table.
 
 use anyhow::{Result, bail, ensure};
 use guzhi::{engine::Engine, game::parse_pos};
@@ -6,7 +6,9 @@ use guzhi_study::{Explanation, Format, Review};
 use guzhi_support::{progress, terminal};
 use serde::Serialize;
 
-use super::{args::Args, document::Document, explain::Lesson, position::Analysis, review::ReviewedGame};
+use super::{
+    args::Args, document::Document, explain::Lesson, opening::OpeningAnalysis, position::Analysis, review::ReviewedGame,
+};
 use crate::{interrupt, subject::Subject};
 
 #[derive(Serialize)]
@@ -15,6 +17,7 @@ pub enum Answer {
     Position(Box<Analysis>),
     Game(ReviewedGame),
     Lesson(Lesson),
+    Opening(OpeningAnalysis),
 }
 
 impl Answer {
@@ -22,6 +25,8 @@ impl Answer {
         args.composition.apply(subject)?;
         let (answer, is_unfinished) = if let Some(cell) = &args.explain {
             (Self::Lesson(explain(cell.as_deref(), subject, args)?), false)
+        } else if let Some(rule) = args.opening_rule {
+            (Self::Opening(OpeningAnalysis::new(rule, &subject.position, engine, args)?), interrupt::has_come())
         } else if wants_review(args, subject) {
             let game = review(args, subject, engine)?;
             let was_stopped = game.review.was_stopped;
@@ -43,6 +48,7 @@ impl Document<Answer> {
         let body = match &self.body {
             Answer::Position(analysis) => analysis.text(&subject.position, args.lines.into()),
             Answer::Game(game) => game.text(),
+            Answer::Opening(analysis) => analysis.text(&subject.position),
             Answer::Lesson(lesson) => lesson.text(&subject.position, args.lines.into()),
         };
         Ok(format!("{}\n{body}", self.heading()))

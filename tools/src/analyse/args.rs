@@ -3,8 +3,8 @@
 use std::{path::PathBuf, time::Duration};
 
 use clap::Parser;
-use guzhi::engine::Limits;
-use guzhi_study::Question;
+use guzhi::{engine::Limits, game::OpeningRule};
+use guzhi_study::{OpeningEffort, Question};
 
 use crate::{composition::Composition, interrupt, subject::Choice};
 
@@ -12,7 +12,7 @@ use crate::{composition::Composition, interrupt, subject::Choice};
 const LEAST_SOLVER_NODES: u64 = 1_000_000;
 
 #[derive(Parser)]
-#[command(mut_arg("source", |source| source.index(1).required_unless_present_any(["black", "white"])))]
+#[command(mut_arg("source", |source| source.index(1).required_unless_present_any(["black", "white", "opening_rule"])))]
 pub struct Args {
     #[command(flatten)]
     pub choice: Choice,
@@ -30,7 +30,7 @@ pub struct Args {
     /// Take every position of a list, or review every game of a collection, in order
     #[arg(long, conflicts_with_all = ["pick", "html", "sgf"])]
     pub all: bool,
-    /// Time for each position [default: 3000, or 500 in a review]
+    /// Time for each position [default: 3000, or 500 in a review and for each row under --opening-rule]
     #[arg(long, value_name = "MS")]
     time: Option<u64>,
     /// Nodes for each position instead, which gives the same scores on every run
@@ -52,6 +52,9 @@ pub struct Args {
     #[arg(long, value_name = "MOVE", num_args = 0..=1, require_equals = true)]
     #[arg(conflicts_with_all = ["game", "from", "html", "sgf", "policy"])]
     pub explain: Option<Option<String>>,
+    /// Weigh the next stones and the swap under soosorv8, taraguchi10, yamaguchi, rif, swap2, swap, pro or longpro
+    #[arg(long, value_name = "RULE", conflicts_with_all = ["game", "from", "html", "sgf", "policy", "explain", "composition"])]
+    pub opening_rule: Option<OpeningRule>,
     /// Print JSON, one object a line
     #[arg(long)]
     pub json: bool,
@@ -73,8 +76,19 @@ impl Args {
     }
 
     pub fn review_limits(&self) -> Limits {
-        let time = Duration::from_millis(self.time.unwrap_or(500));
-        self.nodes.map_or(Limits::time(time), Limits::nodes).with_stop(interrupt::stop())
+        self.short_limits(1)
+    }
+
+    pub fn opening_effort(&self) -> OpeningEffort {
+        /// The searches that decide the advice get this many times a row's limit.
+        const SHARES: u32 = 6;
+        OpeningEffort { position: self.short_limits(SHARES), row: self.short_limits(1), rows: self.lines.into() }
+    }
+
+    /// For one of many searches, which gets `shares` times the usual.
+    fn short_limits(&self, shares: u32) -> Limits {
+        let time = Limits::time(Duration::from_millis(self.time.unwrap_or(500)).saturating_mul(shares));
+        self.nodes.map_or(time, |nodes| Limits::nodes(nodes.saturating_mul(shares.into()))).with_stop(interrupt::stop())
     }
 
     /// For the best moves and the forced win. The search gets `shares` times its usual limit.

@@ -7,6 +7,7 @@ mod document;
 mod explain;
 mod fifth_moves;
 mod inputs;
+mod opening;
 mod pipe;
 mod position;
 mod review;
@@ -29,6 +30,7 @@ pub fn run(mut args: Args) -> Result<()> {
         ensure!(!is_about_one, "--html, --sgf and --pick take one file, not several or a folder");
         args.all = true;
     }
+    args.choice.reading.rule = args.choice.reading.rule.or(args.opening_rule.map(|rule| rule.usual_rule()));
     let mut engine = Engine::with_options(Options { threads: args.threads.into(), ..Options::default() });
     if args.all { batch::run(&args, &mut engine) } else { answer_one(&args, &mut engine) }
 }
