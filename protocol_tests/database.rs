@@ -56,6 +56,15 @@ fn labels_comments_and_marks_survive_a_restart() {
 }
 
 #[test]
+fn a_foul_shows_no_label() {
+    let folder = tempfile::tempdir().unwrap();
+    let stones = "5,7 / 0,0 / 6,7 / 0,2 / 7,8 / 0,4 / 7,9 / 0,6";
+    let commands =
+        format!("yxedittvddatabase 1 119 0 0 / {stones} / 7,7 / done / yxquerydatabaseall / {stones} / done");
+    assert_eq!(dialogue(folder.path(), &commands), ["ONE 119 0 0 3 w*", "REFRESH", "DONE"]);
+}
+
+#[test]
 fn a_read_only_database_takes_no_change() {
     let folder = tempfile::tempdir().unwrap();
     let commands = "info database_readonly 1 / yxedittvddatabase 1 119 0 0 / done / yxquerydatabaseall / done / \

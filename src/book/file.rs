@@ -5,7 +5,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, ErrorKind, Write},
+    io::{self, BufReader, ErrorKind, Read, Write},
     path::{self, Path, PathBuf},
     process,
     sync::{
@@ -16,7 +16,7 @@ use std::{
     time::Duration,
 };
 
-use super::{error::Error, store::Book};
+use super::{error::Error, format::BUFFER_BYTES, store::Book};
 
 /// The pause between saves is a second, and one more for each so many bytes of the file, up to half a minute.
 const BYTES_A_SECOND: usize = 100_000;
@@ -48,12 +48,40 @@ struct Saved {
 }
 
 /// A file's length and checksum. Its time would be too coarse to tell two quick saves apart.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Fingerprint(usize, u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Fingerprint {
+    length: usize,
+    checksum: u32,
+}
 
 impl Fingerprint {
-    fn of(bytes: &[u8]) -> Self {
-        Self(bytes.len(), crc32fast::hash(bytes))
+    fn with(self, bytes: &[u8]) -> Self {
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.checksum);
+        hasher.update(bytes);
+        Self { length: self.length + bytes.len(), checksum: hasher.finalize() }
+    }
+
+    fn of_file(path: &Path) -> Result<Self, Error> {
+        let mut sink = Fingerprinting(io::sink(), Self::default());
+        if let Some(file) = open(path)? {
+            io::copy(&mut BufReader::with_capacity(BUFFER_BYTES, file), &mut sink)?;
+        }
+        Ok(sink.1)
+    }
+}
+
+/// A writer, and the fingerprint of all that has gone to it.
+struct Fingerprinting<W>(W, Fingerprint);
+
+impl<W: Write> Write for Fingerprinting<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let count = self.0.write(bytes)?;
+        self.1 = self.1.with(&bytes[..count]);
+        Ok(count)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 
@@ -62,7 +90,7 @@ impl BookFile {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let path = resolve(path)?;
         let bytes = read(&path)?;
-        let fingerprint = Fingerprint::of(&bytes);
+        let fingerprint = Fingerprint::default().with(&bytes);
         let book = Book::from_bytes(bytes)?;
         let saved = Mutex::new(Saved { book: book.clone(), fingerprint });
         let shared = Arc::new(Shared { path, book: book.into(), saved, failure: None.into() });
@@ -118,7 +146,7 @@ impl Drop for BookFile {
 
 impl Shared {
     fn pause(&self) -> Duration {
-        Duration::from_secs(1 + (lock(&self.saved).fingerprint.0 / BYTES_A_SECOND) as u64).min(LONGEST_PAUSE)
+        Duration::from_secs(1 + (lock(&self.saved).fingerprint.length / BYTES_A_SECOND) as u64).min(LONGEST_PAUSE)
     }
 
     fn save(&self, even_unchanged: bool) -> Result<(), Error> {
@@ -131,14 +159,13 @@ impl Shared {
         }
         let turn = File::options().append(true).create(true).open(beside(&self.path, ".lock"))?;
         turn.lock()?;
-        let (ours, bytes) = (lock(&self.book).clone(), read(&self.path)?);
+        let (ours, on_disk) = (lock(&self.book).clone(), Fingerprint::of_file(&self.path)?);
         // A file that has vanished is no wish to remove every entry.
-        if bytes.is_empty() || Fingerprint::of(&bytes) == saved.fingerprint {
-            drop(bytes);
+        if on_disk.length == 0 || on_disk == saved.fingerprint {
             *saved = write(&self.path, ours)?;
             return Ok(());
         }
-        let mut merged = Book::from_bytes(bytes).map_err(|cause| self.rescue(&ours, &cause))?;
+        let mut merged = Book::from_bytes(read(&self.path)?).map_err(|cause| self.rescue(&ours, &cause))?;
         merged.replay(&saved.book, &ours);
         *saved = write(&self.path, merged.clone())?;
         let mut book = lock(&self.book);
@@ -187,26 +214,35 @@ fn is_read_only(path: &Path) -> bool {
     fs::metadata(path).is_ok_and(|metadata| metadata.permissions().readonly())
 }
 
+/// None if there is no such file.
+fn open(path: &Path) -> Result<Option<File>, Error> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        // Opening a named pipe would wait for its writer.
+        Ok(metadata) if !metadata.is_file() => Err(Error::new("it is no regular file")),
+        _ => Ok(Some(File::open(path)?)),
+    }
+}
+
 /// A missing file has no bytes.
 fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    match fs::metadata(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-        Ok(metadata) if !metadata.is_file() => Err(Error::new("it is no regular file")),
-        _ => Ok(fs::read(path)?),
-    }
+    let mut bytes = Vec::new();
+    open(path)?.map(|mut file| file.read_to_end(&mut bytes)).transpose()?;
+    Ok(bytes)
 }
 
 /// The lock lets the temporary file have one name, so kills leave no more than one behind.
 fn write(path: &Path, book: Book) -> io::Result<Saved> {
-    let (bytes, temporary) = (book.to_bytes(), beside(path, ".tmp"));
+    let temporary = beside(path, ".tmp");
     let replace = || {
-        let mut file = File::create(&temporary)?;
-        fs::metadata(path).iter().try_for_each(|old| file.set_permissions(old.permissions()))?;
-        file.write_all(&bytes)?;
+        let mut output = Fingerprinting(File::create(&temporary)?, Fingerprint::default());
+        fs::metadata(path).iter().try_for_each(|old| output.0.set_permissions(old.permissions()))?;
+        book.write_to(&mut output)?;
+        let Fingerprinting(file, fingerprint) = output;
         file.sync_all()?;
         drop(file);
-        fs::rename(&temporary, path)
+        fs::rename(&temporary, path).map(|()| fingerprint)
     };
-    replace().inspect_err(|_| drop(fs::remove_file(&temporary)))?;
-    Ok(Saved { book, fingerprint: Fingerprint::of(&bytes) })
+    let fingerprint = replace().inspect_err(|_| drop(fs::remove_file(&temporary)))?;
+    Ok(Saved { book, fingerprint })
 }

@@ -2,7 +2,7 @@
 //!
 //! An entry is a key and a record, each after its length as two bytes. Integers are little-endian.
 
-use std::io::{BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 
 use lz4_flex::frame::{BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 
@@ -10,6 +10,7 @@ use super::{error::Error, key};
 
 const LZ4_MAGIC: [u8; 4] = [0x04, 0x22, 0x4d, 0x18];
 const COUNT_BYTES: usize = 4;
+pub const BUFFER_BYTES: usize = 1 << 18;
 
 /// One entry as the file has it, known to be whole.
 #[derive(Clone, Copy, PartialEq)]
@@ -144,22 +145,24 @@ fn find_entries(bytes: &[u8]) -> Result<(Vec<usize>, bool), Error> {
     }
 }
 
-pub fn write<'a>(count: usize, mut entries: impl Iterator<Item = Stored<'a>>, is_compressed: bool) -> Vec<u8> {
+pub fn write<'a>(
+    count: usize,
+    mut entries: impl Iterator<Item = Stored<'a>>,
+    is_compressed: bool,
+    file: &mut dyn Write,
+) -> io::Result<()> {
     let count = u32::try_from(count).expect("a book has fewer than 2^32 entries").to_le_bytes();
     let mut write_to = |output: &mut dyn Write| {
-        let mut output = BufWriter::with_capacity(1 << 16, output);
+        let mut output = BufWriter::with_capacity(BUFFER_BYTES, output);
         output.write_all(&count)?;
         entries.try_for_each(|entry| output.write_all(entry.0))?;
         output.flush()
     };
-    let mut file = Vec::new();
-    let written = if is_compressed {
-        let frame = FrameInfo::new().block_size(BlockSize::Max64KB).content_checksum(true);
-        let mut encoder = FrameEncoder::with_frame_info(frame, &mut file);
-        write_to(&mut encoder).and_then(|()| Ok(encoder.try_finish()?))
-    } else {
-        write_to(&mut file)
-    };
-    written.expect("writing to memory does not fail");
-    file
+    if !is_compressed {
+        return write_to(file);
+    }
+    let frame = FrameInfo::new().block_size(BlockSize::Max64KB).content_checksum(true);
+    let mut encoder = FrameEncoder::with_frame_info(frame, file);
+    write_to(&mut encoder)?;
+    Ok(encoder.try_finish()?)
 }

@@ -49,7 +49,9 @@ pub fn is_sound(key: &[u8]) -> bool {
     let Some((&[rule, width, height], stones)) = key.split_first_chunk() else { return false };
     let (stones, odd) = stones.as_chunks::<2>();
     let fits = |&[x, y]: &[u8; 2]| x < width && y < height || [x, y] == PASS;
-    odd.is_empty() && (rule > LAST_SHARED_RULE || stones.iter().all(fits))
+    // Most keys pass the first test, which has no branch.
+    let is_inside = stones.as_flattened().iter().fold(0, |highest, &index| highest.max(index)) < width.min(height);
+    odd.is_empty() && (is_inside || rule > LAST_SHARED_RULE || stones.iter().all(fits))
 }
 
 /// The key without its wrapper. The two entries that describe the file are no positions, and have none.

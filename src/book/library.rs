@@ -75,7 +75,7 @@ impl Book {
     }
 
     /// The book of a RenLib library, whose texts keep their encoding. A library with any fault is refused.
-    pub(crate) fn from_renlib(bytes: &[u8], rule: Rule) -> Result<Self, Error> {
+    pub fn from_renlib(bytes: &[u8], rule: Rule) -> Result<Self, Error> {
         let start = renlib::first_offset(bytes).ok_or(Error::new("it is no RenLib library"))?;
         let (mut book, mut position) = (Self::new(), Position::new(Size::square(15)?, rule));
         let (mut offset, mut forks) = (start, Vec::new());

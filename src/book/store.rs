@@ -3,7 +3,9 @@
 use std::{
     cmp::{Ordering, Reverse},
     collections::BTreeMap,
-    fmt, iter,
+    fmt,
+    io::{self, Write},
+    iter,
     sync::Arc,
 };
 
@@ -87,7 +89,13 @@ impl Book {
 
     /// The .db file. An entry that was not changed has the bytes that it came with.
     pub fn to_bytes(&self) -> Vec<u8> {
-        format::write(self.entries, self.stored_entries(), self.is_compressed)
+        let mut file = Vec::new();
+        self.write_to(&mut file).expect("writing to memory does not fail");
+        file
+    }
+
+    pub(super) fn write_to(&self, file: &mut dyn Write) -> io::Result<()> {
+        format::write(self.entries, self.stored_entries(), self.is_compressed, file)
     }
 
     /// Whether to write the file with LZ4, which Yixin itself cannot read. A book that was read keeps its form.

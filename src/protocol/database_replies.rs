@@ -12,7 +12,10 @@ pub const PREFIX: &str = "MESSAGE DATABASE";
 /// A line for each empty cell that has an entry or a mark, between a line that clears the board and one that draws it.
 pub fn moves(book: &Book, position: &Position) -> String {
     let mut cells: BTreeMap<(u8, u8), (Option<Entry>, String)> = BTreeMap::new();
-    for (cell, entry) in book.moves(position) {
+    // The entry after a foul is of the same stones in another order.
+    for (cell, entry) in
+        book.moves(position).into_iter().filter(|&(cell, _)| !position.is_foul(cell, position.to_move()))
+    {
         cells.entry((cell.y, cell.x)).or_default().0 = Some(entry);
     }
     for (cell, mark) in book.marks(position).into_iter().filter(|&(cell, _)| position.at(cell) == Content::Empty) {
