@@ -1,9 +1,10 @@
 //! RenLib's binary formats: the library, which is a tree in depth-first order, and the single position.
 
-use std::borrow::Cow;
-
 use encoding_rs::{Encoding, WINDOWS_1252};
-use guzhi::game::{Cell, Rule};
+use guzhi::{
+    game::{Cell, Rule},
+    renlib::{self, CENTRE, END_OF_TITLE, HAS_SIBLING, IS_LEAF, IS_MARKED, MAGIC, NO_CELL, Node},
+};
 
 use super::{
     builder::{Builder, Dropped, Tip},
@@ -15,33 +16,6 @@ use crate::{
     format::usual_size,
     record::Record,
 };
-
-const MAGIC: &[u8] = b"\xffRenLib\xff";
-const HEADER_BYTES: usize = 20;
-/// The oldest libraries have no header, and start with this move in the centre.
-const CENTRE: u8 = 0x78;
-const NO_CELL: u8 = 0;
-
-// The flags of a node.
-const HAS_SIBLING: u8 = 0x80;
-const IS_LEAF: u8 = 0x40;
-const HAS_OLD_COMMENT: u8 = 0x20;
-const IS_MARKED: u8 = 0x10;
-const HAS_COMMENT: u8 = 0x08;
-const IS_NO_MOVE: u8 = 0x02;
-const HAS_MORE_FLAGS: u8 = 0x01;
-/// In the second of the two further bytes of flags.
-const HAS_LABEL: u8 = 0x01;
-
-/// A node as it is stored.
-struct Stored<'a> {
-    offset: usize,
-    /// The low four bits are the column from 1, and the high four the row from the top.
-    cell: u8,
-    flags: u8,
-    comment: Cow<'a, [u8]>,
-    label: &'a [u8],
-}
 
 struct Library {
     builder: Builder,
@@ -70,22 +44,20 @@ pub fn library(bytes: &[u8], encoding: Option<&'static Encoding>) -> Games {
 }
 
 fn read_library(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Record> {
-    let start = match bytes {
-        _ if has_header(bytes) && bytes.len() >= HEADER_BYTES => HEADER_BYTES,
-        [CENTRE, _, ..] => 0,
-        _ => return Err(Place::Byte(0).error("it does not start with RenLib's header of 20 bytes")),
-    };
+    let start = renlib::first_offset(bytes)
+        .ok_or(Place::Byte(0).error("it does not start with RenLib's header of 20 bytes"))?;
     let mut library = Library { builder: Builder::new(usual_size()), encoding, decoding_note: None };
     // A fork is where a later sibling will hang, or `None` inside a variation that is dropped.
     let (mut forks, mut is_dropping, mut dropped) = (Vec::<Option<Tip>>::new(), false, Dropped::default());
     let (mut offset, mut is_whole) = (start, bytes.len() == start);
     while bytes.len() - offset >= 2 {
-        let node = read_node(bytes, &mut offset)?;
+        let place = Place::Byte(offset);
+        let node = Node::read(bytes, &mut offset).ok_or_else(|| place.error("the file ends inside a node"))?;
         if node.flags & HAS_SIBLING != 0 {
             forks.push((!is_dropping).then(|| library.builder.tip()));
         }
         if !is_dropping && let Err(cause) = library.add(&node, node.offset == start) {
-            dropped.add(Place::Byte(node.offset).error(cause));
+            dropped.add(place.error(cause));
             is_dropping = true;
         }
         is_whole = node.flags & IS_LEAF != 0;
@@ -102,51 +74,15 @@ fn read_library(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Rec
         record
             .notes
             .push(format!("byte {offset}: the library ends in the middle of a variation, so it may be cut short"));
-    } else if bytes[offset..].iter().any(|byte| !b"\0\n\r\x1a".contains(byte)) {
+    } else if !renlib::is_padding(&bytes[offset..]) {
         record.notes.push(format!("byte {offset}: the tree ends here, and the rest of the file is left out"));
     }
     Ok(record)
 }
 
-fn read_node<'a>(bytes: &'a [u8], offset: &mut usize) -> Result<Stored<'a>> {
-    let mut node = Stored {
-        offset: *offset,
-        cell: bytes[*offset],
-        flags: bytes[*offset + 1],
-        comment: Cow::default(),
-        label: &[],
-    };
-    let cut_short = Place::Byte(*offset);
-    let cut_short = || cut_short.error("the file ends inside a node");
-    *offset += 2;
-    let mut has_label = false;
-    if node.flags & HAS_MORE_FLAGS != 0 {
-        has_label = bytes.get(*offset + 1).ok_or_else(cut_short)? & HAS_LABEL != 0;
-        *offset += 2;
-    }
-    // A text and the byte that ends it are padded to an even length.
-    let mut read_text = |is_end: fn(&u8) -> bool| -> Result<(&[u8], u8)> {
-        let rest = &bytes[*offset..];
-        let length = rest.iter().position(is_end).ok_or_else(cut_short)?;
-        *offset += (length + 1).next_multiple_of(2).min(rest.len());
-        Ok((&rest[..length], rest[length]))
-    };
-    if node.flags & HAS_COMMENT != 0 {
-        node.comment = read_text(|&byte| byte == 0)?.0.into();
-    } else if node.flags & HAS_OLD_COMMENT != 0 {
-        // The last letter has its high bit set.
-        let (letters, last) = read_text(|&byte| byte >= 0x80)?;
-        node.comment = letters.iter().copied().chain([last - 0x80]).filter(|&letter| letter != 0).collect();
-    }
-    if has_label {
-        node.label = read_text(|&byte| byte == 0)?.0;
-    }
-    Ok(node)
-}
-
 impl Library {
-    fn add(&mut self, node: &Stored, is_first: bool) -> Result<(), String> {
-        let (x, row) = (i64::from(node.cell & 0x0f) - 1, i64::from(node.cell >> 4));
+    fn add(&mut self, node: &Node, is_first: bool) -> Result<(), String> {
+        let (x, row) = node.column_and_row();
         let cell: Option<Cell> = usual_size().cell(x, 14 - row).ok();
         // A label is shown on its cell while that is still empty, so it belongs to the position before.
         if let Some(cell) = cell.filter(|_| !node.label.is_empty()) {
@@ -156,15 +92,14 @@ impl Library {
             labels.reserve_exact(usize::from(labels.is_empty()));
             labels.push((cell, label));
         }
-        let is_move = node.flags & IS_NO_MOVE == 0 && !(is_first && node.cell == NO_CELL);
+        let is_move = node.is_move(is_first);
         match node.cell {
             _ if !is_move => {}
             NO_CELL => self.builder.pass(),
             _ => self.builder.play_from_top(x, row)?,
         }
         if !node.comment.is_empty() {
-            // Byte 8 parts the title from the body.
-            let comment = self.decode(&node.comment).replace('\u{8}', "\n");
+            let comment = self.decode(&node.comment).replace(END_OF_TITLE, "\n");
             self.builder.details().add_comment(comment.trim());
         }
         if is_move && node.flags & IS_MARKED != 0 {
