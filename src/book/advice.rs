@@ -62,9 +62,9 @@ impl Advice {
             spent += report.elapsed;
             Ok::<_, Error>(self.with_proofs(Report { elapsed: spent, ..report }))
         };
-        let is_proven = |entry: &Entry| entry.is_proven() && entry.claim() != Some(Label::NEVER);
+        let is_lost = |entry: &Entry| matches!(entry.move_score(), Some(Score::Loss(_)));
         if self.request.lines > 0 {
-            return search(limits, &self.cells(is_proven));
+            return search(limits, &self.cells(|entry| is_lost(entry) && entry.claim() != Some(Label::NEVER)));
         }
         let never = self.cells(|entry| entry.claim() == Some(Label::NEVER));
         let knows_win = self.moves.iter().any(|(_, entry)| matches!(entry.move_score(), Some(Score::Win(_))));
@@ -75,8 +75,7 @@ impl Advice {
                 return Ok(report);
             }
         }
-        let lost = self.cells(|entry| matches!(entry.move_score(), Some(Score::Loss(_))));
-        let (excluded, doubted) = ([never, lost].concat(), self.doubted());
+        let (excluded, doubted) = ([never, self.cells(is_lost)].concat(), self.doubted());
         let left_out = [&excluded[..], &doubted].concat();
         let report = search(limits, &left_out)?;
         if matches!(report.best().score(), Score::Loss(_)) && !doubted.is_empty() {

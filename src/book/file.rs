@@ -158,7 +158,8 @@ impl Shared {
             return Err(Error::new("it is read-only"));
         }
         let turn = File::options().append(true).create(true).open(beside(&self.path, ".lock"))?;
-        turn.lock()?;
+        // Some network file systems have no locks, which is no reason to lose the work.
+        turn.lock().unwrap_or_else(|error| log::warn!("{} is saved without a lock: {error}", self.path.display()));
         let (ours, on_disk) = (lock(&self.book).clone(), Fingerprint::of_file(&self.path)?);
         // A file that has vanished is no wish to remove every entry.
         if on_disk.length == 0 || on_disk == saved.fingerprint {

@@ -126,7 +126,9 @@ pub fn run(args: &Args) -> Result<()> {
     } else {
         lines.push("the analysis is unfinished; the same command goes on with it".into());
     }
-    terminal::print(&lines.join("\n"))
+    terminal::print(&lines.join("\n"))?;
+    // Ctrl-C is the usual end of the second stage, which has no other.
+    if is_analysed { Ok(()) } else { interrupt::ensure_none() }
 }
 
 impl Grower<'_> {
