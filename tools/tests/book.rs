@@ -88,6 +88,17 @@ fn an_export_reads_back_as_the_same_book() {
 }
 
 #[test]
+fn one_garbled_comment_does_not_keep_a_library_in_or_out() {
+    let folder = Folder::new();
+    let library =
+        |comment: &[u8]| [b"\xffRenLib\xff\x03\x04", &[0xff; 10][..], b"\0\0\x78\x48", comment, b"\0"].concat();
+    folder.write("in.lib", library(b"\xbb\xa8\xff"));
+    folder.run("book import a.db in.lib --encoding gbk").unwrap();
+    folder.run("book export a.db out.lib --encoding gbk").unwrap();
+    assert_eq!(folder.read("out.lib"), library(b"\xbb\xa8?"));
+}
+
+#[test]
 fn no_command_harms_a_file_that_is_no_book() {
     let folder = Folder::new();
     folder.write("game.sgf", sgf(";B[hh]"));

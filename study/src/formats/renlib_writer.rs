@@ -95,7 +95,9 @@ fn children(record: &Record, parent: NodeId, moves: usize) -> Vec<Pending<'_>> {
 }
 
 fn push_text(text: &str, encoding: &'static Encoding, bytes: &mut Vec<u8>) -> Result<()> {
-    let (encoded, used, has_errors) = encoding.encode(text);
+    // What was garbled when it was read has nothing left to lose, and no code page has this sign for it.
+    let text = if encoding == UTF_8 { text.into() } else { text.replace(char::REPLACEMENT_CHARACTER, "?") };
+    let (encoded, used, has_errors) = encoding.encode(&text);
     if has_errors {
         let start: String = text.chars().take(20).collect();
         return Err(Error::new(format!("{} lacks a character of the text that starts {start:?}", used.name())));
