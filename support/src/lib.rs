@@ -1,10 +1,11 @@
-//! What the `guzhi` program and the trainer share: safe files, the terminal, shards and match statistics.
+//! What the `guzhi` program and the trainer share: safe files, the terminal, shards, openings and match statistics.
 //! It is no public interface.
 #![doc(hidden)]
 
 pub mod disk;
 pub mod elo;
 pub mod journal;
+pub mod openings;
 pub mod output;
 pub mod progress;
 pub mod ratings;

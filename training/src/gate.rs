@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use guzhi::{
-    game::Colour,
+    game::{Colour, Position, Symmetry},
     nnue::Weights,
     random::{Random, mix},
     search::Params,
@@ -43,7 +43,7 @@ pub struct Args {
     limit: TimeControlArgs,
     #[command(flatten)]
     leagues: Leagues,
-    /// The share of openings that clearly favour one colour, as many in tournaments do
+    /// The share of openings that are random and clearly favour one colour, in place of those from Guzhi's list
     #[arg(long, default_value_t = 0.0, value_name = "SHARE", value_parser = crate::fit::share)]
     lopsided: f32,
     /// Adjudicate a game once both sides agree that one is far ahead, which saves time
@@ -87,8 +87,10 @@ impl Gate<'_> {
     /// Plays until `sprt` is settled, or `most_pairs` are done.
     pub fn play(&self, sprt: Sprt, most_pairs: u64) -> Pairs {
         let (mut pairs, bar) = (Pairs::default(), progress::bar(most_pairs, 0));
+        let mut listed = self.settings.leagues.listed_openings();
+        Random::new(self.seed).shuffle(&mut listed);
         while u64::from(pairs.count()) < most_pairs && sprt.verdict(pairs).is_none() {
-            pairs.add(self.half_points(pairs.count().into()));
+            pairs.add(self.half_points(&self.opening(&listed, pairs.count().into())));
             bar.set_message(pairs.to_string());
             bar.inc(1);
         }
@@ -96,19 +98,30 @@ impl Gate<'_> {
         pairs
     }
 
-    /// What the new side scores with both colours of one opening.
-    fn half_points(&self, pair: u64) -> usize {
+    /// One of those `listed`, which are played in each symmetry in turn, and after them a random one.
+    fn opening(&self, listed: &[Position], pair: u64) -> Position {
         const JUDGING_NODES: u64 = 2000;
+        const SYMMETRIES: usize = 8;
         // The complement keeps these openings apart from those of self-play.
         let mut random = Random::new(!mix(self.seed) ^ pair);
-        let GameSettings { leagues, openings, playout } = self.settings;
+        let GameSettings { leagues, openings, .. } = self.settings;
+        // The draw below makes the same choice from the same number.
+        if random.clone().unit() >= openings.lopsided && pair < (SYMMETRIES * listed.len()) as u64 {
+            let (round, opening) = (pair as usize / listed.len(), &listed[pair as usize % listed.len()]);
+            let symmetry = Symmetry::of_board(opening.size()).nth((round + self.seed as u8 as usize) % SYMMETRIES);
+            return symmetry.and_then(|symmetry| symmetry.apply(opening).ok()).expect("the board is square");
+        }
         let empty = leagues.empty(pair);
-        let rule = empty.rule();
-        let opening = openings.draw(&empty, self.old.0.of(rule), JUDGING_NODES, &mut random);
+        openings.draw(&empty, self.old.0.of(empty.rule()), JUDGING_NODES, &mut random)
+    }
+
+    /// What the new side scores with both colours of one opening.
+    fn half_points(&self, opening: &Position) -> usize {
+        let (rule, playout, mut random) = (opening.rule(), self.settings.playout, Random::new(self.seed));
         let half_points = Colour::BOTH.map(|ours| {
             let sides = Colour::BOTH.map(|colour| if colour == ours { self.new } else { self.old });
             let players = sides.map(|(networks, params)| Player::new(networks.of(rule), params, self.time_control));
-            playout::play(&opening, players, playout, &mut random).1.map_or(1, |winner| 2 * usize::from(winner == ours))
+            playout::play(opening, players, playout, &mut random).1.map_or(1, |winner| 2 * usize::from(winner == ours))
         });
         half_points.iter().sum()
     }

@@ -1,8 +1,8 @@
 //! Random openings: balanced ones, and lopsided ones that favour a colour.
 
-use std::{ops::RangeInclusive, path::PathBuf};
+use std::{collections::HashSet, ops::RangeInclusive, path::PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use guzhi::{
     game::{Position, Rule, Size, write_pos},
@@ -11,6 +11,7 @@ use guzhi::{
     search::Params,
     threats::Board,
 };
+use guzhi_support::terminal;
 
 use crate::{files, player::Player, time_control::TimeControl};
 
@@ -28,6 +29,12 @@ pub struct Args {
     /// The nodes of the search that judges each opening
     #[arg(long, default_value_t = 20_000)]
     nodes: u64,
+    /// The least score, for either colour, that this search may give
+    #[arg(long, default_value_t = 0, value_name = "SCORE", value_parser = clap::value_parser!(i32).range(0..=1000))]
+    least: i32,
+    /// The most
+    #[arg(long, default_value_t = 80, value_name = "SCORE", value_parser = clap::value_parser!(i32).range(0..=1000))]
+    most: i32,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// A weights file instead of the embedded one
@@ -36,13 +43,44 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    ensure!(args.least <= args.most, "--least is above --most");
     let network = Network::new(Weights::new(&files::weights(args.weights.as_deref())?)?, args.rule);
     let mut random = Random::new(args.seed);
-    for _ in 0..args.count {
-        let empty = Position::new(args.size, args.rule);
-        println!("{}", write_pos(balanced(&empty, &network, args.nodes, 80, &mut random).filled()));
+    let (empty, mut printed) = (Position::new(args.size, args.rule), HashSet::new());
+    while (printed.len() as u64) < args.count {
+        let opening = judged(&empty, &network, args.nodes, args.least..=args.most, &mut random);
+        if printed.insert(opening.canonical_key()) {
+            terminal::print(&write_pos(opening.filled()))?;
+        }
     }
     Ok(())
+}
+
+/// Some stones on `empty` whose score, for either colour, is among `leads`. Shorter searches sift them first.
+fn judged(
+    empty: &Position,
+    network: &Network,
+    nodes: u64,
+    leads: RangeInclusive<i32>,
+    random: &mut Random,
+) -> Position {
+    /// The part of the nodes that each search has, and how far its score may miss.
+    const STAGES: [(u64, i32); 3] = [(100, 40), (10, 15), (1, 0)];
+    const STATIC_MARGIN: i32 = 60;
+    /// Poor weights may give no such score, and the loop must still end.
+    const TRIES_PER_POINT: i32 = 200;
+    let try_one = |tries: i32| {
+        let position = scattered(empty, random);
+        let board = Board::new(&position);
+        let is_near =
+            |lead: i32, margin| (leads.start() - lead).max(lead - leads.end()) <= margin + tries / TRIES_PER_POINT;
+        let lead =
+            |nodes: u64| Player::new(network, &Params::TUNED, TimeControl::Nodes(nodes)).think(&board).score.abs();
+        let passes = static_lead(&board, network).is_some_and(|lead| is_near(lead, STATIC_MARGIN))
+            && STAGES.into_iter().all(|(part, margin)| is_near(lead(nodes.div_ceil(part)), margin));
+        passes.then_some(position)
+    };
+    (0..).find_map(try_one).expect("the range has no end")
 }
 
 /// The openings of a series of games.

@@ -36,7 +36,7 @@ pub struct Args {
     /// 15 or 20x15, say [default: 15]
     #[arg(long)]
     pub size: Option<Size>,
-    /// Openings in pos or offset form, each played with both colours [default: even ones of three stones]
+    /// Openings in pos or offset form, each played with both colours [default: Guzhi's own]
     #[arg(long, value_name = "FILE")]
     pub openings: Option<PathBuf>,
     /// Let the brains open by pro, longpro, swap, swap2, rif, yamaguchi, soosorv8 or taraguchi10, each as the opener

@@ -11,7 +11,7 @@ use guzhi::{
     engine::{Engine, Limits, Options},
     game::Position,
 };
-use guzhi_support::{progress, terminal};
+use guzhi_support::{openings, progress, terminal};
 use indicatif::ProgressBar;
 
 use super::{
@@ -128,6 +128,10 @@ impl<'a> Runner<'a> {
             return self.terms.position(&moves);
         }
         let empty = self.terms.position("")?;
+        let league = [empty.rule().to_string(), empty.size().to_string()];
+        if let Some([.., moves]) = openings::all().filter(|fields| fields[..2] == league).nth(round) {
+            return self.terms.position(moves);
+        }
         let mut engine = Engine::with_options(Options { seed: round as u64, ..Options::default() });
         let moves = engine.balance(&empty, 3, 0, &Limits::nodes(50_000))?;
         Ok(Position::from_moves(empty.size(), empty.rule(), &moves)?)
