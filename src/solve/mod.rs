@@ -99,6 +99,14 @@ pub fn solve(position: &Position, widest: Kind, limits: &Limits) -> Verdict {
     }
 }
 
+/// Whether the mover wins by a run of fours of the kind that a leaf of the search finds.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub fn wins_by_fours(board: &mut Board) -> bool {
+    const MOST_FOURS: usize = 8;
+    Fours::new().connected(board, 0, MOST_FOURS).is_some()
+}
+
 struct Solver<'a> {
     board: Board,
     fours: Fours,

@@ -32,6 +32,8 @@ pub struct Metrics {
     pub total: f64,
     values: f64,
     value_loss: f64,
+    /// Those of the values whose positions were played.
+    played: f64,
     uncertainty_loss: f64,
     policies: f64,
     policy_loss: f64,
@@ -57,10 +59,12 @@ impl Loss {
             metrics.values += 1.0;
             metrics.value_loss += loss;
             metrics.total += loss;
-            metrics.bins[((win_rate * BINS as f32) as usize).min(BINS - 1)] += f64::from(win_rate - targets.result);
 
+            let Some(played) = &targets.played else { continue };
+            metrics.played += 1.0;
+            metrics.bins[((win_rate * BINS as f32) as usize).min(BINS - 1)] += f64::from(win_rate - played.result);
             // The value counts as given here, and learns nothing from this loss.
-            let rise = ((targets.score - value) * self.uncertainty_scale).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
+            let rise = ((played.score - value) * self.uncertainty_scale).clamp(-LARGEST_CHANGE, LARGEST_CHANGE);
             for (quantile, change) in outputs.uncertainty.into_iter().zip([-rise, rise]) {
                 let (overshoot, share) = (quantile.rows[position][0] - change, self.policy_share * UNCERTAINTY_SHARE);
                 let slope = (Uncertainty::ODDS as f32).recip() - f32::from(overshoot < 0.0);
@@ -96,6 +100,7 @@ impl Metrics {
             total: self.total + other.total,
             values: self.values + other.values,
             value_loss: self.value_loss + other.value_loss,
+            played: self.played + other.played,
             uncertainty_loss: self.uncertainty_loss + other.uncertainty_loss,
             policies: self.policies + other.policies,
             policy_loss: self.policy_loss + other.policy_loss,
@@ -109,13 +114,13 @@ impl fmt::Display for Metrics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "value loss {:.4}, policy loss {:.3}, best move first {:.1}%, \
+            "value loss {:.5}, policy loss {:.4}, best move first {:.1}%, \
              win rate off by {:.1} points, uncertainty loss {:.4}",
             self.value_loss / self.values,
             self.policy_loss / self.policies,
             100.0 * self.hits / self.policies,
-            100.0 * self.bins.iter().map(|error| error.abs()).sum::<f64>() / self.values,
-            self.uncertainty_loss / self.values,
+            100.0 * self.bins.iter().map(|error| error.abs()).sum::<f64>() / self.played,
+            self.uncertainty_loss / self.played,
         )
     }
 }

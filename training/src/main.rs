@@ -22,6 +22,7 @@ mod seed;
 mod selfplay;
 mod settings;
 mod spsa;
+mod teacher;
 mod time_control;
 
 use clap::Parser;
@@ -34,12 +35,16 @@ enum Command {
     Learn(learn::Args),
     /// Write untrained weights: random values, and the article's shape scores in one channel
     Seed(seed::Args),
-    /// Print balanced openings in pos notation
+    /// Print openings for matches, in pos notation
     Openings(openings::Args),
     /// Play games and append them to a file; run it again to resume
     Selfplay(selfplay::Args),
     /// Fit weights to self-play games
     Fit(fit::Args),
+    /// Stream boards and their targets to teacher/train.py
+    Feed(teacher::feed::Args),
+    /// Have a teacher add its targets to self-play games; run it again to resume
+    Label(teacher::label::Args),
     /// Test new weights or search parameters against the old; exits with 1 unless they pass
     Gate(gate::Args),
     /// Measure the win rates that users are shown against the results of new games
@@ -53,6 +58,8 @@ fn main() -> std::process::ExitCode {
         Command::Openings(args) => openings::run(&args),
         Command::Selfplay(args) => selfplay::run(&args),
         Command::Fit(args) => fit::run(&args),
+        Command::Feed(args) => teacher::feed::run(&args),
+        Command::Label(args) => teacher::label::run(&args),
         Command::Gate(args) => gate::run(&args),
         Command::Calibrate(args) => calibrate::run(&args),
     })

@@ -11,7 +11,7 @@ use guzhi::{
     threats::{Board, POINTS, Point},
 };
 
-use crate::time_control::TimeControl;
+use crate::{data::candidates, time_control::TimeControl};
 
 /// One weights file, ready for every rule.
 pub struct Networks([Arc<Network>; 5]);
@@ -86,7 +86,7 @@ impl<'a> Player<'a> {
     /// A legal move sampled from the policy at a high temperature, like those that a search meets off its main line.
     pub fn sample_policy(&self, board: &mut Board, random: &mut Random) -> Option<Point> {
         const TEMPERATURE: f32 = 1.6;
-        let moves = board.defences().map_or_else(|| board.nearby(), |defences| defences.moves);
+        let moves = candidates(board);
         let mut ranked = Vec::new();
         Evaluator::new(self.network, board, Simd::fastest()).rank(board, &moves, &[0; POINTS], &mut ranked);
         // The maximum with Gumbel noise is a draw from the softmax.

@@ -36,7 +36,7 @@ pub fn play(
         if resigns && is_resigned(&steps) {
             return (steps, Some(!us));
         }
-        if board.history().len() >= MAX_STONES || board.empty().is_empty() || is_drawn(&steps) {
+        if is_drawn(&board, &steps) {
             return (steps, None);
         }
         let player = &mut players[us as usize];
@@ -56,8 +56,13 @@ pub fn play(
     }
 }
 
-/// Draw adjudication: the scores have been level for so long that only one such game in 50 would still be won.
-fn is_drawn(steps: &[Step]) -> bool {
+/// Draw adjudication.
+pub fn is_drawn(board: &Board, steps: &[Step]) -> bool {
+    board.history().len() >= MAX_STONES || board.empty().is_empty() || has_stayed_level(steps)
+}
+
+/// The scores have been level for so long that only one such game in 50 would still be won.
+fn has_stayed_level(steps: &[Step]) -> bool {
     const FEWEST_STEPS: usize = 40;
     const LEVEL_STEPS: usize = 10;
     const LEVEL: i32 = 20;
@@ -84,7 +89,7 @@ mod tests {
     fn is_drawn_after(stretches: &[(usize, i32)]) -> bool {
         let cell = Cell::new(0, 0);
         let step = |&(length, score)| (0..length).map(move |_| Step { best: cell, score, played: cell });
-        is_drawn(&stretches.iter().flat_map(step).collect::<Vec<_>>())
+        has_stayed_level(&stretches.iter().flat_map(step).collect::<Vec<_>>())
     }
 
     #[test]

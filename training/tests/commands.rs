@@ -60,7 +60,7 @@ fn a_fit_reads_games_of_both_versions() {
     fs::write(folder.path().join("x.games"), include_str!("selfplay-1.games")).unwrap();
     fs::write(folder.path().join("y.games"), include_str!("selfplay-2.games")).unwrap();
     let output = run(folder.path(), "fit x.games y.games --out x.bin --epochs 1").unwrap();
-    assert!(output.starts_with("2 games, 36 moves; 2 games held out\nstart: value loss "), "{output}");
+    assert!(output.starts_with("2 games, 36 positions; 2 games held out\nstart: value loss "), "{output}");
 }
 
 #[test]
@@ -127,6 +127,9 @@ fn a_slip_of_the_hand_costs_no_file() {
         ("selfplay y.games --games 1 --tune params --nudge gap=9", "no parameter \"gap\""),
         ("selfplay y.games --games 1 --tune params --nudge gap_base", "NAME=SIZE"),
         ("selfplay y.games --games 1 --tune params --nudge gap_base=-9", "from 0 to 65535"),
+        ("label x.games --out y.games -- no-such-teacher", "no-such-teacher"),
+        ("label x.games --games 3 --out y.games -- python", "cannot be used with"),
+        ("openings --least 90", "--least is above --most"),
         ("gate --lopsided 30", "from 0 to 1"),
         ("learn x.games", "x.games"),
     ] {

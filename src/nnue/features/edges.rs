@@ -42,10 +42,15 @@ impl Grades {
         })
     }
 
+    #[inline(always)]
+    pub fn of_both_colours(&self, pattern: usize) -> u8 {
+        self.0[pattern]
+    }
+
     /// The endpoint of `colour`'s stone on `point`, played or not, whose four `patterns` are given.
     #[inline(always)]
     pub fn endpoint(&self, point: Point, kind: usize, colour: Colour, patterns: [u16; 4]) -> Endpoint {
-        let grade = |direction: usize| self.0[usize::from(patterns[direction])] >> (4 * colour as u8) & 15;
+        let grade = |direction: usize| self.of_both_colours(patterns[direction].into()) >> (4 * colour as u8) & 15;
         Endpoint::new(point.x() as u8, point.y() as u8, kind, [grade(0), grade(1), grade(2), grade(3)])
     }
 }

@@ -10,6 +10,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use guzhi::game::Rule;
 use guzhi_support::journal;
+use rayon::prelude::*;
 
 use super::record::{FORMAT, FORMAT_WITH_SOFT_TARGETS, Game};
 
@@ -22,10 +23,19 @@ pub struct Place {
     file: u32,
     length: u32,
     offset: u64,
-    /// The moves after the opening.
-    pub steps: u16,
+    /// See [`Game::positions`].
+    pub positions: u16,
     pub rule: Rule,
     pub is_held_out: bool,
+}
+
+/// The first of `games`, until they have so many positions.
+pub fn first_positions(games: impl Iterator<Item = Place>, count: usize) -> impl Iterator<Item = Place> {
+    let mut taken = 0;
+    games.take_while(move |place| {
+        taken += usize::from(place.positions);
+        taken < count + usize::from(place.positions)
+    })
 }
 
 struct Source {
@@ -34,6 +44,46 @@ struct Source {
     scanned: u64,
     has_header: bool,
     games: u64,
+}
+
+impl Source {
+    /// The places of its new games, and whether it ends in an unfinished line.
+    fn read_on(&mut self, file: usize) -> Result<(Vec<Place>, bool)> {
+        let mut read = || {
+            let (mut reader, mut bytes, mut places) = (BufReader::new(File::open(&self.path)?), Vec::new(), Vec::new());
+            reader.seek(SeekFrom::Start(self.scanned))?;
+            while reader.read_until(b'\n', &mut bytes)? > 0 && bytes.ends_with(b"\n") {
+                places.extend(self.take_line(file, &bytes)?);
+                self.scanned += bytes.len() as u64;
+                bytes.clear();
+            }
+            anyhow::Ok((places, !bytes.trim_ascii().is_empty()))
+        };
+        read().with_context(|| self.path.display().to_string())
+    }
+
+    fn take_line(&mut self, file: usize, bytes: &[u8]) -> Result<Option<Place>> {
+        let line = str::from_utf8(bytes).context("it is not UTF-8 text")?.trim_start_matches('\u{feff}').trim();
+        if line.is_empty() {
+            return Ok(None);
+        }
+        if !self.has_header {
+            let is_of = |format: &str| line.split_whitespace().take(2).eq(format.split(' '));
+            self.has_header = is_of(FORMAT) || is_of(FORMAT_WITH_SOFT_TARGETS);
+            ensure!(self.has_header, "the first line does not start with `{FORMAT}` or `{FORMAT_WITH_SOFT_TARGETS}`");
+            return Ok(None);
+        }
+        self.games += 1;
+        let game: Game = line.parse().with_context(|| format!("game {}", self.games))?;
+        Ok(Some(Place {
+            file: file as u32,
+            length: bytes.len().try_into()?,
+            offset: self.scanned,
+            positions: game.positions().try_into().with_context(|| format!("game {} is too long", self.games))?,
+            rule: game.opening.rule(),
+            is_held_out: game.number.is_multiple_of(HELD_OUT),
+        }))
+    }
 }
 
 #[derive(Default)]
@@ -48,8 +98,10 @@ impl Archive {
     pub fn of_files(paths: &[PathBuf]) -> Result<Self> {
         let mut archive = Self::default();
         for path in paths {
-            let is_unfinished = archive.scan(path)?;
-            let has_header = archive.sources[archive.numbers[path]].has_header;
+            archive.number(path);
+        }
+        let are_unfinished = archive.scan_again()?;
+        for (Source { path, has_header, .. }, is_unfinished) in archive.sources.iter().zip(are_unfinished) {
             ensure!(has_header, "{}: it has no header line that ends in LF or CRLF", path.display());
             if is_unfinished {
                 journal::note_unfinished_line(path);
@@ -58,38 +110,27 @@ impl Archive {
         Ok(archive)
     }
 
-    /// Checks and takes in the games that the file has gained. Returns whether it ends in an unfinished line.
-    pub fn scan(&mut self, path: &Path) -> Result<bool> {
-        let file = *self.numbers.entry(path.into()).or_insert_with(|| {
-            self.sources.push(Source { path: path.into(), scanned: 0, has_header: false, games: 0 });
-            self.sources.len() - 1
-        });
-        self.read_on(file).with_context(|| path.display().to_string())
+    /// [`Archive::scan`] for all of its files, on all threads.
+    pub fn scan_again(&mut self) -> Result<Vec<bool>> {
+        let read: Vec<_> = self.sources.par_iter_mut().enumerate().map(|(file, source)| source.read_on(file)).collect();
+        let (places, are_unfinished): (Vec<_>, _) = read.into_iter().collect::<Result<_>>()?;
+        self.places.extend(places.into_iter().flatten());
+        Ok(are_unfinished)
     }
 
-    fn read_on(&mut self, file: usize) -> Result<bool> {
-        let source = &mut self.sources[file];
-        let (mut reader, mut bytes) = (BufReader::new(File::open(&source.path)?), Vec::new());
-        reader.seek(SeekFrom::Start(source.scanned))?;
-        while reader.read_until(b'\n', &mut bytes)? > 0 && bytes.ends_with(b"\n") {
-            let line = str::from_utf8(&bytes).context("it is not UTF-8 text")?.trim_start_matches('\u{feff}').trim();
-            if !line.is_empty() && source.has_header {
-                let game: Game = line.parse().with_context(|| format!("game {}", source.games + 1))?;
-                let (length, is_held_out) = (bytes.len().try_into()?, game.number.is_multiple_of(HELD_OUT));
-                let (steps, rule) = (game.steps.len().try_into()?, game.opening.rule());
-                self.places.push(Place { file: file as u32, length, offset: source.scanned, steps, rule, is_held_out });
-                source.games += 1;
-            } else if !line.is_empty() {
-                let known = [FORMAT, FORMAT_WITH_SOFT_TARGETS]
-                    .iter()
-                    .any(|format| line.split_whitespace().take(2).eq(format.split(' ')));
-                ensure!(known, "the first line does not start with `{FORMAT}` or `{FORMAT_WITH_SOFT_TARGETS}`");
-                source.has_header = true;
-            }
-            source.scanned += bytes.len() as u64;
-            bytes.clear();
-        }
-        Ok(!bytes.trim_ascii().is_empty())
+    /// Checks and takes in the games that the file has gained. Returns whether it ends in an unfinished line.
+    pub fn scan(&mut self, path: &Path) -> Result<bool> {
+        let file = self.number(path);
+        let (places, is_unfinished) = self.sources[file].read_on(file)?;
+        self.places.extend(places);
+        Ok(is_unfinished)
+    }
+
+    fn number(&mut self, path: &Path) -> usize {
+        *self.numbers.entry(path.into()).or_insert_with(|| {
+            self.sources.push(Source { path: path.into(), scanned: 0, has_header: false, games: 0 });
+            self.sources.len() - 1
+        })
     }
 
     /// In the order in which they were taken in.
@@ -97,14 +138,19 @@ impl Archive {
         &self.places
     }
 
-    pub fn game(&self, place: Place) -> Result<Game> {
+    pub fn latest(&self, count: usize) -> &[Place] {
+        &self.places[self.places.len().saturating_sub(count)..]
+    }
+
+    /// With the soft targets of the steps that are `wanted`.
+    pub fn game(&self, place: Place, wanted: impl Fn(usize) -> bool) -> Result<Game> {
         let path = &self.sources[place.file as usize].path;
         let read = || {
             // A window may span more files than a process may hold open.
             let (mut file, mut bytes) = (File::open(path)?, vec![0; place.length as usize]);
             file.seek(SeekFrom::Start(place.offset))?;
             file.read_exact(&mut bytes)?;
-            str::from_utf8(&bytes)?.trim_start_matches('\u{feff}').parse()
+            Game::read(str::from_utf8(&bytes)?.trim_start_matches('\u{feff}').trim(), wanted)
         };
         read().with_context(|| format!("{}: it has changed since it was read", path.display()))
     }
@@ -127,7 +173,7 @@ mod tests {
             fs::write(&path, &text[..end]).unwrap();
             assert_eq!((archive.scan(&path).unwrap(), archive.places().len()), (is_unfinished, games));
         }
-        let read = |&place: &Place| (archive.game(place).unwrap().to_string(), place.is_held_out);
+        let read = |&place: &Place| (archive.game(place, |_| true).unwrap().to_string(), place.is_held_out);
         assert_eq!(
             Vec::from_iter(archive.places().iter().map(read)),
             [(GAMES[0].into(), true), (GAMES[1].into(), false)]

@@ -12,5 +12,6 @@ pub use self::samples::Targets;
 pub use self::{
     batch::Batch,
     reranked::Reranked,
-    samples::{Sample, each_sample},
+    samples::{Blend, Played, Sample, candidates, each_sample},
+    soft_targets::SoftTargets,
 };

@@ -3,7 +3,7 @@
 //! `NUMBER RULE SIZE WINNER OPENING STEP...`, as in `7 renju 15x15 white h8h9 i9:35 g7:-20>j7`.
 //!
 //! A step is the search's move and score, then any other move that was played instead. Version 2 is the same, but
-//! a step may be followed by [`SoftTargets`]. The trainer reads that version, and writes version 1.
+//! a step may be followed by [`SoftTargets`]. Self-play writes version 1, and labelling version 2.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -14,7 +14,7 @@ use std::{
 use anyhow::{Context, Error, Result, bail, ensure};
 use guzhi::game::{Cell, Colour, Position, parse_pos, write_pos};
 
-use super::soft_targets::SoftTargets;
+use super::soft_targets::{self, SoftTargets};
 use crate::{leagues::Leagues, time_control::TimeControl};
 
 pub const FORMAT: &str = "guzhi-selfplay 1";
@@ -35,7 +35,14 @@ pub struct Game {
     pub steps: Vec<Step>,
     pub winner: Option<Colour>,
     /// By the index of their step.
-    pub soft_targets: BTreeMap<usize, SoftTargets>,
+    pub soft_targets: BTreeMap<usize, Vec<SoftTargets>>,
+}
+
+impl Game {
+    /// Those before its steps, and those of their side lines.
+    pub fn positions(&self) -> usize {
+        self.steps.len() + self.soft_targets.values().flatten().filter(|soft| !soft.side_line.is_empty()).count()
+    }
 }
 
 /// The first line of a file. `weights` is their fingerprint.
@@ -73,9 +80,12 @@ impl fmt::Display for Game {
         let Self { number, opening, .. } = self;
         let winner = self.winner.map_or("draw".into(), |colour| colour.to_string());
         write!(f, "{number} {} {} {winner} {}", opening.rule(), opening.size(), write_pos(opening.filled()))?;
-        self.steps.iter().try_for_each(|step| {
+        self.steps.iter().enumerate().try_for_each(|(index, step)| {
             write!(f, " {}:{}", step.best.pos(), step.score)?;
-            if step.played == step.best { Ok(()) } else { write!(f, ">{}", step.played.pos()) }
+            if step.played != step.best {
+                write!(f, ">{}", step.played.pos())?;
+            }
+            self.soft_targets.get(&index).into_iter().flatten().try_for_each(|soft| write!(f, "{soft}"))
         })
     }
 }
@@ -84,7 +94,14 @@ impl FromStr for Game {
     type Err = Error;
 
     fn from_str(line: &str) -> Result<Self> {
-        let words: Vec<&str> = line.split_whitespace().collect();
+        Self::read(line, |_| true)
+    }
+}
+
+impl Game {
+    /// Soft targets are slow to read, so it keeps only those of the steps that are `wanted`.
+    pub fn read(line: &str, wanted: impl Fn(usize) -> bool) -> Result<Self> {
+        let words: Vec<&str> = line.split_ascii_whitespace().collect();
         let [number, rule, size, winner, opening, steps @ ..] = &words[..] else { bail!("it has under five fields") };
         let mut game = Self {
             number: number.parse().context("bad game number")?,
@@ -100,22 +117,29 @@ impl FromStr for Game {
         };
         let size = game.opening.size();
         for word in steps {
-            if let Some(((key, text), index)) = word.split_once('=').zip(game.steps.len().checked_sub(1)) {
-                game.soft_targets
-                    .entry(index)
-                    .or_default()
-                    .read(key, text, size)
+            let equals = word.bytes().position(|byte| byte == b'=');
+            if let Some((equals, index)) = equals.zip(game.steps.len().checked_sub(1)) {
+                if !wanted(index) {
+                    continue;
+                }
+                let (key, text) = (&word[..equals], &word[equals + 1..]);
+                soft_targets::read(game.soft_targets.entry(index).or_default(), key, text, size)
                     .with_context(|| format!("bad target {word:?}"))?;
             } else {
                 game.steps.push(step(word).with_context(|| format!("bad step {word:?}"))?);
             }
         }
-        let played = game.steps.iter().map(|step| step.played);
-        Position::from_moves(
-            size,
-            game.opening.rule(),
-            &game.opening.filled().iter().copied().chain(played).collect::<Vec<_>>(),
-        )?;
+        let opening = game.opening.filled();
+        let moves = Vec::from_iter(opening.iter().copied().chain(game.steps.iter().map(|step| step.played)));
+        Position::from_moves(size, game.opening.rule(), &moves)?;
+        for (index, targets) in &game.soft_targets {
+            for SoftTargets { side_line, .. } in targets {
+                for (at, cell) in side_line.iter().enumerate() {
+                    let is_taken = moves[..opening.len() + index].contains(cell) || side_line[..at].contains(cell);
+                    ensure!(!is_taken, "{} is occupied in a side line of step {}", cell.pos(), index + 1);
+                }
+            }
+        }
         game.steps.iter().try_for_each(|step| size.cell(step.best.x.into(), step.best.y.into()).map(drop))?;
         Ok(game)
     }
@@ -141,6 +165,13 @@ mod tests {
     }
 
     #[test]
+    fn soft_targets_and_side_lines_read_back() {
+        let line = "7 renju 15x15 draw h8 i9:35 value=0.62 policy=i9:0.7,g7:0.3 after=g7i9 value=1 g7:0 after=a1";
+        let game: Game = line.parse().unwrap();
+        assert_eq!((game.positions(), game.to_string()), (4, line.into()));
+    }
+
+    #[test]
     fn a_broken_game_names_its_fault() {
         for (line, cause) in [
             ("7 renju 15", "five fields"),
@@ -152,6 +183,11 @@ mod tests {
             ("7 renju 15 draw h8 i9:0 value=nan", "from 0 to 1"),
             ("7 renju 15 draw h8 i9:0 policy=i9:0.5,z9:0.5", "off the"),
             ("7 renju 15 draw h8 i9:0 policy=i9", "CELL:PROBABILITY"),
+            ("7 renju 15 draw h8 i9:0 after=", "needs a move"),
+            ("7 renju 15 draw h8 i9:0 after=z9", "off the"),
+            ("7 renju 15 draw h8 i9:0 a1:0 after=i9", "i9 is occupied in a side line of step 2"),
+            ("7 renju 15 draw h8 i9:0 after=a1a1", "a1 is occupied"),
+            ("7 renju 15 draw h8 i9:0 value=1 value=1", "one `value` and one `policy`"),
             ("7 renju 15 draw h8 i9:0 score=3", "one `value` and one `policy`"),
         ] {
             assert!(format!("{:#}", line.parse::<Game>().unwrap_err()).contains(cause), "{line}");

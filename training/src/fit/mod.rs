@@ -1,12 +1,13 @@
 //! Fits the network to self-play games: the value to scores and results, the policy to moves.
 
+mod follow;
 mod recipe;
 #[cfg(test)]
 mod tests;
 mod training_loop;
 mod worker;
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -45,6 +46,9 @@ pub struct Args {
     /// Resume after this many epochs, from the weights that --out holds
     #[arg(long, default_value_t = 0, value_name = "EPOCHS")]
     resume: usize,
+    /// Fit for so long in place of epochs, and take in the games that the files gain meanwhile
+    #[arg(long, conflicts_with_all = ["epochs", "resume"])]
+    seconds: Option<u32>,
     /// [default: one for each core]
     #[arg(long)]
     threads: Option<NonZeroUsize>,
@@ -59,21 +63,19 @@ pub fn run(args: &Args) -> Result<()> {
     ensure!(!out.is_stream(), "{}: the weights are written after each epoch, so name a file", args.out.display());
     let start = files::weights(if args.resume > 0 { Some(&args.out) } else { args.from.as_deref() })?;
     let start = Weights::new(&start)?;
-    let archive = Archive::of_files(&args.games)?;
+    start_threads(args.threads)?;
+    let mut archive = Archive::of_files(&args.games)?;
     let training = TrainingLoop::new(&archive, archive.places(), &args.recipe)?;
     if let Some(rule) = args.rule {
         let has_games = training.games.iter().any(|place| Side::both(place.rule) == Side::both(rule));
         ensure!(has_games, "there is no game of {rule} to learn from");
     }
-    start_threads(args.threads)?;
-    let (games, moves) = (training.games.len(), training.games.iter().map(|place| u64::from(place.steps)).sum::<u64>());
-    terminal::print(&format!("{games} games, {moves} moves; {} games held out", training.held_out.len()))?;
+    let (games, positions) = (training.games.len(), training.positions());
+    terminal::print(&format!("{games} games, {positions} positions; {} games held out", training.held_out.len()))?;
     terminal::print(&format!("start: {}", training.examine(start)?))?;
 
     let mut optimiser = Optimiser::new(start);
-    for epoch in args.resume..args.epochs {
-        let part = epoch as f32 / args.epochs as f32..(epoch + 1) as f32 / args.epochs as f32;
-        training.train(&mut optimiser, games as u64, part, &mut Random::new(args.recipe.seed << 16 | epoch as u64))?;
+    let mut save = |title: String, training: &TrainingLoop, optimiser: &Optimiser| {
         let mut file = optimiser.export()?;
         if let Some(rule) = args.rule {
             let new = Weights::new(&file)?;
@@ -81,7 +83,19 @@ pub fn run(args: &Args) -> Result<()> {
                 Weights::file(|side| if Side::both(rule).contains(&side) { new.side(side) } else { start.side(side) });
         }
         out.write(&file)?;
-        terminal::print(&format!("epoch {}: {}", epoch + 1, training.examine(Weights::new(&file)?)?))?;
+        terminal::print(&format!("{title}: {}", training.examine(Weights::new(&file)?)?))
+    };
+    if let Some(seconds) = args.seconds {
+        let (time, mut learned) = (Duration::from_secs(seconds.into()), 0);
+        return follow::follow((&mut archive, &args.recipe, &mut optimiser), time, |training, optimiser| {
+            learned += training.positions();
+            save(format!("{learned} positions"), training, optimiser)
+        });
+    }
+    for epoch in args.resume..args.epochs {
+        let part = epoch as f32 / args.epochs as f32..(epoch + 1) as f32 / args.epochs as f32;
+        training.train(&mut optimiser, games as u64, part, &mut Random::new(args.recipe.seed << 16 | epoch as u64))?;
+        save(format!("epoch {}", epoch + 1), &training, &optimiser)?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use crate::loss::Loss;
+use crate::{data::Blend, loss::Loss};
 
 #[derive(Args)]
 pub struct Recipe {
@@ -11,7 +11,13 @@ pub struct Recipe {
     pub rate: f32,
     /// How much of a value target comes from later in the game, rather than from the search
     #[arg(long, default_value_t = 0.8, value_parser = share)]
-    pub lambda: f32,
+    lambda: f32,
+    /// How much of a step's targets comes from a teacher's labels, where it has them
+    #[arg(long, default_value_t = 0.75, value_name = "SHARE", value_parser = share)]
+    soft_share: f32,
+    /// The positions of one step, with the forced ones that are left out. Many threads need more to keep busy
+    #[arg(long, default_value_t = 2500, value_name = "POSITIONS", value_parser = clap::value_parser!(u32).range(1..))]
+    pub batch: u32,
     /// The weight of the policy's loss beside the value's. The uncertainty's is half of it. Converged weights do better
     /// with less
     #[arg(long, default_value_t = 0.3, value_name = "SHARE", value_parser = share)]
@@ -29,7 +35,20 @@ pub struct Recipe {
 impl Recipe {
     #[cfg(test)]
     pub fn with_rate(rate: f32) -> Self {
-        Self { rate, lambda: 0.5, policy_share: 0.3, policy_scale: 1.0, swing_scale: 1.0, seed: 1 }
+        Self {
+            rate,
+            lambda: 0.5,
+            soft_share: 1.0,
+            batch: 2500,
+            policy_share: 0.3,
+            policy_scale: 1.0,
+            swing_scale: 1.0,
+            seed: 1,
+        }
+    }
+
+    pub fn blend(&self) -> Blend {
+        Blend { lambda: self.lambda, soft_share: self.soft_share }
     }
 
     pub fn loss(&self) -> Loss {

@@ -18,7 +18,7 @@ use guzhi::{
 
 use super::{recipe::Recipe, training_loop::TrainingLoop, worker::Worker};
 use crate::{
-    data::{Batch, Sample, Targets, archive::Archive, each_sample, record::Game},
+    data::{Batch, Blend, Played, Sample, Targets, archive::Archive, each_sample, record::Game},
     init::initial,
     leagues::Leagues,
     loss::Loss,
@@ -32,6 +32,7 @@ use crate::{
     time_control::TimeControl,
 };
 
+const BLEND: Blend = Blend { lambda: 0.5, soft_share: 1.0 };
 const LOSS: Loss = Loss { policy_share: 0.3, policy_scale: 0.8, uncertainty_scale: 0.7 };
 
 fn games(count: u64) -> Vec<Game> {
@@ -85,7 +86,9 @@ fn busy_board() -> Board {
 fn the_integer_network_agrees_with_the_float_one() {
     let (file, mut random, mut boards) = (seeded_weights(), Random::new(2), vec![busy_board()]);
     for game in games(10) {
-        each_sample(&game, (3, 0.5), |step, _| step == 4 || step == 11, |sample| boards.push(sample.board.clone()));
+        each_sample(&game, (3, BLEND), (|step| step == 4 || step == 11, |_: &_| true), |sample| {
+            boards.push(sample.board.clone())
+        });
     }
     let (weights, mut arena, mut gradients) = (Weights::new(&file).unwrap(), Bump::new(), parameters::gradients());
     let (mut value_errors, mut logit_errors) = (Vec::new(), Vec::new());
@@ -130,7 +133,11 @@ fn the_loss_falls_along_each_tensors_gradient_as_steeply_as_that_says() {
     let (mut parameters, moves) =
         (Parameters::of(Weights::new(&file).unwrap(), Side::Freestyle), few_moves(&board, &mut Random::new(1)));
     // So large a score is cut off at a constant, as the gradient has it for any.
-    let targets = Targets { value: Some(0.9), score: 100.0, result: 1.0, policy: vec![(0, 0.7), (5, 0.3)] };
+    let targets = Targets {
+        value: Some(0.9),
+        played: Some(Played { score: 100.0, ..Played::default() }),
+        policy: vec![(0, 0.7), (5, 0.3)],
+    };
     // Sums of quantised weights often lie exactly on the corner of a ReLU or a maximum.
     let mut random = Random::new(2);
     parameters
@@ -180,7 +187,8 @@ fn scales_flatten_the_policy_and_narrow_the_changes_that_the_loss_sees() {
     for scale in [0.5f32, 1.0] {
         assert!((total(scale, 1.0, both()) - (2.0 * scale.cosh()).ln()).abs() < 1e-5);
     }
-    let risen = |score| Targets { value: Some(0.5), score, ..Targets::default() };
+    let risen =
+        |score| Targets { value: Some(0.5), played: Some(Played { score, ..Played::default() }), ..Targets::default() };
     assert_eq!(total(1.0, 0.5, risen(3.0)), total(1.0, 1.0, risen(1.5)));
     assert!(total(1.0, 1.0, risen(3.0)) > total(1.0, 1.0, risen(1.5)) + 0.5);
 }
@@ -190,20 +198,13 @@ fn soft_targets_replace_those_of_the_search_and_turn_with_the_board() {
     let game: Game = include_str!("../../tests/selfplay-2.games").lines().nth(1).unwrap().parse().unwrap();
     for symmetry in 0..8 {
         let mut found = Vec::new();
-        each_sample(
-            &game,
-            (symmetry, 0.5),
-            |step, _| step < 2,
-            |Sample { board, moves, targets }| {
-                let steps_from_last_stone = |&(index, probability): &(usize, f32)| {
-                    (moves.iter().nth(index).unwrap().way_to(board.recent(0)).unwrap().1.abs(), probability)
-                };
-                found.push((
-                    targets.value == Some(0.625),
-                    Vec::from_iter(targets.policy.iter().map(steps_from_last_stone)),
-                ));
-            },
-        );
+        each_sample(&game, (symmetry, BLEND), (|step| step < 2, |_: &_| true), |Sample { board, moves, targets }| {
+            let steps_from_last_stone = |&(index, probability): &(usize, f32)| {
+                (moves.iter().nth(index).unwrap().way_to(board.recent(0)).unwrap().1.abs(), probability)
+            };
+            found
+                .push((targets.value == Some(0.625), Vec::from_iter(targets.policy.iter().map(steps_from_last_stone))));
+        });
         // The far move is none that the search would try, so the other two share its probability.
         assert_eq!(found, [(false, vec![(1, 1.0)]), (true, vec![(1, 0.75), (2, 0.25)])]);
     }

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use super::{recipe::Recipe, worker::Worker};
 use crate::{
     data::{
-        archive::{Archive, HELD_OUT, Place},
+        archive::{Archive, HELD_OUT, Place, first_positions},
         each_sample,
     },
     loss::Metrics,
@@ -29,9 +29,7 @@ use crate::{
 
 /// A visit to a game takes one move in this many, so that a step holds many games. It is odd for both colours' sake.
 const STRIDE: usize = 5;
-/// The moves of one step. About one in five is forced and left out, which leaves some 2,000 positions.
-const STEP_MOVES: usize = 2500;
-const MOST_GAMES_EXAMINED: usize = 2000;
+const MOST_POSITIONS_EXAMINED: usize = 80_000;
 
 /// Starts the threads that fits run on: by default, one for each core.
 pub fn start_threads(count: Option<NonZeroUsize>) -> Result<()> {
@@ -77,6 +75,10 @@ impl<'a> TrainingLoop<'a> {
         Ok(Self { archive, recipe, games, held_out })
     }
 
+    pub fn positions(&self) -> u64 {
+        self.games.iter().map(|place| u64::from(place.positions)).sum()
+    }
+
     /// Trains on as many positions as `games` games have. `part` says which stretch of a whole fit this is,
     /// where the fit runs from 0 to 1.
     pub fn train(&self, optimiser: &mut Optimiser, games: u64, part: Range<f32>, random: &mut Random) -> Result<()> {
@@ -99,8 +101,8 @@ impl<'a> TrainingLoop<'a> {
             for &side in sides {
                 let pending = &mut pending[side as usize];
                 pending.visits.push((pending.length, visit));
-                pending.length += usize::from(visit.place.steps) / sides.len() + 1;
-                if pending.length >= STEP_MOVES * STRIDE {
+                pending.length += usize::from(visit.place.positions) / sides.len() + 1;
+                if pending.length >= self.recipe.batch as usize * STRIDE {
                     self.step(optimiser, &mut buffers, (side, std::mem::take(pending)), rate(number))?;
                     bar.set_position((number / STRIDE) as u64);
                 }
@@ -132,9 +134,9 @@ impl<'a> TrainingLoop<'a> {
         workers.par_iter_mut().enumerate().try_for_each(|(thread, worker)| -> Result<()> {
             worker.gradients.iter_mut().for_each(|sums| sums.fill(0.0));
             for &(_, visit) in pending.visits.iter().filter(|(start, _)| start * threads / pending.length == thread) {
-                let wanted = |step: usize, board: &Board| step % STRIDE == visit.phase && mover(board) == side;
-                let game = self.archive.game(visit.place)?;
-                each_sample(&game, (visit.symmetry, self.recipe.lambda), wanted, |sample| {
+                let wanted = (|step| step % STRIDE == visit.phase, |board: &Board| mover(board) == side);
+                let game = self.archive.game(visit.place, wanted.0)?;
+                each_sample(&game, (visit.symmetry, self.recipe.blend()), wanted, |sample| {
                     worker.add(parameters, sample)
                 });
             }
@@ -152,10 +154,11 @@ impl<'a> TrainingLoop<'a> {
     pub fn examine(&self, weights: Weights) -> Result<Metrics> {
         let of_side = |side: Side| {
             let (parameters, mut worker) = (Parameters::of(weights, side), Worker::new(self.recipe.loss()));
-            let latest = self.held_out.iter().rev().take(MOST_GAMES_EXAMINED);
-            for &place in latest.filter(|place| Side::both(place.rule).contains(&side)) {
-                let (game, wanted) = (self.archive.game(place)?, |_, board: &Board| mover(board) == side);
-                each_sample(&game, (0, self.recipe.lambda), wanted, |sample| worker.add(&parameters, sample));
+            let latest = first_positions(self.held_out.iter().rev().copied(), MOST_POSITIONS_EXAMINED);
+            for place in latest.filter(|place| Side::both(place.rule).contains(&side)) {
+                let (game, wanted) =
+                    (self.archive.game(place, |_| true)?, (|_| true, |board: &Board| mover(board) == side));
+                each_sample(&game, (0, self.recipe.blend()), wanted, |sample| worker.add(&parameters, sample));
             }
             worker.flush(&parameters);
             Ok(worker.metrics)
