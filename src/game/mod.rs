@@ -22,7 +22,7 @@ pub use opening::{
     Act, Opening, OpeningError, OpeningRule, Player, RenjuOpening, Step, Zone, redundant_offers, twin_offers,
 };
 pub use position::{Content, Position};
-pub use referee::Outcome;
+pub use referee::{Foul, Outcome};
 pub use rule::Rule;
 pub use symmetry::Symmetry;
 

@@ -24,6 +24,17 @@ impl Outcome {
     }
 }
 
+/// Why renju forbids a cell to black.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Foul {
+    /// It makes six or more in a row.
+    Overline,
+    /// It makes two fours.
+    DoubleFour,
+    /// It makes two open threes.
+    DoubleThree,
+}
+
 /// An unbroken row of one colour, and what lies just past each end.
 pub(crate) struct Row {
     pub length: usize,
@@ -129,9 +140,13 @@ impl Position {
 
     /// Whether `cell` is empty but forbidden to `colour`. Only black in renju has fouls.
     pub fn is_foul(&self, cell: Cell, colour: Colour) -> bool {
-        self.rule().has_fouls(colour)
-            && self.at(cell) == Content::Empty
-            && Trial { position: self, added: &[] }.is_foul(cell)
+        self.foul(cell, colour).is_some()
+    }
+
+    /// The kind of foul, if `cell` is one for `colour`. Of several kinds it is the first in the order of [`Foul`].
+    pub fn foul(&self, cell: Cell, colour: Colour) -> Option<Foul> {
+        let may_be_foul = self.rule().has_fouls(colour) && self.at(cell) == Content::Empty;
+        may_be_foul.then(|| Trial { position: self, added: &[] }.foul(cell))?
     }
 
     pub(crate) fn row_wins(&self, row: &Row, colour: Colour) -> bool {
@@ -160,13 +175,17 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    fn is_foul(self, cell: Cell) -> bool {
+    fn foul(self, cell: Cell) -> Option<Foul> {
         if self.makes_five(cell) {
-            return false;
+            return None;
         }
         let overline = DIRECTIONS.into_iter().any(|direction| self.length_with(cell, direction, &[]) > 5);
         let fours: usize = DIRECTIONS.into_iter().map(|direction| self.fours(cell, direction)).sum();
-        overline || fours >= 2 || self.is_double_three(cell)
+        match (overline, fours) {
+            (true, _) => Some(Foul::Overline),
+            (_, 2..) => Some(Foul::DoubleFour),
+            _ => self.is_double_three(cell).then_some(Foul::DoubleThree),
+        }
     }
 
     fn makes_five(self, cell: Cell) -> bool {
@@ -184,7 +203,7 @@ impl Trial<'_> {
         let added = [self.added, &[cell]].concat();
         let next = Trial { added: &added, ..self };
         let extensions = DIRECTIONS.map(|direction| self.extensions(cell, direction));
-        let playable = |&extension: &Cell| !next.makes_five(extension) && !next.is_foul(extension);
+        let playable = |&extension: &Cell| !next.makes_five(extension) && next.foul(extension).is_none();
         // The first test only spares the recursion.
         extensions.iter().filter(|cells| !cells.is_empty()).count() >= 2
             && extensions.iter().filter(|cells| cells.iter().any(playable)).count() >= 2
