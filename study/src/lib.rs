@@ -9,6 +9,8 @@
 //! | replay one line of it | [`Branch`] |
 //! | get a position's best moves and its forced win | [`Verdict`] |
 //! | find what each move gave away | [`Review`] |
+//! | sum up a player's games | [`PlayerReport`] |
+//! | judge one move of a puzzle | [`attempt`] |
 //! | find the moves that stop a forced win | [`Defences`] |
 //! | see a move as the classic method scores it | [`Explanation`] |
 //! | write a file or a link | [`write_sgf`], [`write_psq`], [`write_renlib`], [`write_link`] |
@@ -38,6 +40,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod attempt;
 pub mod book;
 mod branch;
 mod defences;
@@ -48,6 +51,7 @@ mod formats;
 mod mirror_moves;
 mod opening;
 mod opening_table;
+mod player_report;
 mod record;
 mod review;
 mod scored_game;
@@ -55,6 +59,7 @@ mod search;
 mod verdict;
 mod winning_line;
 
+pub use attempt::attempt;
 pub use branch::{Branch, Ply};
 pub use defences::Defences;
 #[doc(no_inline)]
@@ -66,6 +71,7 @@ pub use formats::{
     Collection, LineReader, looks_like_position, read_position, write_link, write_psq, write_renlib, write_sgf,
 };
 pub use opening_table::{OpeningEffort, OpeningRow, OpeningTable, SwapAdvice};
+pub use player_report::{GameError, OpeningResults, PlayerReport};
 pub use record::{Details, GameResult, Move, NodeId, Record};
-pub use review::{Mark, Review, ReviewedMove};
+pub use review::{Grade, Mark, Review, ReviewedMove};
 pub use verdict::{ForcedWin, Question, Verdict};

@@ -16,8 +16,14 @@ use crate::{
 
 /// A smaller loss of win rate is within the noise of a search.
 const NOTICEABLE: f64 = 0.01;
-/// A loss of win rate from which a move is a turning point.
+/// The losses of win rate from which a move is an inaccuracy, a mistake or turning point, and a blunder.
+const INACCURATE: f64 = 0.1;
 const TURNING: f64 = 0.2;
+const BLUNDERING: f64 = 0.35;
+/// With less win rate than this, no move is much better than another.
+const HOPELESS: f64 = 0.05;
+/// Each such loss of win rate halves a move's accuracy.
+const HALVING: f64 = 0.15;
 /// A move that keeps this win rate probably still wins, though no proof was found in time.
 const STILL_WINNING: f64 = 0.95;
 
@@ -78,6 +84,27 @@ pub enum Mark {
     MissedWin,
 }
 
+/// How bad an error is. It displays as `inaccuracy`, `mistake` or `blunder`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    /// It gave away 10 points of win rate or more.
+    Inaccuracy,
+    /// It gave away 20 points or more, or missed a win.
+    Mistake,
+    /// It gave away 35 points or more.
+    Blunder,
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Inaccuracy => "inaccuracy",
+            Self::Mistake => "mistake",
+            Self::Blunder => "blunder",
+        })
+    }
+}
+
 impl fmt::Display for Mark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -113,12 +140,20 @@ impl Review {
                 was_stopped = true;
                 break;
             };
-            progress(&ReviewedMove::new(branch, index, scored));
+            progress(&ReviewedMove::scored(branch, index, scored));
             indices.push(index);
         }
         let moves = indices.into_iter().zip(&game.moves).rev();
-        let moves = moves.map(|(index, scored)| ReviewedMove::new(branch, index, scored)).collect();
+        let moves = moves.map(|(index, scored)| ReviewedMove::scored(branch, index, scored)).collect();
         Ok(Self { rule, outcome, moves, was_stopped })
+    }
+
+    /// A review of `branch` from what an earlier one found: each move's number, win rate and best line.
+    /// The comments, and which moves are dealt, are those of the branch as it is now.
+    pub fn restore(branch: &Branch, rule: Rule, found: impl IntoIterator<Item = (usize, f64, Line)>) -> Result<Self> {
+        let found = found.into_iter().filter(|(number, ..)| (1..=branch.plies().len()).contains(number));
+        let moves = found.map(|(number, win_rate, best)| ReviewedMove::new(branch, number - 1, win_rate, best));
+        Ok(Self { rule, outcome: branch.end(rule)?.1, moves: moves.collect(), was_stopped: false })
     }
 
     /// A copy of the reviewed `record` with the verdicts as comments, bad moves marked, and better lines as variations.
@@ -152,28 +187,40 @@ impl Review {
 }
 
 impl ReviewedMove {
-    fn new(branch: &Branch, index: usize, ScoredMove { score, best, .. }: &ScoredMove) -> Self {
-        let (is_dealt, win_rate) = (index < branch.dealt(), rate_of(*score));
+    fn scored(branch: &Branch, index: usize, ScoredMove { score, best, .. }: &ScoredMove) -> Self {
+        Self::new(branch, index, rate_of(*score), best.clone())
+    }
+
+    fn new(branch: &Branch, index: usize, win_rate: f64, best: Line) -> Self {
+        let is_dealt = index < branch.dealt();
         let loss = if is_dealt { 0.0 } else { rounded(rate_of(best.score()) - win_rate) };
         let mark = if !is_dealt && matches!(best.score(), Score::Win(_)) && win_rate < STILL_WINNING {
             Some(Mark::MissedWin)
         } else {
             (loss >= TURNING).then_some(Mark::TurningPoint)
         };
-        Self {
-            number: index + 1,
-            ply: branch.plies()[index].clone(),
-            is_dealt,
-            win_rate,
-            loss,
-            best: best.clone(),
-            mark,
-        }
+        Self { number: index + 1, ply: branch.plies()[index].clone(), is_dealt, win_rate, loss, best, mark }
     }
 
     /// The engine's line, if it keeps at least a point of win rate more than the move did.
     pub fn better(&self) -> Option<&Line> {
         (self.loss >= NOTICEABLE).then_some(&self.best)
+    }
+
+    /// How bad the move is, if it is an error.
+    pub fn grade(&self) -> Option<Grade> {
+        match self.loss {
+            BLUNDERING.. => Some(Grade::Blunder),
+            _ if self.mark.is_some() => Some(Grade::Mistake),
+            INACCURATE.. => Some(Grade::Inaccuracy),
+            _ => None,
+        }
+    }
+
+    /// It is 1 for the best move, and halves with every 15 points of loss. A move has none if it was dealt, or if not
+    /// even the best move keeps 5%, since a long lost game would flatter its loser.
+    pub fn accuracy(&self) -> Option<f64> {
+        (!self.is_dealt && rate_of(self.best.score()) >= HOPELESS).then(|| rounded(0.5f64.powf(self.loss / HALVING)))
     }
 
     fn verdict(&self) -> String {

@@ -9,9 +9,9 @@ use guzhi::{
 };
 
 use crate::{
+    attempt::score_of,
     error::Result,
     record::Move,
-    search::FOUL,
     verdict::{Question, Verdict},
 };
 
@@ -49,9 +49,7 @@ impl<'a> ScoredGame<'a> {
         let next = self.moves.last().filter(|next| outcome.is_none() && next.before == after);
         let (leads_to_next, known_reply) = (next.is_some(), next.map(|next| next.best.clone()));
         let (score, replies) = match outcome {
-            Some(Outcome::Five(_)) => (Score::Win(1), Vec::new()),
-            Some(Outcome::Foul) => (FOUL, Vec::new()),
-            Some(Outcome::Full) => (Score::Value(0), Vec::new()),
+            Some(outcome) => (score_of(outcome), Vec::new()),
             None => {
                 let reply = known_reply.map_or_else(|| self.best_line(&after, None), Ok)?;
                 (reply.score().one_ply_earlier(), reply.moves().into())

@@ -30,6 +30,10 @@ pub struct Args {
     /// Take every position of a list, or review every game of a collection, in order
     #[arg(long, conflicts_with_all = ["pick", "html", "sgf"])]
     pub all: bool,
+    /// Report on this player's games: results by opening, errors that come back, and missed wins. "" takes both sides
+    #[arg(long, value_name = "NAME")]
+    #[arg(conflicts_with_all = ["pick", "at", "from", "html", "sgf", "policy", "explain", "opening_rule", "composition"])]
+    pub player: Option<String>,
     /// Time for each position [default: 3000, or 500 in a review and for each row under --opening-rule]
     #[arg(long, value_name = "MS")]
     time: Option<u64>,

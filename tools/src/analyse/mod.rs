@@ -9,6 +9,7 @@ mod fifth_moves;
 mod inputs;
 mod opening;
 mod pipe;
+mod player;
 mod position;
 mod review;
 
@@ -32,7 +33,11 @@ pub fn run(mut args: Args) -> Result<()> {
     }
     args.choice.reading.rule = args.choice.reading.rule.or(args.opening_rule.map(|rule| rule.usual_rule()));
     let mut engine = Engine::with_options(Options { threads: args.threads.into(), ..Options::default() });
-    if args.all { batch::run(&args, &mut engine) } else { answer_one(&args, &mut engine) }
+    match &args.player {
+        Some(player) => player::run(player, &args, &mut engine),
+        None if args.all => batch::run(&args, &mut engine),
+        None => answer_one(&args, &mut engine),
+    }
 }
 
 fn answer_one(args: &Args, engine: &mut Engine) -> Result<()> {

@@ -5,7 +5,7 @@ use guzhi::{
     game::{Cell, Colour, Outcome, Position},
     solve::Kind,
 };
-use guzhi_study::{ForcedWin, GameResult, ReviewedMove};
+use guzhi_study::{ForcedWin, GameError, GameResult, PlayerReport, ReviewedMove};
 use serde::Serialize;
 
 /// A move that the engine weighed. All figures are from the mover's view.
@@ -141,6 +141,8 @@ pub struct MoveVerdict {
     loss: f64,
     best: ScoredLine,
     mark: Option<String>,
+    grade: Option<String>,
+    accuracy: Option<f64>,
     comment: String,
     /// The cells that changed since the last move, by the record's hand.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -150,7 +152,8 @@ pub struct MoveVerdict {
 }
 
 impl MoveVerdict {
-    pub fn new(ReviewedMove { number, ply, is_dealt, win_rate, loss, best, mark, .. }: &ReviewedMove) -> Self {
+    pub fn new(reviewed: &ReviewedMove) -> Self {
+        let ReviewedMove { number, ply, is_dealt, win_rate, loss, best, mark, .. } = reviewed;
         Self {
             number: *number,
             colour: ply.played.colour.to_string(),
@@ -160,9 +163,59 @@ impl MoveVerdict {
             loss: *loss,
             best: ScoredLine::new(best),
             mark: mark.map(|mark| mark.to_string()),
+            grade: reviewed.grade().map(|grade| grade.to_string()),
+            accuracy: reviewed.accuracy(),
             comment: ply.comment.clone(),
             set_up: Vec::new(),
             policy: None,
+        }
+    }
+}
+
+/// A report on one player's games.
+#[derive(Serialize)]
+pub struct PlayerSummary {
+    accuracy: Option<f64>,
+    openings: Vec<OpeningScore>,
+    repeated_errors: Vec<Vec<PlacedVerdict>>,
+    missed_wins: Vec<PlacedVerdict>,
+}
+
+#[derive(Serialize)]
+struct OpeningScore {
+    opening: String,
+    colour: String,
+    wins: usize,
+    draws: usize,
+    losses: usize,
+    unfinished: usize,
+}
+
+#[derive(Serialize)]
+struct PlacedVerdict {
+    /// Which record of the input has the move, counted from 1.
+    index: usize,
+    #[serde(flatten)]
+    verdict: MoveVerdict,
+}
+
+impl PlayerSummary {
+    pub fn new(report: &PlayerReport) -> Self {
+        let placed =
+            |error: &GameError| PlacedVerdict { index: error.game + 1, verdict: MoveVerdict::new(&error.reviewed) };
+        let openings = report.openings().into_iter().map(|row| OpeningScore {
+            opening: row.opening.clone(),
+            colour: row.colour.to_string(),
+            wins: row.wins,
+            draws: row.draws,
+            losses: row.losses,
+            unfinished: row.unfinished,
+        });
+        Self {
+            accuracy: report.accuracy().map(|accuracy| rounded(accuracy as f32, 3)),
+            openings: openings.collect(),
+            repeated_errors: report.repeated_errors().iter().map(|same| same.iter().map(placed).collect()).collect(),
+            missed_wins: report.missed_wins().into_iter().map(placed).collect(),
         }
     }
 }

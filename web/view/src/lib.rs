@@ -5,5 +5,5 @@
 mod json;
 mod page;
 
-pub use json::{Ending, MoveVerdict, Prior, ScoredLine, Solution, Stone};
+pub use json::{Ending, MoveVerdict, PlayerSummary, Prior, ScoredLine, Solution, Stone};
 pub use page::{Page, is_report, report};
