@@ -17,7 +17,7 @@ export function program(name) {
 
 export const SCREENS = {
   desktop: { viewport: { width: 1360, height: 860 } },
-  phone: { viewport: { width: 390, height: 844 }, isMobile: true, hasTouch: true },
+  phone: { viewport: { width: 390, height: 664 }, isMobile: true, hasTouch: true },
 };
 
 /** `CHROMIUM` names the program, unless it is on the path. */
@@ -37,7 +37,7 @@ export async function serve() {
 }
 
 /** A fresh profile with the page open. `faults` gathers console errors and requests for anything else. */
-export async function visit(browser, screen, address = pathToFileURL(PAGE).href, options = {}) {
+export async function visit(browser, screen, address = pathToFileURL(PAGE).href, { settings, ...options } = {}) {
   const context = await browser.newContext({
     ...SCREENS[screen],
     locale: "en-GB",
@@ -45,7 +45,7 @@ export async function visit(browser, screen, address = pathToFileURL(PAGE).href,
     ...options,
   });
   // Only a page that hangs should run into this.
-  context.setDefaultTimeout(90_000);
+  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 90_000));
   const faults = [];
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   context.on("weberror", (error) => faults.push(error.error().stack));
@@ -54,7 +54,10 @@ export async function visit(browser, screen, address = pathToFileURL(PAGE).href,
     if (url !== address.split("#")[0] && !/^(data|blob):/.test(url)) faults.push(`a request for ${url}`);
   });
   const person = new Person(await context.newPage(), screen === "phone");
+  const preset = (text) => (localStorage["guzhi-settings"] = text);
+  const script = settings && (await person.page.addInitScript(preset, JSON.stringify(settings)));
   await person.page.goto(address);
+  await script?.dispose();
   await person.ready();
   return Object.assign(person, { address, context, faults });
 }
@@ -73,8 +76,66 @@ export class Person {
     await this.ready();
   }
 
-  touch(locator, options) {
-    return this.hasTouch ? locator.tap(options) : locator.click(options);
+  /** The same profile in another tab. */
+  async secondTab() {
+    const other = new Person(await this.page.context().newPage(), this.hasTouch);
+    await other.page.goto(this.page.url());
+    await other.ready();
+    return other;
+  }
+
+  /** Two quick taps on one button would be a double tap, so a finger pauses between them. */
+  async touch(locator, options) {
+    if (!this.hasTouch) return locator.click(options);
+    if (String(locator) === this.lastTapped) await this.page.waitForTimeout(500);
+    this.lastTapped = String(locator);
+    await locator.tap(options);
+  }
+
+  /** Asserts that each lies whole on the screen, with nothing over it and with no scrolling. */
+  async hasInView(...locators) {
+    const isInView = (element) => {
+      const { left, right, top, bottom } = element.getBoundingClientRect();
+      const isOnTop = (y) => element.contains(document.elementFromPoint((left + right) / 2, y));
+      return left >= 0 && right <= innerWidth && isOnTop(top + 2) && isOnTop(bottom - 2);
+    };
+    for (const locator of locators)
+      assert(await locator.evaluate(isInView), `out of view: ${await locator.textContent()}`);
+  }
+
+  async type(keys) {
+    for (const key of keys.split(" ")) await this.page.keyboard.press(key);
+  }
+
+  get comment() {
+    return this.page.getByRole("textbox", { name: "Comment" });
+  }
+
+  async sgf() {
+    return String(await this.save(/^SGF/));
+  }
+
+  /** The rows under Recent. The dialog stays open. */
+  async recent(count) {
+    await this.press("Open");
+    return this.rows(count);
+  }
+
+  async rows(count) {
+    await this.page.waitForFunction((count) => document.querySelectorAll("dialog .entry").length === count, count);
+    return this.page.locator("dialog .entry").allTextContents();
+  }
+
+  async drop(name, bytes) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, bytes]) => {
+        const data = new DataTransfer();
+        data.items.add(new File([new Uint8Array(bytes)], name));
+        return data;
+      },
+      [name, [...Buffer.from(bytes)]],
+    );
+    await this.page.dispatchEvent(".board", "drop", { dataTransfer });
   }
 
   button(name) {

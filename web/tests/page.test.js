@@ -11,9 +11,7 @@ import { browser, scenario } from "./suite.js";
 scenario(
   "the keyboard alone plays and steps",
   async (me) => {
-    const type = async (keys) => {
-      for (const key of keys.split(" ")) await me.page.keyboard.press(key);
-    };
+    const type = (keys) => me.type(keys);
     await type("2");
     while (!(await me.page.evaluate(() => document.activeElement.role === "gridcell"))) await type("Tab");
     await type("Enter ArrowUp ArrowRight Space");
@@ -66,7 +64,7 @@ scenario(
 
 scenario("every tab fits the screen, and every control has a name", async (me) => {
   await me.read("h8 h9 j10");
-  for (const name of ["Play", "Study", "Review", "Article"]) {
+  for (const name of ["Play", "Study", "Review", "Games", "Scoring"]) {
     await me.tab(name);
     assert.equal(await me.page.evaluate(() => document.documentElement.scrollWidth), me.page.viewportSize().width);
     assert.doesNotMatch(
@@ -114,8 +112,11 @@ test("guzhi analyse --html has the same board and review", async (context) => {
   await game.stones(10);
   await game.press(/^9\. o15/);
   await game.marks("Missed win", "o15");
-  await game.touch(game.page.locator(".verdict .step").first());
+  await game.touch(game.page.locator(".better .step").first());
   assert.match((await game.cells("last move")).join(), /^(g8|l8)$/);
+
+  await game.press("中文");
+  await game.sees("白方连五获胜");
 
   const position = await open("h8 a1 i8 b1 j8 c1 k8 d1", "phone");
   await position.sees("White threatens to win by VCF.");

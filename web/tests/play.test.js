@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { scenario } from "./suite.js";
+import { once, scenario } from "./suite.js";
 
-scenario("a first click starts a game, with undo, a hint and resigning", async (me) => {
+scenario("a first click starts a game, with taking back, a hint and resigning", async (me) => {
   await me.click("h8");
   await me.stones(2);
   assert.deepEqual(await me.cells("last move"), await me.cells("White"));
@@ -10,11 +10,14 @@ scenario("a first click starts a game, with undo, a hint and resigning", async (
   const [hint] = await me.cells("hint");
   await me.click(hint);
   await me.stones(4);
-  await me.press("Undo");
+  await me.press("Take back");
   await me.marks("Black", "h8");
   await me.press("Resign");
   await me.sees("White wins by resignation");
-  assert.match(String(await me.save(/^SGF/)), /PB\[Human\]PW\[Guzhi level 3\]RE\[W\+R\]\n;B\[hh\]\n;W\[..\]\)/);
+  assert.match(
+    String(await me.save(/^SGF/)),
+    /PB\[Human\]PW\[Guzhi level 3\]RE\[W\+R\]DT\[[\d-]+\]\n;B\[hh\]\n;W\[..\]\)/,
+  );
 });
 
 scenario("Guzhi opens as Black under every rule, at every level and on any size", async (me) => {
@@ -45,7 +48,7 @@ scenario("a foul is marked and refused, and the five is marked", async (me) => {
   await me.tab("Play");
   await me.marks("foul", "h8");
   await me.click("h8");
-  await me.sees("h8 is a foul for Black.");
+  await me.sees("h8 is a foul for Black: a double three.");
   await me.click("g12");
   await me.sees("You win!");
   await me.marks("winning row", "c12 d12 e12 f12 g12");
@@ -71,6 +74,7 @@ async function negotiate(me) {
     const text = await status.textContent();
     const taken = [...(await me.cells("Black")), ...(await me.cells("White"))];
     const thirdWay = me.button(/Add two stones|Offer 10 moves/);
+    await me.hasInView(status, me.page.locator(".panel button").first());
     if (text === "Your move") return;
     if (text.startsWith("Choose")) await me.touch((await thirdWay.count()) ? thirdWay : me.button("Take White"));
     else if (text.startsWith("How many")) await me.press("2");
@@ -80,14 +84,16 @@ async function negotiate(me) {
   }
 }
 
-scenario("every opening rule is played to its end", async (me) => {
+scenario("every opening rule is played to its end, with each question in view", async (me) => {
+  if (me.hasTouch) await me.page.setViewportSize({ width: 360, height: 640 });
   for (const [index, rule] of "pro swap2 rif swap soosorv8 taraguchi10 yamaguchi longpro".split(" ").entries()) {
+    const ruleOfPlay = /pro|swap/.test(rule) ? "standard" : "renju";
+    await me.choose("Rule", ruleOfPlay);
     await me.choose("Opening", rule);
     const opens = (index % 2 === 0) !== me.hasTouch;
     await me.press(opens ? /I open|I play Black/ : /Guzhi opens|I play White/);
     await me.press("Start");
     await negotiate(me);
-    const ruleOfPlay = /pro|swap/.test(rule) ? "standard" : "renju";
     assert.match(
       String(await me.save(/^SGF/)),
       new RegExp(`RU\\[${ruleOfPlay}\\].*OPENING\\[${rule} (\\S+ ){2,}`, "s"),
@@ -102,8 +108,8 @@ scenario("a stone outside its zone is refused, and an opening survives a reload"
   await me.sees("The opening rule does not allow a1.");
   await me.click("h8 h9");
   await me.reload();
-  await me.sees("Set stone 3 (Black) within the central 5×5");
-  await me.press("Undo");
+  await me.sees("Set black stone 3 within the central 5×5");
+  await me.press("Take back");
   await me.marks("White", "");
 });
 
@@ -113,6 +119,65 @@ scenario("a move can be made to need two taps", async (me) => {
   await me.press("Close");
   await me.click("h8 i9");
   await me.marks("tap again", "i9");
+  await me.sees("Tap i9 again to play it.");
   await me.click("i9");
   await me.marks("Black", "i9");
+  await me.sees("Your move");
+  await me.click("i9");
+  await me.sees("i9 is occupied.");
+  await me.marks("tap again", "");
+});
+
+scenario("the status and the next action are in view through a game and a retry", async (me) => {
+  for (const viewport of me.hasTouch
+    ? [
+        { width: 360, height: 640 },
+        { width: 390, height: 664 },
+      ]
+    : [{ width: 1280, height: 680 }]) {
+    const check = (action, status = ".status") =>
+      me.hasInView(me.page.locator(status), me.button(action), me.cell("a15"), me.cell("o1"));
+    await me.page.setViewportSize(viewport);
+    await check("Start");
+    await me.read("h8 a1 i8 b1 j8 c1 k8 d1");
+    await me.hasInView(me.comment, me.page.locator(".tree .move").first());
+    await me.press("Play from here");
+    await check("I play Black");
+    await me.press("I play Black");
+    await check("Resign");
+    await me.click("o15");
+    await me.page.locator(".banner", { hasText: "Guzhi wins" }).waitFor();
+    await check("Review this game");
+    await me.press("Review this game");
+    await me.touch(me.page.getByRole("group", { name: "Black" }).getByRole("button"));
+    await check("Show the answer", ".prompt");
+    await me.click("o1");
+    await me.sees("o1 loses");
+    await check("Show the answer", ".prompt");
+    await me.click("g8");
+    await me.sees("Well done!");
+    await check("Done", ".prompt");
+    await me.tab("Play");
+    await me.press("Rematch");
+    await me.stones(1);
+    await check("Resign");
+    await me.press("New game");
+  }
+});
+
+once("a chosen rule outlasts an opening rule and a paste, and names outlast another size", async (me) => {
+  const rule = () => me.page.getByRole("combobox", { name: /^Rule|is assumed/ }).inputValue();
+  await me.choose("Opening", "swap2");
+  await me.sees("The rule is now Standard (exactly five), as usual with Swap2.");
+  await me.sees("That player may instead add two stones");
+  await me.choose("Rule", "renju");
+  await me.choose("Opening", "swap");
+  await me.sees("Tournaments play it with the rule Standard");
+  assert.equal(await rule(), "renju");
+  await me.tab("Study");
+  await me.page.getByRole("textbox", { name: "Black" }).fill("Ann");
+  await me.choose("Width", "19");
+  assert.equal(await me.page.getByRole("textbox", { name: "Black" }).inputValue(), "Ann");
+  await me.read("h8 i9");
+  assert.equal(await rule(), "renju");
 });

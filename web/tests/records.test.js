@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { library, visit } from "./browser.js";
-import { browser, scenario } from "./suite.js";
+import { browser, once, scenario } from "./suite.js";
 
 /** Each holds h8 h9 j10. */
 const FILES = {
@@ -28,12 +28,7 @@ scenario("every format opens", async (me) => {
 scenario(
   "a record is dropped or pasted",
   async (me) => {
-    const dataTransfer = await me.page.evaluateHandle((text) => {
-      const data = new DataTransfer();
-      data.items.add(new File([text], "a.sgf"));
-      return data;
-    }, FILES["a.sgf"]);
-    await me.page.dispatchEvent(".board", "drop", { dataTransfer });
+    await me.drop("a.sgf", FILES["a.sgf"]);
     await me.marks("Black", "h8 j10");
     await me.page.getByLabel("Comment").fill("https://www.gomocalc.com/#/a1b2");
     await me.page.keyboard.press("ControlOrMeta+A");
@@ -67,8 +62,7 @@ scenario("a record's text stays text, in any encoding", async (me) => {
     "latin1",
   );
   await me.open(`${markup}.sgf`, gbk);
-  await me.sees("are not UTF-8 text");
-  await me.choose("Encoding", "gbk");
+  await me.press(/^估值 GBK/);
   assert.equal(await me.page.getByRole("textbox", { name: "White" }).inputValue(), "估值");
   assert.equal(await me.page.getByLabel("Comment").inputValue(), markup);
   await me.marks("<b>", "a15");
@@ -82,7 +76,6 @@ scenario("a game is picked from a collection, past a broken one", async (me) => 
   await me.sees("game 2, line 2: move 2 is on h8");
   await me.press(/^3\. a1 b2 c3/);
   await me.marks("Black", "a1 c3");
-  await me.press("Game 3 of 3");
   await me.press(/^1\. h8 h9/);
   await me.marks("Black", "h8");
 });
@@ -91,7 +84,7 @@ scenario(
   "a game is saved as .psq and a picture, and its link opens elsewhere",
   async (me) => {
     await me.read("h8 h9 j10");
-    await me.choose(/rule/, "renju");
+    await me.choose(/is assumed/, "renju");
     assert.match(String(await me.save(/^\.psq/)), /^Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n8,9,0\r\n10,10,0\r\n/);
     const picture = (await me.save(/^Picture/)).toString("base64");
     const [black, white] = await me.page.evaluate(async (picture) => {
@@ -134,9 +127,9 @@ scenario("work survives a reload, and what made way stays under Recent", async (
   await me.reload();
   assert.equal(await me.page.getByLabel("Comment").inputValue(), "kept");
   await me.press("Open");
-  await me.press("Delete 2 moves");
-  await me.press("Undo");
-  await me.press(/^2 moves/);
+  await me.press("Delete Human – Guzhi level 3");
+  await me.press("Undo the deletion");
+  await me.press(/^Human – Guzhi level 3 2 moves/);
   await me.marks("Black", "h8");
   await me.sees("Your move");
 });
@@ -151,10 +144,16 @@ scenario("what version 1 stored opens whole", async (me) => {
     const transaction = database.transaction(Object.keys(stores), "readwrite");
     Object.entries(stores).forEach(([name, item]) => transaction.objectStore(name).put(item, stores.entries.id));
     await new Promise((resolve) => (transaction.oncomplete = resolve));
+    sessionStorage.clear();
   }, sample);
   await me.reload();
+  await me.page.locator(".verdicts tbody tr").nth(4).waitFor();
   assert.equal(await me.page.locator("html").getAttribute("data-theme"), "dark");
-  assert.equal(await me.page.locator(".verdicts tbody tr").count(), 5);
+  // The stored win rate, which no new search would give again.
+  assert.match(await me.page.locator(".verdicts tbody tr").nth(3).textContent(), /86\.8%/);
+  await me.press("中文");
+  await me.sees("开局方保留 i10，打点为 i10 i9");
+  await me.press("EN");
   await me.tab("Play");
   await me.sees("Renju · 15×15 · RIF");
   await me.sees("Level 5");
@@ -170,4 +169,65 @@ scenario("a library of 40,000 nodes is browsed, and kept", async (me) => {
   await me.reload();
   await me.marks("White", "o1");
   assert.equal((await me.cells("in the record")).length, 180);
+});
+
+once(
+  "a library in GBK asks for its encoding, which can be changed after a reload and holds for no other file",
+  async (me) => {
+    await me.open(
+      "a.lib",
+      Buffer.from(`\xffRenLib\xff\x03\x04${"\xff".repeat(10)}\x78\x48\xb9\xc0\xd6\xb5\x00\x00`, "latin1"),
+    );
+    await me.press(/Windows-1252/);
+    assert.equal(await me.comment.inputValue(), "¹ÀÖµ");
+    await me.reload();
+    await me.press("Change the encoding");
+    await me.press(/^估值 GBK/);
+    assert.equal(await me.comment.inputValue(), "估值");
+    await me.open("b.sgf", "(;SZ[15];B[hh];W[aa]C[好棋])");
+    await me.stones(2);
+    assert.equal(await me.comment.inputValue(), "好棋");
+    await me.recent(2);
+  },
+);
+
+once(
+  "refusals and notes are in Chinese on the Chinese page",
+  async (me) => {
+    const refusals = {
+      "(;SZ[15];B[hh];W[hh])": "SGF，第 1 行：第 2 手下在已有棋子的 h8",
+      "(;SZ[15];B[hh]": "缺少 `)`，文本在对局中途结束",
+      "h8 z9": "第 2 手在 15x15 棋盘之外",
+      "https://www.renju.net/game/1": "renju.net 的链接不含着法",
+    };
+    for (const [text, cause] of Object.entries(refusals)) {
+      await me.drop("a", text);
+      await me.sees(cause);
+    }
+    await me.drop("a.sgf", "(;RU[chess];B[hh];B[ii])");
+    for (const note of ["暂按 15x15", "无法识别它的规则 `chess`", "黑方连下了第 1 手和第 2 手"]) await me.sees(note);
+  },
+  { locale: "zh-CN" },
+);
+
+once("a book shows its values, and is saved with the record and the analysis", async (me) => {
+  await me.read("h8 h9");
+  await me.comment.fill("The direct opening");
+  await me.type("Tab");
+  await me.touch(me.page.getByRole("switch", { name: "Analysis" }));
+  await me.page.locator(".candidates li").first().waitFor();
+  await me.touch(me.page.getByRole("switch", { name: "Analysis" }));
+  const book = await me.save(/^Book/);
+  await me.read("h8");
+  await me.open("broken.db", book.subarray(0, book.length - 9));
+  await me.sees("it is damaged, or no .db file");
+  await me.press("Close");
+  await me.open("mine.db", book);
+  await me.marks("book", "g8 h7 h9 i8");
+  await me.click("g8");
+  await me.reload();
+  await me.sees("The direct opening");
+  assert((await me.page.getByRole("gridcell", { name: /book \d+%/ }).count()) >= 5);
+  await me.press("Close the book");
+  await me.marks("book", "");
 });

@@ -1,23 +1,34 @@
 import assert from "node:assert/strict";
-import { scenario } from "./suite.js";
+import { once, scenario } from "./suite.js";
 
-scenario("the best moves show on the board with their win rates, and a line is stepped through", async (me) => {
-  await me.tab("Study");
-  await me.click("c3 d5 f4");
-  const longLine = me.page.locator(".candidates li").filter({ has: me.page.locator(".step:nth-child(3)") });
-  await longLine.first().waitFor();
-  assert.equal(await me.page.getByRole("gridcell", { name: /, \d+\.\d%$/ }).count(), 5);
-  // The lines hold still from the first click on.
-  await me.touch(me.page.locator(".candidates .step").first());
-  await me.touch(longLine.locator(".step").first());
-  const [first, second] = await longLine.locator(".step").allTextContents();
-  await me.marks("White", `d5 ${first}`);
-  await me.press("Forward");
-  await me.marks("last move", second);
-  await me.press("Keep");
-  await me.sees("5 / 5");
-  await me.marks("Black", `c3 f4 ${second}`);
-});
+scenario(
+  "the best moves show on the board with their win rates, and a line is stepped through",
+  async (me) => {
+    await me.tab("Study");
+    await me.click("c3 d5 f4");
+    const longLine = me.page.locator(".candidates li").filter({ has: me.page.locator(".step:nth-child(3)") });
+    await longLine.first().waitFor();
+    assert.equal(await me.page.getByRole("gridcell", { name: /, \d+\.\d%$/ }).count(), 5);
+    if (!me.hasTouch) {
+      await longLine.locator(".rate").first().hover();
+      await me.page.locator(".markers .plan").first().waitFor();
+      await me.type("a");
+      await me.page.mouse.move(0, 0);
+      await me.marks("step", "");
+      await me.stones(3);
+      await me.type("a");
+    }
+    await me.touch(longLine.locator(".step").first());
+    const [first, second] = await me.page.locator(".line-card .step").allTextContents();
+    await me.marks("White", `d5 ${first}`);
+    await me.press("Forward");
+    await me.marks("last move", second);
+    await me.press("Keep");
+    await me.sees("5 / 5");
+    await me.marks("Black", `c3 f4 ${second}`);
+  },
+  { settings: { isAnalysing: true } },
+);
 
 scenario("moves form a tree with comments", async (me) => {
   await me.tab("Study");
@@ -28,7 +39,7 @@ scenario("moves form a tree with comments", async (me) => {
   await me.page.getByLabel("Comment").fill("The indirect opening");
   await me.press("Make main line");
   await me.press("Pass");
-  await me.press("Variation h9");
+  await me.touch(me.page.locator(".branch.side").getByRole("button", { name: "h9" }));
   await me.marks("White", "h9");
   await me.press("Delete");
   await me.marks("in the record", "i9");
@@ -53,8 +64,8 @@ scenario("a puzzle is set up, and the solver gives the win, the threat and every
   await me.click("c3");
   await me.press("Forced win");
   await me.sees("Black wins by VCF.");
-  await me.stones(9);
-  await me.press("Close the line");
+  await me.stones(6);
+  await me.press("White");
   await me.press("White to move");
   await me.press("Threat");
   await me.sees("Black threatens to win by VCF.");
@@ -64,7 +75,10 @@ scenario("a puzzle is set up, and the solver gives the win, the threat and every
   await me.sees("Every other move loses by force.");
   const left = [...(await me.cells("stops the threats")), ...(await me.cells("not refuted"))];
   assert.deepEqual(left.sort(), ["g8", "k8"]);
-  await me.touch(me.page.locator(".solver [role=group]").getByRole("button", { name: "g8" }));
+  // It goes on from what is known, and not from every move again.
+  await me.press("Look longer");
+  await me.page.getByText(/^[12] moves? left to check|^Every other move/).waitFor();
+  await me.click("g8");
   await me.marks("White", "i9 h7 j9 g8");
 });
 
@@ -79,51 +93,21 @@ scenario(
     await me.sees("There is no defence.");
     await me.marks("stops the threats", "");
   },
-  { only: "desktop" },
+  { only: "desktop", settings: { isAnalysing: true } },
 );
-
-scenario("a review shows progress, the graph and the missed win, which can be tried again", async (me) => {
-  await me.read("h8 a1 i8 b1 j8 c1 k8 d1 o15 e1");
-  await me.page.evaluate(() => {
-    const note = () => window.shown.add(document.querySelector("progress")?.value);
-    window.shown = new Set();
-    new MutationObserver(note).observe(document.body, { subtree: true, childList: true, attributes: true });
-  });
-  await me.tab("Review");
-  const retry = me.page
-    .locator(".mistakes li", { hasText: /9\. o15\s*Missed win/ })
-    .getByRole("button", { name: "Try again" });
-  await retry.waitFor();
-  assert(await me.page.evaluate(() => [...window.shown].some((count) => count > 0 && count < 10)));
-
-  const { width, height } = await me.page.locator(".graph").boundingBox();
-  await me.touch(me.page.locator(".graph"), { position: { x: 0.9 * width, y: height / 2 } });
-  await me.marks("Missed win", "o15");
-  assert.match((await me.cells("better move")).join(), /^(g8|l8)$/);
-  await me.touch(retry);
-  await me.sees("Black played o15. Find a better move.");
-  await me.marks("better move", "");
-  await me.click("o1");
-  await me.sees("o1 is a mistake too");
-  await me.click("g8");
-  await me.sees("Well done! g8 keeps 100.0%.");
-  await me.press("Show the answer");
-  await me.stones(9);
-  assert.match(String(await me.download("Annotated SGF")), /;B\[oa\]C\[Win rate 0\.0%: a missed win/);
-
-  await me.reload();
-  assert.equal(await retry.count(), 1);
-});
 
 scenario("the article's view has the heat map, and a cell's lines, reply and cut", async (me) => {
   await me.read("h8 h9");
-  await me.tab("Article");
+  await me.tab("Scoring");
   await me.sees("The article plays");
-  assert.equal(await me.page.locator(".heat rect").count(), 223);
+  assert((await me.page.locator(".heat rect").count()) < 20);
+  await me.touch(me.page.getByText("How does it work?"));
+  await me.page.getByRole("row", { name: "3 625 130 0" }).waitFor();
+  await me.page.getByRole("link", { name: "五子棋思路" }).waitFor();
   assert.equal(await me.cell("i8").getAttribute("aria-label"), "i8, 180");
   await me.click("i8");
-  await me.sees("Value = 180 − 200 = -20");
-  await me.sees(/Second cut: after the reply [a-o]\d+, 180 − \d+ cannot beat/);
+  await me.sees("Value = A − B = 180 − 200 = -20");
+  await me.sees("Second cut: the search need not find the best reply.");
   const rows = await me.page.locator(".runs").first().locator("tr").allTextContents();
   assert.deepEqual(rows, ["Row2, open125", "Column1, open25", "Diagonal /1, open25", "Diagonal \\1, half open5"]);
   assert.equal((await me.cells("best reply")).length, 1);
@@ -131,4 +115,80 @@ scenario("the article's view has the heat map, and a cell's lines, reply and cut
   assert.equal(await me.cell("i8").getAttribute("aria-label"), "i8, -20, chosen");
   await me.click("i8");
   await me.marks("Black", "h8 i8");
+});
+
+once("a comment, a link and Delete act on the line that is shown", async (me) => {
+  await me.read("h8 a1 i8 a3 j8 g8 k9 a5 k10 c1");
+  await me.press("Forced win");
+  await me.touch(me.page.locator(".solver .step").nth(1));
+  const [first, second] = await me.page.locator(".line-card .step").allTextContents();
+  await me.press("Save");
+  assert((await me.page.locator("dialog input").inputValue()).endsWith(`c1${first}${second}`));
+  await me.press("Close");
+  await me.type("Delete");
+  await me.stones(11);
+  await me.sees("White to move");
+  await me.comment.fill("mine");
+  await me.press("Back");
+  assert.equal(await me.comment.inputValue(), "");
+  assert.match(await me.sgf(), /;W\[co\]\n;B\[..\]C\[mine\]\)\n$/);
+
+  await me.cell("h8").hover();
+  await me.page.mouse.wheel(0, -100);
+  await me.stones(9);
+});
+
+once("a threat and its line never become moves of the record", async (me) => {
+  await me.read("h8 h9 i8 a1 j8");
+  await me.press("Threat");
+  await me.sees("Black threatens to win by VCF.");
+  await me.click("k8");
+  await me.marks("White", "h9 a1 k8");
+  await me.press("Undo");
+  await me.press("Defences");
+  await me.touch(me.page.locator(".solver .step").first());
+  await me.click("o15");
+  await me.sees("This line is only being tried.");
+  await me.type("Escape");
+  await me.sees("Black threatens to win by VCF.");
+  await me.click("k8");
+  assert.match(await me.sgf(), /;B\[jh\]\n;W\[kh\]\)\n$/);
+});
+
+once(
+  "a puzzle's answer is played and not set up, its stones can be corrected, and erasing gives the turn back",
+  async (me) => {
+    await me.tab("Study");
+    await me.press("Black");
+    await me.click("h8 i8 j8 c3");
+    await me.press("Forced win");
+    await me.sees("Black wins by VCF.");
+    await me.click((await me.cells("step 1 of"))[0]);
+    await me.sees("White to move");
+    await me.press("First");
+    await me.press("Erase");
+    await me.click("c3");
+    assert.match(await me.sgf(), /AB\[hh\]\[ih\]\[jh\]PL\[B\]\n;B\[[gk]h\]\)\n$/);
+    await me.press("Last");
+    await me.click((await me.cells("last move"))[0]);
+    await me.page.getByRole("status").getByText("Black to move").waitFor();
+  },
+);
+
+once("a picture has nothing of the engine's", async (me) => {
+  await me.read("h8 a1 i8 a3 j8 a5");
+  const plain = await me.save(/^Picture/);
+  await me.press("Forced win");
+  await me.sees("Black wins by VCF.");
+  assert(plain.equals(await me.save(/^Picture/)));
+});
+
+once("an opening rule's table weighs the fifth moves, or says why it cannot", async (me) => {
+  await me.read("guzhi.html#guzhi=1&rule=renju&moves=h8h9h6i9");
+  await me.press("Weigh the choices");
+  await me.sees("With 8 offers,");
+  assert.equal(await me.page.locator(".offers tbody td").count(), 8);
+  await me.read("guzhi.html#guzhi=1&rule=renju&moves=h8a1");
+  await me.press("Weigh the choices");
+  await me.sees("and a1 is not there");
 });

@@ -1,13 +1,12 @@
 // The live search of the position on the board.
 
 import { run } from "#app/engine.js";
-import { isOpen, positionKey } from "#app/position.js";
+import { isOpen, positionKey, showLine } from "#app/position.js";
 import { change, settings } from "#app/settings.js";
 import { view } from "#app/work.js";
 import { toggle } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { balance, candidateMarkers, candidateRows } from "#view/lines.js";
-import { previewed } from "#view/stage.js";
+import { balance, candidateMarkers, candidateRows, planMarkers } from "#view/lines.js";
 import { t } from "#view/words.js";
 
 // Someone who steps through a game leaves each position soon, so a search starts as short slices that need no
@@ -15,20 +14,38 @@ import { t } from "#view/words.js";
 const SLICE_MILLISECONDS = 110;
 const SLICES = 16;
 
-/** @type {{ key: string, found?: Analysis, latest?: Analysis, isDone?: boolean }} */
+/** A book is saved with the values of so many positions. */
+const MOST_REMEMBERED = 2000;
+
+/** @type {{ key: string, latest?: Analysis, isDone?: boolean, pointedAt?: Cell | undefined }} */
 let state = { key: "" };
+/** @type {Map<string, { position: Diagram } & Analysis>} The deepest analysis of each position of this visit. */
+const remembered = new Map();
+
+export function analysedPositions() {
+  return [...remembered.values()];
+}
+
+/**
+ * @param {Diagram} position
+ * @param {Analysis} analysis
+ */
+function remember(position, analysis) {
+  const key = JSON.stringify(position);
+  if (analysis.is_proven || analysis.depth >= (remembered.get(key)?.depth ?? 0))
+    remembered.set(key, { position, ...analysis });
+  if (remembered.size > MOST_REMEMBERED) remembered.delete(remembered.keys().next().value ?? "");
+}
 
 function current() {
   const key = `${positionKey()} ${settings.candidates} ${settings.analysisSeconds}`;
   if (state.key !== key) state = { key };
-  // The lines hold still while one of them is stepped through.
-  if (!previewed() || !state.found) state.found = state.latest;
   return state;
 }
 
 /** @param {(cell: Cell) => boolean} isRefuted Tells the moves that are proven to lose, whatever the search's estimate. */
 function candidates(isRefuted = () => false) {
-  const found = (settings.isAnalysing && current().found?.candidates) || [];
+  const found = (settings.isAnalysing && current().latest?.candidates) || [];
   const corrected = found.map((candidate) => {
     const [cell] = candidate.line;
     return cell && candidate.mate === null && isRefuted(cell) ? { ...candidate, win_rate: 0, line: [cell] } : candidate;
@@ -63,19 +80,20 @@ export function latestAnalysis() {
 }
 
 /**
- * Takes in, and shows at once, what the solver's job found for the position on the board.
+ * Takes in what the solver's job found for the position on the board.
  * @param {Analysis} news
  */
 export function addAnalysis(news) {
-  const mine = current();
-  keepBetter(mine, news);
-  mine.found = mine.latest;
+  keepBetter(current(), news);
 }
 
 /** @returns {Task | null} */
 export function analysisTask() {
   const [mine, { position }] = [current(), view];
-  const hear = (/** @type {Analysis} */ news) => keepBetter(mine, news);
+  const hear = (/** @type {Analysis} */ news) => {
+    keepBetter(mine, news);
+    remember(position, mine.latest ?? news);
+  };
   const start = async (/** @type {AbortSignal} */ signal) => {
     for (const milliseconds of [...Array(SLICES).fill(SLICE_MILLISECONDS), 1000 * settings.analysisSeconds]) {
       const result = await run("analyse", { position, lines: settings.candidates, milliseconds }, signal, hear);
@@ -88,16 +106,20 @@ export function analysisTask() {
 }
 
 export function analysisMarkers() {
-  return candidateMarkers(candidates());
+  const pointedAt = candidates().find(({ line }) => line[0] === current().pointedAt);
+  return pointedAt
+    ? planMarkers({ colour: view.position.to_move, cells: pointedAt.line })
+    : candidateMarkers(candidates());
 }
 
 export function switchAnalysis() {
+  current().pointedAt = undefined;
   change({ isAnalysing: !settings.isAnalysing });
 }
 
-/** @param {(cell: Cell) => boolean} isRefuted */
+/** @param {(cell: Cell) => boolean} [isRefuted] */
 export function analysisView(isRefuted) {
-  const [{ found, isDone }, { to_move }] = [current(), view.position];
+  const [{ latest: found, isDone }, { to_move }] = [current(), view.position];
   const rows = candidates(isRefuted);
   const rate = rows[0]?.win_rate;
   const blacks = rate === undefined ? null : to_move === "black" ? rate : 1 - rate;
@@ -113,6 +135,10 @@ export function analysisView(isRefuted) {
     ),
     settings.isAnalysing && balance(final ?? blacks),
     settings.isAnalysing &&
-      h("div", { class: "reserved", style: `--rows: ${settings.candidates}` }, candidateRows(rows, to_move)),
+      h(
+        "div",
+        { class: "reserved", style: `--rows: ${settings.candidates}` },
+        candidateRows(rows, to_move, showLine, (cell) => (current().pointedAt = cell)),
+      ),
   ];
 }

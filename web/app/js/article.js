@@ -1,12 +1,14 @@
 // The tab that shows the position as the article's method sees it.
 
 import { run } from "#app/engine.js";
-import { isOpen, place, playInTree, positionKey, scene, stateText } from "#app/position.js";
+import { isOpen, playInTree, positionKey, stageWith, stateText } from "#app/position.js";
 import { view } from "#app/work.js";
-import { button, card, column, dot, segments } from "#view/controls.js";
+import { button, card, column, dot, help, note, segments } from "#view/controls.js";
 import { h } from "#view/dom.js";
 import { cellAt, coordinates, layout } from "#view/drawing.js";
 import { t } from "#view/words.js";
+
+const ARTICLE = "https://my.oschina.net/swchenyuzhe/blog/261128";
 
 /** @type {{ key: string, lesson?: Lesson, chosen?: Cell }} */
 let state = { key: "" };
@@ -41,7 +43,8 @@ function click(cell) {
 }
 
 /**
- * Scores grow fivefold with each stone, so the colours follow a root of them. Most cells lie at the median or below.
+ * Scores grow fivefold with each stone, so the colours follow a root of them. Most cells lie at the median or below,
+ * and get no tile.
  * @param {ExplainedMove[]} moves
  */
 function heat(moves) {
@@ -62,11 +65,9 @@ function stage() {
     ...ghost(move?.stone, "A", t("chosen", "选中")),
     ...ghost(move?.best_reply, "B", t("best reply", "最佳应手")),
   ];
-  return {
-    scene: { ...scene(markers), heat: heat(current().lesson?.moves ?? []), star: move?.stone.cell },
-    onCell: click,
-    place: place(),
-  };
+  const shown = stageWith(markers);
+  const scene = { ...shown.scene, heat: heat(current().lesson?.moves ?? []), star: move?.stone.cell };
+  return { ...shown, scene, hand: null, onCell: click, takesTwoTaps: true };
 }
 
 /**
@@ -147,13 +148,13 @@ function fate({ stone: { cell, score }, trial }, { choice }) {
           );
     case "first cut":
       return t(
-        `First cut: its score of ${score} cannot beat ${trial.bound}, so no reply is looked at.`,
+        `First cut: its score of ${score} cannot beat the best value so far, ${trial.bound}, so no reply is looked at.`,
         `第一种剪枝：${score} 分不可能超过目前的最佳价值 ${trial.bound}，不必再看应手。`,
       );
     case "second cut":
       return t(
-        `Second cut: after the reply ${trial.reply}, ${score} − ${trial.reply_score} cannot beat ${trial.bound}.`,
-        `第二种剪枝：对方应在 ${trial.reply} 后，${score} − ${trial.reply_score} 不可能超过目前的最佳价值 ${trial.bound}。`,
+        `Second cut: the search need not find the best reply. Already ${trial.reply}, with ${trial.reply_score}, leaves this move no better than the best value so far, ${trial.bound}.`,
+        `第二种剪枝：搜索不必找出最佳应手。仅 ${trial.reply}（${trial.reply_score} 分）就已使这一手不可能超过目前的最佳价值 ${trial.bound}。`,
       );
     default:
       return t(
@@ -161,6 +162,58 @@ function fate({ stone: { cell, score }, trial }, { choice }) {
         "这一手不会被尝试：能成五就立即成五，第一手只在中央的九个点中选择。",
       );
   }
+}
+
+/** @param {number[][]} table By the stones of a run, and then by its open ends. */
+function scoreTable(table) {
+  const titles = [t("Stones", "连子数"), t("Open", "两端活"), t("Half open", "一端活"), t("Dead", "两端死")];
+  const row = (/** @type {number[]} */ scores, /** @type {number} */ index) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, index + 1),
+      [...scores].reverse().map((score) => h("td", {}, score)),
+    );
+  return h(
+    "table",
+    {},
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        titles.map((title) => h("th", { scope: "col" }, title)),
+      ),
+    ),
+    h("tbody", {}, table.map(row)),
+  );
+}
+
+/** @param {Lesson | undefined} lesson */
+function method(lesson) {
+  const link = h("a", { href: ARTICLE, target: "_blank", rel: "noreferrer", lang: "zh-Hans" }, "五子棋思路");
+  return help(
+    t("How does it work?", "它是怎么算的？"),
+    t(
+      "1. A new stone lies on four lines. On each, the unbroken run through it scores by this table, and an end is open if the next cell is empty. The stone's score is the sum.",
+      "1. 新落的棋子位于四条线上。每条线上经过它的连子按下表得分，一端的下一个点为空即为“活”。四条线的得分之和就是这一手的分数。",
+    ),
+    lesson && scoreTable(lesson.table),
+    t(
+      "2. The opponent's best reply is scored in the same way. A move's value is its score less that reply's, so blocking counts too. The move with the highest value is played.",
+      "2. 对方的最佳应手用同样的方法打分。一手棋的价值是它的分数减去应手的分数，所以防守也有价值。价值最高的一手就是要下的。",
+    ),
+    t(
+      "3. Two cuts save work and change nothing: a move is dropped once its score, or its score less any one reply's, cannot beat the best value so far.",
+      "3. 两种剪枝只省时间，不改变结果：只要一手棋的分数，或它减去任一应手之后，已不可能超过目前的最佳价值，就不再往下算。",
+    ),
+    note(
+      t("The method is from swchenyuzhe's article ", "算法出自 swchenyuzhe 的文章"),
+      link,
+      t(". To play against it, choose it as the opponent.", "。在“对弈”中选它作对手，就能和它下棋。"),
+    ),
+  );
 }
 
 function panel() {
@@ -178,11 +231,12 @@ function panel() {
       { class: "note" },
       isOpen()
         ? t(
-            "Guzhi grew from an article that scores a stone by its four lines, and looks one reply ahead. Click a cell to see its sums, and again to play it.",
-            "Guzhi 源自一篇文章：按四条线给棋子打分，再减去对方最佳应手的分数。点击空位查看算式，再点一次即可落子。",
+            "The simple method that Guzhi grew from, with all its sums. Click a cell to see them, and again to play it. Only cells above the ordinary have a tile.",
+            "Guzhi 最初的简单算法，每一步算式都在这里。点击空位查看，再点一次即可落子。只有高于一般水平的点才有色块。",
           )
         : stateText(),
     ),
+    method(lesson),
   );
   if (!lesson || !move) return column(intro);
   const { stone, best_reply, value } = move;
@@ -194,11 +248,16 @@ function panel() {
     card(
       t("The chosen cell", "选中的点"),
       runsTable(t("A: the move", "A：着法"), stone, stones),
-      best_reply && runsTable(t("B: the best reply", "B：最佳应手"), best_reply, [...stones, best_reply]),
+      best_reply &&
+        runsTable(t("B: the opponent's best reply", "B：对方的最佳应手"), best_reply, [...stones, best_reply]),
       h(
         "div",
         { role: "status", class: "answer" },
-        h("p", { class: "sum" }, `${t("Value", "价值")} = ${stone.score} − ${best_reply?.score ?? 0} = ${value}`),
+        h(
+          "p",
+          { class: "sum" },
+          `${t("Value", "价值")} = A − B = ${stone.score} − ${best_reply?.score ?? 0} = ${value}`,
+        ),
         h("p", { class: "fate" }, fate(move, lesson)),
       ),
       button(t(`Play ${stone.cell}`, `下在 ${stone.cell}`), () => playInTree(stone.cell), { kind: "primary" }),
@@ -215,4 +274,4 @@ function panel() {
 }
 
 /** @type {Tab} */
-export const article = { name: () => t("Article", "算法"), task, stage, panel };
+export const article = { name: () => t("Scoring", "算法"), task, stage, panel };

@@ -26,8 +26,10 @@ export function dialog() {
     if (shown && !element.open) element.showModal();
     if (!shown && element.open) element.close();
   };
-  // The dialog's own box is covered by its content, so only the backdrop can be the target.
-  const onmousedown = (/** @type {MouseEvent} */ event) => event.target === event.currentTarget && close();
+  // The dialog's own box is covered by its content, so only the backdrop can be the target. A double click on the
+  // button that opened it ends there too.
+  const onmousedown = (/** @type {MouseEvent} */ event) =>
+    event.target === event.currentTarget && event.detail <= 1 && close();
   const top =
     shown &&
     h(

@@ -3,7 +3,7 @@
 // A page from disk gets no shared memory, so a running search cannot be told to stop. A short one is waited for,
 // and a long one is ended with its worker.
 
-import { warn } from "#app/toast.js";
+import { causeOf, warn, withdraw } from "#app/toast.js";
 import { redraw } from "#view/dom.js";
 import { t } from "#view/words.js";
 import init from "#wasm";
@@ -38,7 +38,7 @@ let hasNews = false;
 let running = null;
 /** @type {Order | null} */
 let waiting = null;
-/** @type {{ key: string, controller: AbortController } | null} */
+/** @type {{ key: string, controller: AbortController, hasFailed?: boolean } | null} */
 let wanted = null;
 
 export async function loadEngine() {
@@ -89,7 +89,7 @@ export function run(name, details, signal, hear = () => {}) {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const milliseconds = "milliseconds" in details ? details.milliseconds : name === "bench" ? 20 * PATIENCE : 0;
-    const ends = name === "review" ? Infinity : performance.now() + milliseconds;
+    const ends = name === "review" || name === "tabulate" ? Infinity : performance.now() + milliseconds;
     const job = JSON.stringify({ job: name, ...details });
     waiting = { job, milliseconds, ends, isRetry: false, signal, hear, resolve, reject };
     dispatch();
@@ -159,16 +159,23 @@ function recover(cause) {
 export function want(task) {
   if (task?.key === wanted?.key) return;
   wanted?.controller.abort();
+  withdraw("engine");
   clearTimeout(rest);
   rest = 0;
   wanted = task && { key: task.key, controller: new AbortController() };
   dispatch();
   if (!task || !wanted) return;
-  const { signal } = wanted.controller;
-  const report = (/** @type {Error} */ { message }) => {
-    const retry = () => (wanted = null);
-    const text = t(`The engine failed twice: ${message}`, `引擎连续两次出错：${message}`);
-    if (!signal.aborted) warn(text, [t("Try again", "重试"), retry]);
+  const mine = wanted;
+  const report = (/** @type {unknown} */ error) => {
+    if (mine.controller.signal.aborted) return;
+    mine.hasFailed = true;
+    const text = () => t(`The engine failed twice: ${causeOf(error)}`, `引擎连续两次出错：${causeOf(error)}`);
+    warn("engine", text, () => (wanted = null));
   };
-  task.start(signal).catch(report).finally(redraw);
+  task.start(mine.controller.signal).catch(report).finally(redraw);
+}
+
+/** Whether the engine has given up on the task that is wanted. */
+export function hasFailed() {
+  return Boolean(wanted?.hasFailed);
 }

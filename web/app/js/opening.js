@@ -3,7 +3,7 @@
 import { apply } from "#app/work.js";
 import { button } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { colourName, other, t } from "#view/words.js";
+import { colourName, counted, other, t } from "#view/words.js";
 
 /** @returns {Record<string, string>} */
 export function openingRuleNames() {
@@ -20,6 +20,91 @@ export function openingRuleNames() {
   };
 }
 
+/** @param {string} rule */
+export function openingExplanation(rule) {
+  const three = t(
+    "The opener sets three stones near the centre, and the other player may swap colours. ",
+    "开局方在中央摆三手，对方可以交换黑白。",
+  );
+  const offers = t(
+    "Black then offers that many different fifth moves, and White picks the one that is played.",
+    "然后黑方给出这么多个不同的第五手（打点），由白方挑一个留下。",
+  );
+  const swap = t(
+    "The opener sets two black stones and a white one, and the other player picks a colour. So it pays to set an even position.",
+    "开局方摆两黑一白，由对方挑选执黑还是执白，所以要尽量摆成均势。",
+  );
+  const pro = (/** @type {string} */ square) =>
+    t(
+      `Black starts on the centre, and its second stone must lie outside the central ${square}.`,
+      `黑方第一手下在天元，黑方的第二子必须在中央 ${square} 之外。`,
+    );
+  return {
+    "": t(
+      "With a free start, Black has a large advantage. An opening rule evens it out.",
+      "自由开局时黑方优势很大，开局规则就是用来平衡它的。",
+    ),
+    pro: pro("5×5"),
+    longpro: pro("7×7"),
+    swap,
+    swap2:
+      swap +
+      t(
+        " That player may instead add two stones, and leave the choice to the opener.",
+        "对方也可以再摆两手，把选择权交还开局方。",
+      ),
+    rif:
+      three +
+      t(
+        "White sets stone 4. Black offers two different fifth moves, and White picks the one that is played.",
+        "白方下第四手。黑方给出两个不同的第五手（打点），由白方挑一个留下。",
+      ),
+    yamaguchi:
+      t(
+        "The opener sets three stones near the centre and names a number, and the other player may swap colours. White sets stone 4. ",
+        "开局方在中央摆三手并声明一个数，对方可以交换黑白。白方下第四手。",
+      ) + offers,
+    soosorv8:
+      three +
+      t(
+        "White sets stone 4 and names a number from 1 to 8, and Black may swap. ",
+        "白方下第四手并声明 1 到 8 中的一个数，黑方可以再交换。",
+      ) +
+      offers,
+    taraguchi10: t(
+      "The first five stones go into ever larger central squares, and after each the other player may swap colours. After stone 4, Black may instead offer ten fifth moves anywhere, of which White picks one.",
+      "前五手依次下在越来越大的中央区域内，每手之后对方都可以交换黑白。第四手后，黑方也可以改为给出十个打点，由白方挑一个。",
+    ),
+  }[rule];
+}
+
+/**
+ * What to aim for in a step.
+ * @param {OpeningStep} step
+ * @param {string} rule
+ */
+export function aim(step, rule) {
+  const isFixed = rule.endsWith("pro");
+  return {
+    place: isFixed
+      ? ""
+      : t(
+          "If Guzhi may still swap, it will take the better colour, so aim for an even game.",
+          "只要 Guzhi 还能交换，它就会挑好的一方，所以要摆成均势。",
+        ),
+    choose: t("The stones stay. Take the colour that stands better.", "棋子不动，请挑你认为占优的一方。"),
+    declare: t(
+      "The more Black must offer, the worse for Black, as White picks the weakest.",
+      "打点越多对黑方越不利，因为白方会留下最弱的一个。",
+    ),
+    offer: t(
+      "Guzhi will pick your weakest offer. Mirror images count as the same.",
+      "Guzhi 会留下你最弱的打点。对称的点算同一个。",
+    ),
+    keep: t("Click one of the diamonds: the one that is worst for Black.", "点击一个菱形，挑对黑方最不利的那个。"),
+  }[step.kind];
+}
+
 /**
  * @param {OpeningStep} step
  * @param {OpeningView} opening
@@ -30,14 +115,14 @@ export function prompt(step, { offers }, { stones, to_move }) {
     case "place": {
       const [number, colour] = [stones.length + 1, colourName(to_move)];
       return t(
-        `Set stone ${number} (${colour})${zoneText(step.zone)}`,
+        `Set ${to_move} stone ${number}${zoneText(step.zone)}`,
         `请${zoneText(step.zone)}摆第 ${number} 手（${colour}）`,
       );
     }
     case "choose":
       return t("Choose your colour", "请选择执黑还是执白");
     case "declare":
-      return t("How many fifth moves must Black offer?", "请声明五手打点的数量");
+      return t("How many offers must Black make?", "请声明五手打点的数量");
     case "offer": {
       const number = offers.length + 1;
       return t(`Offer fifth move ${number} of ${step.declared}`, `请给出第 ${number} 个打点（共 ${step.declared} 个）`);
@@ -86,27 +171,33 @@ export function cellOf(act) {
 }
 
 /**
- * Acts in words, those of one kind together: `set h8 h9, declare 2`.
+ * Acts as clauses, those of one kind together: `set a stone on h8, asked for 2 offers`.
  * @param {{ act: string, colour: Colour }[]} acts Each with its actor's colour before it.
+ * @param {boolean} [isAdvice] Whether they are still to be done.
  */
-export function deeds(acts) {
-  const kindOf = (/** @type {string} */ act) => (act === cellOf(act) ? "place" : act.split(":")[0]);
-  const phrases = acts.map(({ act, colour }, index) => {
-    const [kind, argument] = [kindOf(act), act.split(":").at(-1)];
-    if (index && kind === kindOf(acts[index - 1]?.act ?? "")) return ` ${argument}`;
-    /** @type {Record<string, string>} */
-    const words = {
-      place: t(`set ${argument}`, `摆 ${argument}`),
-      swap: t(`swap to ${colourName(other(colour))}`, `交换，改执${colourName(other(colour))}`),
-      stay: t(`stay ${colourName(colour)}`, `不交换，仍执${colourName(colour)}`),
-      extend: t("add two stones", "再摆两手"),
-      declare: t(`declare ${argument}`, `声明 ${argument} 个打点`),
-      offer: t(`offer ${argument}`, `打点 ${argument}`),
-      keep: t(`keep ${argument}`, `保留 ${argument}`),
-    };
-    return (index ? t(", ", "，") : "") + words[kind ?? ""];
-  });
-  return phrases.join("");
+export function deeds(acts, isAdvice = false) {
+  /** @type {{ kind: string, colour: Colour, items: string[] }[]} */
+  const groups = [];
+  for (const { act, colour } of acts) {
+    const [kind = "", item = act] = act === cellOf(act) ? ["place"] : act.split(":");
+    if (groups.at(-1)?.kind === kind) groups.at(-1)?.items.push(item);
+    else groups.push({ kind, colour, items: [item] });
+  }
+  const verb = (/** @type {string} */ advice, /** @type {string} */ past) => (isAdvice ? advice : past);
+  const clause = (/** @type {typeof groups[0]} */ { kind, colour, items }) => {
+    const [cells, own, swapped] = [items.join(t(", ", "、")), colourName(colour), colourName(other(colour))];
+    const stones = items.length > 1 ? "stones" : "a stone";
+    return {
+      place: t(`set ${stones} on ${cells}`, `落子 ${cells}`),
+      swap: t(`${verb("swap and take", "swapped and took")} ${swapped}`, `交换，改执${swapped}`),
+      stay: t(`${verb("keep", "kept")} ${own}`, `不交换，仍执${own}`),
+      extend: t(`${verb("choose", "chose")} to add two stones`, "选择再摆两手"),
+      declare: t(`${verb("ask", "asked")} for ${counted(Number(cells), "offer", "")}`, `声明 ${cells} 个打点`),
+      offer: t(`${verb("offer", "offered")} ${cells} as the fifth move`, `给出打点 ${cells}`),
+      keep: t(`${verb("pick", "picked")} ${cells}`, `留下打点 ${cells}`),
+    }[kind];
+  };
+  return groups.map(clause).join(t(", then ", "，")) + t(".", "。");
 }
 
 /**
@@ -116,7 +207,8 @@ export function deeds(acts) {
  */
 export function guzhisLastActs({ log }, { stones }) {
   const set = log.filter(({ act }) => cellOf(act) && !act.startsWith("offer")).length;
-  return stones.length <= set + 1 ? deeds(log.slice(log.findLastIndex(({ is_humans }) => is_humans) + 1)) : "";
+  const acts = log.slice(log.findLastIndex(({ is_humans }) => is_humans) + 1);
+  return stones.length <= set + 1 && acts.length > 0 ? `Guzhi ${deeds(acts)}` : "";
 }
 
 /** @param {OpeningView} opening */

@@ -32,8 +32,9 @@ function keys() {
     ["↑ ↓", t("The other variations", "切换变化")],
     ["Tab, ← ↑ → ↓, Enter", t("Reach the board, choose a cell and play it", "进入棋盘，选点并落子")],
     ["Esc", t("Leave a line or the board", "退出变化或棋盘")],
-    ["1 2 3 4", t("The tabs", "切换页面")],
-    ["U, H", t("Undo, hint", "悔棋、提示")],
+    ["1 2 3 4 5", t("The tabs", "切换页面")],
+    ["Ctrl+Z, Ctrl+Y", t("Undo, redo", "撤销、重做")],
+    ["U, H", t("Take back, hint", "悔棋、提示")],
     ["A, W, T, D", t("Analysis, forced win, threat, defences", "实时分析、算杀、对方威胁、全部防点")],
     ["F, O, S", t("Flip, open, save", "翻转、打开、保存")],
   ];

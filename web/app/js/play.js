@@ -1,15 +1,27 @@
 // The tab for a game against the engine.
 
-import { run } from "#app/engine.js";
-import { cellOf, choices, deeds, guzhisLastActs, openingLog, openingRuleNames, prompt } from "#app/opening.js";
-import { endingText, isOpen, place, scene, stateText } from "#app/position.js";
+import { hasFailed, run } from "#app/engine.js";
+import {
+  aim,
+  cellOf,
+  choices,
+  deeds,
+  guzhisLastActs,
+  openingExplanation,
+  openingLog,
+  openingRuleNames,
+  prompt,
+} from "#app/opening.js";
+import { isEmptyCell, isOpen, stageWith, stateText } from "#app/position.js";
 import { change, settings } from "#app/settings.js";
-import { newBoard, opponentField, opponentName, ruleField, setRule, sizeFields } from "#app/terms.js";
+import { newBoard, opponentField, opponentName, ruleExplanation, ruleField, setRule, sizeFields } from "#app/terms.js";
+import { tell } from "#app/toast.js";
 import { moveList } from "#app/tree.js";
-import { apply, store, view, work } from "#app/work.js";
-import { button, card, column, dot, segments, select } from "#view/controls.js";
+import { apply, setTab, view, work } from "#app/work.js";
+import { button, card, column, dot, help, note, segments, select } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { colourName, moveName, openingName, ruleNames, t } from "#view/words.js";
+import { layout } from "#view/drawing.js";
+import { colourName, endingText, moveName, openingName, other, ruleNames, t } from "#view/words.js";
 import { usual_rule } from "#wasm";
 
 /** A reply that comes sooner hides the person's own move. */
@@ -20,9 +32,15 @@ const HINT_MILLISECONDS = 1000;
 let hint = null;
 /** @type {{ key: string, cell: Cell } | null} The first of two taps. */
 let touched = null;
+/** The work from which another game is to be started, though it has one. */
+let leftWork = 0;
+
+function currentGame() {
+  return leftWork === work.key ? null : view.game;
+}
 
 function turnKey() {
-  return JSON.stringify([work.id, view.game?.position, view.game?.opening?.text, view.game?.opponent]);
+  return JSON.stringify([work.key, view.game?.position, view.game?.opening?.text, view.game?.opponent]);
 }
 
 function currentHint() {
@@ -30,12 +48,13 @@ function currentHint() {
 }
 
 function canAct() {
-  return Boolean(view.game && view.game.is_humans_turn && !view.game.result);
+  const game = currentGame();
+  return Boolean(game?.is_humans_turn && !game.result);
 }
 
 /** @returns {Task | null} */
 function task() {
-  const [game, asked] = [view.game, currentHint()];
+  const [game, asked] = [currentGame(), currentHint()];
   if (!game || game.result) return null;
   const { position, opponent } = game;
   const opening = game.opening?.step ? game.opening.text : null;
@@ -52,32 +71,43 @@ function task() {
     const milliseconds = opponent === "10" ? 1000 * settings.moveSeconds : 1000;
     const { acts } = await run("turn", { position, opening, opponent, seed, milliseconds }, signal);
     await pause;
-    if (!signal.aborted) apply({ do: "reply", acts });
+    if (!signal.aborted) apply({ do: "reply", acts }, { joinsLastStep: true });
   };
   return { key: `turn ${turnKey()}`, start };
 }
 
 /** @param {Colour} colour */
-function startGame(colour) {
-  return apply({ do: "start", colour, opponent: settings.opponent, opening: settings.opening || null });
+function startGame(colour, opening = settings.opening) {
+  const now = new Date();
+  const date = new Date(now.getTime() - 60_000 * now.getTimezoneOffset()).toISOString().slice(0, 10);
+  leftWork = 0;
+  return apply({ do: "start", colour, opponent: settings.opponent, opening: opening || null, date });
 }
 
-/** The colour that a click on the board starts a game with. */
-function startingColour() {
-  return view.is_empty ? settings.colour : view.position.to_move;
+/** @param {GameView} game */
+function rematch({ position, first_colour, opening }) {
+  newBoard(`${position.width}x${position.height}`, position.rule);
+  startGame(other(first_colour), opening?.rule ?? "");
 }
 
 /** @param {Cell} cell */
 function click(cell) {
-  if (!view.game && !(startGame(startingColour()) && canAct())) return;
+  const isStart = !currentGame();
+  if (isStart && !isEmptyCell(cell)) return;
+  if (isStart && !(startGame(view.is_empty ? settings.colour : view.position.to_move) && canAct())) return;
   if (!view.game?.is_at_tip) return void apply({ do: "resume" });
-  const isFirstTap = settings.confirmsMoves && canAct() && !(touched?.key === turnKey() && touched.cell === cell);
+  const isPlayable = canAct() && isEmptyCell(cell) && view.fouls.every(([foul]) => foul !== cell);
+  const isFirstTap = settings.confirmsMoves && isPlayable && tapped() !== cell;
   touched = isFirstTap ? { key: turnKey(), cell } : null;
-  if (!isFirstTap) apply({ do: "act", act: cell });
+  if (!isFirstTap) apply({ do: "act", act: cell }, { joinsLastStep: isStart });
 }
 
-function undo() {
-  if (view.game?.can_undo) apply({ do: "undo" });
+function tapped() {
+  return touched?.key === turnKey() && view.game?.is_at_tip ? touched.cell : null;
+}
+
+function takeBack() {
+  if (currentGame()?.can_take_back) apply({ do: "take_back" });
 }
 
 function askForHint() {
@@ -88,73 +118,87 @@ function askForHint() {
 
 function review() {
   apply({ do: "resume" });
-  work.tab = "review";
-  store();
+  setTab("review");
 }
 
 /** @returns {Stage} */
 function stage() {
-  const { game, position } = view;
+  const [game, { position }, first] = [currentGame(), view, tapped()];
   const step = game?.is_at_tip ? game.opening?.step : null;
   const offers = step ? (game?.opening?.offers ?? []) : [];
   const hinted = game?.is_at_tip ? (currentHint()?.acts ?? []).flatMap((act) => cellOf(act) ?? []) : [];
   /** @type {Marker[]} */
-  const markers = [
-    ...offers.map((cell, index) => ghost(cell, String.fromCharCode(65 + (index % 26)), t("on offer", "打点"))),
-    ...hinted.map((cell) => /** @type {Marker} */ ({ cell, kind: "ring", spoken: t("hint", "提示") })),
-    ...(touched?.key === turnKey() ? [ghost(touched.cell, "", t("tap again to play", "再点一次落子"))] : []),
-  ];
+  const markers = offers.map((cell, index) => {
+    return { cell, kind: "offer", text: String.fromCharCode(65 + (index % 26)), spoken: t("on offer", "打点") };
+  });
+  hinted.forEach((cell) => markers.push({ cell, kind: "ring", spoken: t("hint", "提示") }));
+  if (first)
+    markers.push({
+      cell: first,
+      kind: "ghost",
+      colour: position.to_move,
+      spoken: t("tap again to play", "再点一次落子"),
+    });
   const zone = step?.kind === "place" && canAct() ? step.zone?.cells : undefined;
   const isPlacing = game ? canAct() && game.is_at_tip && (!step || ["place", "offer"].includes(step.kind)) : isOpen();
+  const shown = stageWith(markers);
+  const { locate, rows } = layout(position);
+  // The banner keeps clear of the winning row.
+  const isLow = view.five.some((cell) => locate(cell)[1] < rows / 4);
   return {
-    scene: { ...scene(markers), zone },
+    ...shown,
+    scene: { ...shown.scene, zone },
     hand: isPlacing ? position.to_move : null,
     onCell: click,
-    place: place(),
+    takesTwoTaps: settings.confirmsMoves,
+    banner: game?.result && game.is_at_tip ? { text: status(game), isLow } : null,
   };
-}
-
-/**
- * @param {Cell} cell
- * @param {string} text
- * @param {string} spoken
- * @returns {Marker}
- */
-function ghost(cell, text, spoken) {
-  return { cell, kind: "ghost", colour: view.position.to_move, text, spoken };
 }
 
 /** @param {string} opening */
 function chooseOpening(opening) {
   change({ opening });
-  if (opening) setRule(usual_rule(opening));
+  const rule = opening && usual_rule(opening);
+  if (!rule || rule === view.position.rule || settings.hasChosenRule || view.position.rule !== "freestyle") return;
+  setRule(rule);
+  const [name, usual] = [openingRuleNames()[opening], ruleNames()[rule]];
+  tell(t(`The rule is now ${usual}, as usual with ${name}.`, `规则已改为${name}常用的“${usual}”。`));
+}
+
+/**
+ * @param {string} status
+ * @param {Content} detail
+ */
+function statusLines(status, detail) {
+  return h("div", { role: "status" }, h("p", { class: "status" }, status), h("p", { class: "note detail" }, detail));
 }
 
 function newGameForm() {
-  const heading = t("New game", "新对局");
+  const [heading, { opening }, { rule }] = [t("New game", "新对局"), settings, view.position];
   const side = (/** @type {Colour} */ colour, /** @type {string} */ label) =>
     /** @type {[Colour, Content]} */ ([colour, [dot(colour), label]]);
-  const sides = ["", "pro", "longpro"].includes(settings.opening)
+  const sides = ["", "pro", "longpro"].includes(opening)
     ? [side("black", t("I play Black", "我执黑")), side("white", t("I play White", "我执白"))]
     : [side("black", t("I open", "我开局")), side("white", t("Guzhi opens", "Guzhi 开局"))];
+  const usual = opening && usual_rule(opening) !== rule && ruleNames()[usual_rule(opening)];
   return card(
     heading,
-    h("p", { class: "status" }, heading),
     h(
-      "p",
-      { class: "note" },
-      t("Click the board to start, or first choose how to play.", "点击棋盘即可开始，也可以先选择对局方式。"),
+      "div",
+      { class: "spread" },
+      statusLines(heading, t("Click the board, or first choose below.", "点击棋盘即可开始，也可先在下面选择。")),
+      button(t("Start", "开始"), () => startGame(settings.colour), { kind: "primary" }),
     ),
     segments(t("Your colour", "执子"), settings.colour, sides, (colour) => change({ colour })),
     opponentField(),
-    h(
-      "div",
-      { class: "pair" },
-      ruleField(),
-      select(t("Opening", "开局规则"), settings.opening, Object.entries(openingRuleNames()), chooseOpening),
+    ruleField(),
+    note(ruleExplanation(rule)),
+    select(t("Opening", "开局规则"), opening, Object.entries(openingRuleNames()), chooseOpening),
+    note(
+      openingExplanation(opening),
+      usual && t(` Tournaments play it with the rule ${usual}.`, `比赛中它通常搭配“${usual}”。`),
     ),
     sizeFields(),
-    button(t("Start", "开始"), () => startGame(settings.colour), { kind: "primary" }),
   );
 }
 
@@ -164,43 +208,41 @@ function continuationForm() {
     button(label, () => startGame(colour), { disabled: !isOpen() });
   return card(
     heading,
-    h("p", { class: "status" }, heading),
-    h("p", { class: "note" }, stateText()),
-    opponentField(),
+    statusLines(heading, stateText()),
     h(
       "div",
       { class: "buttons" },
       take("black", t("I play Black", "我执黑")),
       take("white", t("I play White", "我执白")),
+      button(t("New game", "新对局"), () => newBoard(), { kind: "primary" }),
     ),
-    button(t("New game", "新对局"), newBoard, { icon: "plus", kind: "primary" }),
+    opponentField(),
+    note(
+      t("The game gets a record of its own, and this one stays as it is.", "对局会另存为一份棋谱，当前棋谱保持不变。"),
+    ),
   );
 }
 
 /** @param {GameView} game */
 function status({ result, human, is_humans_turn, opening, position }) {
-  if (result)
-    return result.winner === human
-      ? t("You win!", "你赢了！")
-      : result.winner
-        ? t("Guzhi wins", "Guzhi 获胜")
-        : t("A draw", "和棋");
-  if (!is_humans_turn) return t("Guzhi is thinking…", "Guzhi 思考中…");
+  if (result && !result.winner) return t("A draw", "和棋");
+  if (result) return result.winner === human ? t("You win!", "你赢了！") : t("Guzhi wins", "Guzhi 获胜");
+  if (!is_humans_turn)
+    return hasFailed() ? t("Guzhi cannot move", "Guzhi 无法落子") : t("Guzhi is thinking…", "Guzhi 思考中…");
   return opening?.step ? prompt(opening.step, opening, position) : t("Your move", "请你落子");
 }
 
 /** @param {GameView} game */
 function detail({ result, human, position, is_at_tip, opening }) {
-  const [asked, last] = [currentHint(), position.stones.at(-1)];
+  const [asked, last, first] = [currentHint(), position.stones.at(-1), tapped()];
   if (result) return endingText(result);
   if (!is_at_tip) return t("You are looking back. Click the board to return.", "正在回看。点击棋盘即可返回对局。");
+  if (first) return t(`Tap ${first} again to play it.`, `再点一次 ${first} 即可落子。`);
   if (asked && !asked.acts) return t("Looking for a hint…", "正在寻找提示…");
-  const advice =
-    asked?.acts && (opening?.step ? deeds(asked.acts.map((act) => ({ act, colour: human }))) : asked.acts[0]);
-  if (advice) return t("Hint: ", "提示：") + advice;
+  const acts = asked?.acts?.map((act) => ({ act, colour: human }));
+  if (acts) return t("Hint: ", "提示：") + (opening?.step ? deeds(acts, true) : acts[0]?.act);
   const news = opening && canAct() && guzhisLastActs(opening, position);
-  if (news) return t("Guzhi: ", "Guzhi：") + news;
-  return last?.colour && `${t("Last move: ", "上一手：")}${colourName(last.colour)} ${moveName(last.cell)}`;
+  return news || (last?.colour && `${t("Last move: ", "上一手：")}${colourName(last.colour)} ${moveName(last.cell)}`);
 }
 
 /** @param {GameView} game */
@@ -215,61 +257,74 @@ function gameCards(game) {
         "div",
         {},
         h("b", {}, colour === human ? t("You", "你") : "Guzhi"),
-        h("p", { class: "note" }, colour === human ? colourName(colour) : opponentName(opponent)),
+        note(colour === human ? colourName(colour) : opponentName(opponent)),
       ),
     );
+  const step = canAct() && opening?.step;
+  const actions = result
+    ? [
+        button(t("Review this game", "复盘"), review, { kind: "primary", disabled: view.is_empty }),
+        button(t("Rematch", "交换再来一局"), () => rematch(game)),
+      ]
+    : [
+        button(t("Take back", "悔棋"), takeBack, { disabled: !game.can_take_back }),
+        button(t("Hint", "提示"), askForHint, { icon: "hint", disabled: !canAct() }),
+        button(t("Resign", "认输"), () => apply({ do: "resign" }), { icon: "flag" }),
+      ];
+  const asked = step && choices(step);
+  const state = card(
+    t("The game", "对局"),
+    statusLines(status(game), detail(game)),
+    asked,
+    asked && note(aim(step, opening.rule)),
+    h("div", { class: "buttons" }, actions),
+    step && !asked && note(aim(step, opening.rule)),
+    h("div", { class: "pair" }, seat("black"), seat("white")),
+  );
   const terms = [
     ruleNames()[position.rule],
     `${position.width}×${position.height}`,
     opening && openingRuleNames()[opening.rule],
     view.opening_name && openingName(view.opening_name),
   ];
-  const state = card(
-    t("The game", "对局"),
-    h(
-      "div",
-      { role: "status" },
-      h("p", { class: "status" }, status(game)),
-      h("p", { class: "note detail" }, detail(game)),
-    ),
-    canAct() && opening?.step && choices(opening.step),
-    result && button(t("Review this game", "复盘"), review, { kind: "primary", disabled: view.is_empty }),
-    h(
-      "div",
-      { class: "buttons" },
-      button(t("Undo", "悔棋"), undo, { icon: "undo", disabled: !game.can_undo }),
-      button(t("Hint", "提示"), askForHint, { icon: "hint", disabled: !canAct() }),
-      button(t("Resign", "认输"), () => apply({ do: "resign" }), { icon: "flag", disabled: Boolean(result) }),
-    ),
-    h("div", { class: "pair" }, seat("black"), seat("white")),
-  );
   const moves = card(
     t("Moves", "着法"),
-    h("p", { class: "note" }, terms.filter(Boolean).join(" · ")),
+    note(terms.filter(Boolean).join(" · ")),
+    help(
+      t("What are the rules?", "规则是什么？"),
+      ruleExplanation(position.rule),
+      opening && openingExplanation(opening.rule),
+    ),
     opening && openingLog(opening),
     moveList(),
   );
   const next = card(
     t("Next game", "下一局"),
-    opponentField(),
-    button(t("New game", "新对局"), newBoard, { icon: "plus" }),
+    opponentField(t("Opponent in the next game", "下一局的对手")),
+    button(t("New game", "新对局"), () => newBoard(), { icon: "plus" }),
   );
   return [column(state, next), column(moves)];
 }
 
-/** Starts a game at the position on the board, whatever game there was. */
+/** Offers a game from the position on the board, whatever game there is. */
 export function playFromHere() {
-  apply({ do: "leave" });
-  work.tab = "play";
-  store();
+  leftWork = work.key;
+  setTab("play");
 }
 
 /** @type {Tab} */
 export const play = {
   name: () => t("Play", "对弈"),
-  enter: () => apply({ do: "resume" }),
+  enter() {
+    leftWork = 0;
+    apply({ do: "resume" });
+  },
   task,
   stage,
-  panel: () => (view.game ? gameCards(view.game) : view.is_empty ? newGameForm() : continuationForm()),
-  keys: { u: undo, h: askForHint },
+  panel() {
+    const game = currentGame();
+    return game ? gameCards(game) : view.is_empty && !view.trial ? newGameForm() : continuationForm();
+  },
+  question: () => JSON.stringify([work.key, currentGame() && [turnKey(), view.game?.result]]),
+  keys: { u: takeBack, h: askForHint },
 };

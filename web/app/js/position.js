@@ -1,8 +1,11 @@
-// The position on the desk, as every tab shows it.
+// The one position that the desk shows, as every tab draws it and acts on it.
 
 import { apply, view, work } from "#app/work.js";
-import { previewed } from "#view/stage.js";
-import { colourName, other, t } from "#view/words.js";
+import { note } from "#view/controls.js";
+import { h } from "#view/dom.js";
+import { steps } from "#view/lines.js";
+import { said } from "#view/messages.js";
+import { colourName, endingText, t } from "#view/words.js";
 
 /** For each place in the line, how many moves lead to it. */
 export function moveNumbers() {
@@ -12,70 +15,82 @@ export function moveNumbers() {
 
 /** The same only while the same position of the same work is on the board. */
 export function positionKey() {
-  return work.id + JSON.stringify(view.position);
+  return work.key + JSON.stringify(view.position);
 }
 
 export function isOpen() {
   return !view.outcome && !view.problem;
 }
 
+/** @param {Cell} cell */
+export function isEmptyCell(cell) {
+  return view.position.stones.every((stone) => stone.cell !== cell);
+}
+
 /**
+ * A trial's stones are numbered from 1, and the others then have no number.
  * @param {Marker[]} [markers]
  * @returns {Scene}
  */
 export function scene(markers = []) {
-  const { position, line, depth, five, fouls } = view;
-  const counts = moveNumbers();
-  const numbers = new Map(
-    line.slice(0, depth + 1).map(({ played, colour }, at) => [`${played} ${colour}`, counts[at]]),
-  );
+  const { position, line, depth, trial, five, fouls } = view;
+  const moves = trial ? trial.moves.slice(0, trial.count) : line.slice(0, depth + 1);
+  const counts = trial ? moves.map((_, index) => index + 1) : moveNumbers();
+  const numbers = new Map(moves.map(({ played, colour }, at) => [`${played} ${colour}`, counts[at]]));
   const stones = position.stones.map((stone) => ({ ...stone, number: numbers.get(`${stone.cell} ${stone.colour}`) }));
-  const last = line[depth]?.played ?? "pass";
-  return {
-    width: position.width,
-    height: position.height,
-    stones,
-    last: last === "pass" ? undefined : last,
-    five,
-    fouls,
-    markers,
-  };
-}
-
-/** @returns {Stage["place"]} */
-export function place() {
-  return { at: view.depth, first: 0, last: view.line.length - 1, go: (depth) => apply({ do: "go", depth }) };
-}
-
-/** @param {Line} line */
-export function keep(line) {
-  return apply({ do: "add", ...line });
+  const [{ width, height }, last] = [position, moves.at(-1)?.played ?? undefined];
+  return { width, height, stones, last, five, fouls, markers, ...(trial && { isNumbered: true }) };
 }
 
 /**
- * Plays a move in the tree, after as much of a line as is being shown.
+ * The board of a tab that can step through the line or a trial.
+ * @param {Marker[]} markers
+ * @param {() => void} [onKeep]
+ * @returns {Stage}
+ */
+export function stageWith(markers, onKeep = () => apply({ do: "keep" })) {
+  const { trial, depth, line, position } = view;
+  return {
+    scene: scene(markers),
+    hand: isOpen() ? position.to_move : null,
+    place: trial
+      ? { at: trial.count, first: 0, last: trial.moves.length, go: (count) => apply({ do: "step", count }) }
+      : { at: depth, first: 0, last: line.length - 1, go: (depth) => apply({ do: "go", depth }) },
+    trial: trial && { onKeep, onClose: () => apply({ do: "close_trial" }) },
+  };
+}
+
+/** @type {ShowLine} */
+export function showLine(line, count) {
+  apply({ do: "show", from: null, ...line, count });
+}
+
+/**
+ * Plays in the tree, after as much of a trial as is shown. A threat's line starts with a pass that nobody means to play,
+ * so it stays a trial.
  * @param {Cell} cell
  */
 export function playInTree(cell) {
-  const open = previewed();
-  if (!open?.count) return keep({ colour: view.position.to_move, cells: [cell] });
-  return keep({ colour: open.line.colour, cells: [...open.line.cells.slice(0, open.count), cell] });
-}
-
-/** @param {Ending} ending */
-export function endingText({ winner, way }) {
-  if (!winner) return way === "full" ? t("A draw on a full board", "棋盘已满，和棋") : t("A draw", "和棋");
-  const [won, lost] = [colourName(winner), colourName(other(winner))];
-  if (way === "five") return t(`${won} wins with five in a row`, `${won}连五获胜`);
-  if (way === "foul") return t(`${won} wins by ${lost}'s foul`, `${lost}禁手，${won}胜`);
-  if (way === "resignation") return t(`${won} wins by resignation`, `${lost}认输，${won}胜`);
-  if (way === "time") return t(`${won} wins on time`, `${lost}超时，${won}胜`);
-  if (way === "forfeit") return t(`${won} wins by forfeit`, `${lost}判负，${won}胜`);
-  return t(`${won} wins`, `${won}胜`);
+  const isThreat = view.trial?.moves.slice(0, view.trial.count).some(({ played }) => played === "pass");
+  apply({ do: isThreat ? "try" : "play", cell });
 }
 
 /** Whose move it is, or why it is nobody's. */
 export function stateText() {
   const who = colourName(view.position.to_move);
-  return view.problem ?? (view.outcome ? endingText(view.outcome) : t(`${who} to move`, `轮到${who}`));
+  if (view.problem) return said(view.problem);
+  return view.outcome ? endingText(view.outcome) : t(`${who} to move`, `轮到${who}`);
+}
+
+export function trialCard() {
+  const label = t("The line on the board", "棋盘上的变化");
+  return (
+    view.trial &&
+    h(
+      "section",
+      { class: "card line-card", "aria-label": label },
+      steps(view.trial.moves, (count) => apply({ do: "step", count }), { current: view.trial.count }),
+      note(t("This line is only being tried. Keep adds it to the record.", "这只是试下的变化，点“加入棋谱”才会保存。")),
+    )
+  );
 }

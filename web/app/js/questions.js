@@ -2,25 +2,27 @@
 
 import { addAnalysis, latestAnalysis, provesMore } from "#app/analysis.js";
 import { run } from "#app/engine.js";
-import { isOpen, playInTree, positionKey } from "#app/position.js";
+import { isOpen, playInTree, positionKey, showLine } from "#app/position.js";
 import { settings } from "#app/settings.js";
 import { view } from "#app/work.js";
 import { button } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { solutionView } from "#view/lines.js";
-import { closeLine, showLine } from "#view/stage.js";
-import { other, t } from "#view/words.js";
+import { planMarkers, solutionView } from "#view/lines.js";
+import { counted, other, t } from "#view/words.js";
 
 const MILLISECONDS = 10_000;
+/** More undecided moves than this are only counted, as their marks would cover the board. */
+const MOST_DOUBTS = 24;
+const MOST_QUESTIONS = 20;
 
 /** @typedef {"win" | "threat" | "defences"} Kind */
+/** @typedef {{ kind: Kind, milliseconds: number, solution?: Solution, defences?: Defences, isDone?: boolean }} Question */
 
-/** @type {{ key: string, kind: Kind, milliseconds: number, solution?: Solution, defences?: Defences, isDone?: boolean } | null} */
-let question = null;
+/** @type {Map<string, Question>} By position, so that an answer is still there after a look at its line. */
+const questions = new Map();
 
 function current() {
-  if (question?.key !== positionKey()) question = null;
-  return question;
+  return questions.get(positionKey());
 }
 
 /**
@@ -28,11 +30,12 @@ function current() {
  * @param {Kind} kind
  */
 export function ask(kind) {
-  closeLine();
-  question = isOpen() && current()?.kind !== kind ? { key: positionKey(), kind, milliseconds: MILLISECONDS } : null;
+  if (isOpen() && current()?.kind !== kind) questions.set(positionKey(), { kind, milliseconds: MILLISECONDS });
+  else questions.delete(positionKey());
+  if (questions.size > MOST_QUESTIONS) questions.delete(questions.keys().next().value ?? "");
 }
 
-/** @param {NonNullable<typeof question>} asked */
+/** @param {Question} asked */
 function lookLonger(asked) {
   Object.assign(asked, { milliseconds: 4 * asked.milliseconds, isDone: false });
 }
@@ -44,23 +47,18 @@ export function questionTask() {
   const start = async (/** @type {AbortSignal} */ signal) => {
     const attacker = mine.kind === "win" ? position.to_move : other(position.to_move);
     const lines = mine.kind === "win" ? settings.candidates : 1;
-    const found = await run("solve", { position, lines, attacker, milliseconds: MILLISECONDS }, signal);
-    if (mine.kind === "win") addAnalysis(found);
-    mine.solution = found.forced_win;
-    const { result, line } = solution() ?? mine.solution;
-    if (result === "win" && mine.kind === "defences") {
-      mine.defences = await run(
-        "defend",
-        { position, milliseconds: mine.milliseconds },
-        signal,
-        (news) => (mine.defences = news),
-      );
-    } else if (result === "win") {
-      showLine({ colour: attacker, cells: line }, line.length);
+    if (!mine.solution) {
+      const found = await run("solve", { position, lines, attacker, milliseconds: MILLISECONDS }, signal);
+      if (mine.kind === "win") addAnalysis(found);
+      mine.solution = found.forced_win;
+    }
+    if (mine.solution.result === "win" && mine.kind === "defences") {
+      const job = { position, earlier: mine.defences ?? null, milliseconds: mine.milliseconds };
+      mine.defences = await run("defend", job, signal, (news) => (mine.defences = news));
     }
     mine.isDone = true;
   };
-  return { key: `${mine.kind} ${mine.milliseconds} ${mine.key}`, start };
+  return { key: `${mine.kind} ${mine.milliseconds} ${positionKey()}`, start };
 }
 
 /** The answer, unless the live analysis has since proven more. */
@@ -78,7 +76,9 @@ function standingDefences() {
   const losing = candidates.filter(({ mate }) => (mate ?? 0) < 0);
   const isLost = losing.length > 0 && losing[0] === candidates[0];
   const stands = (/** @type {Cell} */ cell) => !isLost && losing.every(({ line }) => line[0] !== cell);
-  return defences && { holding: defences.holding.filter(stands), undecided: defences.undecided.filter(stands) };
+  return (
+    defences && { ...defences, holding: defences.holding.filter(stands), undecided: defences.undecided.filter(stands) }
+  );
 }
 
 /** @param {Cell} cell */
@@ -88,14 +88,15 @@ export function isRefuted(cell) {
 }
 
 /** @returns {Marker[] | null} */
-export function defenceMarkers() {
-  const defences = standingDefences();
-  if (!defences) return null;
+export function answerMarkers() {
+  const [defences, win] = [standingDefences(), solution()];
+  if (!defences) return win?.result === "win" ? planMarkers({ colour: win.attacker, cells: win.line }) : null;
+  const doubts = defences.undecided.length <= MOST_DOUBTS ? defences.undecided : [];
   /** @type {(cells: Cell[], look: Omit<Marker, "cell">) => Marker[]} */
   const mark = (cells, look) => cells.map((cell) => ({ cell, ...look }));
   return [
     ...mark(defences.holding, { kind: "best", text: "✓", spoken: t("stops the threats", "可以挡住连续进攻") }),
-    ...mark(defences.undecided, { kind: "poor", text: "?", spoken: t("not refuted", "尚未找到杀法") }),
+    ...mark(doubts, { kind: "poor", text: "?", spoken: t("not refuted", "尚未找到杀法") }),
   ];
 }
 
@@ -124,7 +125,10 @@ function defencesView({ holding, undecided }, isDone) {
       ),
       holding,
     ),
-    isDone && group(t("No win was found against these in the time:", "以下着法在时限内没有找到杀法："), undecided),
+    isDone &&
+      (undecided.length <= MOST_DOUBTS
+        ? group(t("No win was found against these in the time:", "以下着法在时限内没有找到杀法："), undecided)
+        : h("p", {}, t(`${undecided.length} moves are still undecided.`, `还有 ${undecided.length} 个点尚无结论。`))),
     isDone &&
       h(
         "p",
@@ -134,12 +138,15 @@ function defencesView({ holding, undecided }, isDone) {
   ];
 }
 
-export function questionsView() {
+/** @param {(kind: Kind) => void} onAsk */
+export function questionsView(onAsk) {
   const [asked, answer, defences] = [current(), solution(), standingDefences()];
   const choice = (/** @type {Kind} */ kind, /** @type {string} */ label) =>
-    button(label, () => ask(kind), { pressed: asked?.kind === kind, disabled: !isOpen() });
+    button(label, () => onAsk(kind), { pressed: asked?.kind === kind, disabled: !isOpen() });
   const left = defences && defences.holding.length + defences.undecided.length;
-  const progress = left ? t(`${left} moves left to check…`, `还有 ${left} 个点待验证…`) : t("Solving…", "正在算杀…");
+  const progress = left
+    ? t(`${counted(left, "move", "")} left to check…`, `还有 ${left} 个点待验证…`)
+    : t("Solving…", "正在算杀…");
   return [
     h(
       "div",
@@ -151,7 +158,7 @@ export function questionsView() {
     h(
       "div",
       { class: "answer solver", role: "status", hidden: !asked },
-      answer && solutionView(answer, asked?.kind !== "win"),
+      answer && solutionView(answer, asked?.kind !== "win", showLine),
       defences && defencesView(defences, asked?.isDone),
       asked?.isDone && Boolean(left) && button(t("Look longer", "继续验证"), () => lookLonger(asked)),
       asked && !asked.isDone && h("p", { class: "note busy", "aria-hidden": true }, progress),

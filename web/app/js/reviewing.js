@@ -1,37 +1,48 @@
-// The tab that reviews the line, and lets each mistake be tried again.
+// The tab that reviews the line.
 
-import { run } from "#app/engine.js";
-import { isOpen, keep, moveNumbers, place, positionKey, scene } from "#app/position.js";
-import { download } from "#app/save.js";
+import { analysisMarkers, analysisTask, analysisView } from "#app/analysis.js";
+import {
+  currentExercise,
+  endExercise,
+  exerciseCard,
+  exerciseStage,
+  exerciseTask,
+  startExercise,
+} from "#app/exercise.js";
+import { moveNumbers, stageWith, stateText } from "#app/position.js";
+import { review, reviewKey } from "#app/reviews.js";
+import { download, fileName } from "#app/save.js";
 import { change, settings } from "#app/settings.js";
+import { playerName, summaryFacts } from "#app/summaries.js";
 import { tell } from "#app/toast.js";
-import { apply, desk, store, view, work } from "#app/work.js";
-import { button, card, select } from "#view/controls.js";
+import { apply, desk, entry, undoOffer, view, work } from "#app/work.js";
+import { button, card, note, select } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { outlook, steps } from "#view/lines.js";
-import { reviewCards, verdictMarkers } from "#view/review.js";
-import { closeLine, previewed, showLine } from "#view/stage.js";
-import { colourName, moveName, percent, t } from "#view/words.js";
+import { said } from "#view/messages.js";
+import { betterMove, reviewCards, verdictMarkers } from "#view/review.js";
+import { t } from "#view/words.js";
 
-const KEPT_REVIEWS = 5;
-/** A second try that gives away less than this has found the idea. */
-const CLOSE_ENOUGH = 0.05;
+/** @type {{ key: string, found: Verdict[], isDone: boolean }} What the search found, or has found so far. */
+let state = { key: "", found: [], isDone: false };
+/** @type {{ found?: Verdict[], edition?: string, moves: Verdict[] }} The same with the record's comments as they are now. */
+let told = { moves: [] };
+let start = { lineKey: "", skipped: 0 };
 
-/** @type {{ key: string, moves: Verdict[] }} */
-let partial = { key: "", moves: [] };
-/** @type {{ key: string, cell?: Cell, verdict?: Verdict } | null} */
-let attempt = null;
-
-function reviewKey() {
-  return `${settings.reviewMilliseconds} ${view.line_key}`;
+function terms() {
+  const lineKey = view.line_key;
+  return { lineKey, milliseconds: settings.reviewMilliseconds, skipped: start.lineKey === lineKey ? start.skipped : 0 };
 }
 
-function finished() {
-  return work.reviews.find(({ key }) => key === reviewKey());
+function current() {
+  if (state.key !== reviewKey(terms())) state = { key: reviewKey(terms()), found: [], isDone: false };
+  return state;
 }
 
 function verdicts() {
-  return finished()?.moves ?? (partial.key === reviewKey() ? partial.moves : []);
+  const [{ found }, edition] = [current(), `${work.key} ${view.revision}`];
+  if (told.found !== found || told.edition !== edition)
+    told = { found, edition, moves: found.length ? JSON.parse(desk.verdicts(JSON.stringify(found))) : [] };
+  return told.moves;
 }
 
 function counts() {
@@ -39,137 +50,139 @@ function counts() {
   return { at: numbers[view.depth] ?? 0, last: numbers.at(-1) ?? 0 };
 }
 
-/**
- * To the position after a move, or with `isBefore` to the one that it was played in. Set-up stones may lie between.
- * @param {number} number
- */
-function go(number, isBefore = false) {
+function shownVerdict() {
+  const { at } = counts();
+  return view.trial ? undefined : verdicts().find(({ number }) => number === at);
+}
+
+/** @param {number} number */
+function go(number) {
   const numbers = moveNumbers();
-  apply({ do: "go", depth: isBefore || !number ? numbers.lastIndexOf(number) : numbers.indexOf(number) });
+  apply({ do: "go", depth: number ? numbers.indexOf(number) : numbers.lastIndexOf(0) });
 }
 
-function currentAttempt() {
-  if (attempt?.key !== positionKey()) attempt = null;
-  return attempt;
+/** @type {ReviewView["show"]} Set-up stones may lie between two moves. */
+function show(number, line, count) {
+  apply({ do: "show", from: moveNumbers().lastIndexOf(number - 1), ...line, count });
 }
 
-/** @param {Verdict} move */
-function retry({ number }) {
-  go(number - 1, true);
-  attempt = { key: positionKey() };
-  document.querySelectorAll(".panel, .column").forEach((list) => list.scrollTo(0, 0));
-  scrollTo(0, 0);
+/**
+ * The ring is where the last move should have gone, so a click on it plays it in that move's place.
+ * @param {Cell} cell
+ */
+function click(cell) {
+  const move = shownVerdict();
+  if (move && betterMove(move) === cell) show(move.number, { colour: move.colour, cells: move.best.line }, 1);
+  else apply({ do: "try", cell });
 }
 
-/** @param {Cell} cell */
-function tryMove(cell) {
-  if (previewed()) return closeLine();
-  if (!finished()) return tell(t("Moves can be tried once the review is done.", "复盘完成后才能试下。"));
-  if (isOpen() && view.position.stones.every((stone) => stone.cell !== cell)) attempt = { key: positionKey(), cell };
+function keepAside() {
+  const { revision } = view;
+  apply({ do: "keep_aside" });
+  tell(
+    t("The line is a variation now, under Study.", "已作为变化加入棋谱，见“研究”。"),
+    view.revision === revision ? undefined : undoOffer(),
+  );
 }
 
 /** @returns {Task | null} */
 function task() {
-  const [key, mine, milliseconds] = [reviewKey(), currentAttempt(), settings.reviewMilliseconds];
-  if (!counts().last) return null;
-  if (!finished()) {
-    const start = async (/** @type {AbortSignal} */ signal) => {
-      const made = (partial = { key, moves: /** @type {Verdict[]} */ ([]) });
-      // The last move comes first, and a replaced worker starts there again.
-      const hear = (/** @type {Verdict} */ move) =>
-        (made.moves = [move, ...made.moves.filter(({ number }) => number > move.number)]);
-      const review = await run("review", { sgf: desk.line_sgf(), only_last: false, milliseconds }, signal, hear);
-      work.reviews = [{ key, ...review }, ...work.reviews].slice(0, KEPT_REVIEWS);
-      store();
-    };
-    return view.line_problem ? null : { key: `review ${work.id} ${key}`, start };
-  }
-  const cell = mine?.cell;
-  if (!mine || !cell || mine.verdict) return null;
+  const [mine, exercise] = [current(), currentExercise()];
+  if (exercise) return exerciseTask(exercise);
+  if (mine.isDone || !counts().last || view.line_problem) return view.trial ? analysisTask() : null;
   const start = async (/** @type {AbortSignal} */ signal) => {
-    const job = { sgf: desk.trial_sgf(cell), only_last: true, milliseconds: 2 * milliseconds };
-    await run("review", job, signal, (verdict) => (mine.verdict = verdict));
+    mine.found = await review(terms(), desk.line_sgf(), signal, (found) => (mine.found = found));
+    mine.isDone = true;
   };
-  return { key: `try ${mine.key} ${cell}`, start };
+  return { key: `review ${mine.key}`, start };
 }
 
 /** @returns {Stage} */
 function stage() {
-  const [mine, { to_move }] = [currentAttempt(), view.position];
-  /** @type {Marker[]} */
-  const tried = mine?.cell ? [{ cell: mine.cell, kind: "ghost", colour: to_move, spoken: t("your try", "试下") }] : [];
-  const markers = mine ? tried : verdictMarkers(verdicts().find(({ number }) => number === counts().at));
-  return { scene: scene(markers), hand: isOpen() ? to_move : null, onCell: tryMove, place: place(), onKeep: keep };
+  const exercise = currentExercise();
+  if (exercise) return exerciseStage(exercise);
+  return { ...stageWith(view.trial ? analysisMarkers() : verdictMarkers(shownVerdict()), keepAside), onCell: click };
 }
 
-/** @param {Verdict} verdict */
-function judgement({ played, loss, mark, win_rate, best }) {
-  if ((best.mate ?? 0) < 0) return t(`${played} loses, as every move does here.`, `${played} 会输，此局面已无法挽回。`);
-  const [rate, cost] = [percent(win_rate), percent(loss)];
-  if (mark) return t(`${played} is a mistake too: it gives away ${cost}.`, `${played} 也是失误，损失 ${cost}。`);
-  if (loss >= CLOSE_ENOUGH)
-    return t(`${played} keeps ${rate}, but there is better.`, `${played} 的胜率是 ${rate}，还有更好的。`);
-  return t(`Well done! ${played} keeps ${rate}.`, `好棋！${played} 的胜率是 ${rate}。`);
-}
-
-/** @param {NonNullable<typeof attempt>} attempt */
-function attemptView({ cell, verdict }) {
-  const [{ at }, colour] = [counts(), view.position.to_move];
-  const original = verdicts().find(({ number }) => number === at + 1);
-  const following = verdicts().find(({ number, mark }) => mark && number > at + 1);
-  const best = verdict?.best ?? original?.best;
-  const [who, played] = [colourName(colour), original && moveName(original.played)];
-  const challenge = t(`${who} played ${played}. Find a better move.`, `${who}实战下了 ${played}。请找出更好的一手。`);
-  const isSolved = verdict && !verdict.mark && verdict.loss < CLOSE_ENOUGH;
-  const isRevealed = best && previewed()?.line.cells === best.line;
-  return h(
-    "div",
-    { class: "verdict attempt", role: "status" },
-    h(
-      "p",
-      { class: verdict ? (isSolved ? "right" : "wrong") : cell && "busy" },
-      verdict ? judgement(verdict) : cell ? t(`Checking ${cell}…`, `正在检验 ${cell}…`) : challenge,
-    ),
-    isRevealed && [h("p", { class: "note" }, outlook(best)), steps({ colour, cells: best.line })],
-    h(
-      "div",
-      { class: "buttons" },
-      best && button(t("Show the answer", "看答案"), () => showLine({ colour, cells: best.line }, 1)),
-      following && button(t("Next mistake", "下一个失误"), () => retry(following), { kind: isSolved ? "primary" : "" }),
-      button(t("Done", "完成"), () => (attempt = null)),
-    ),
-  );
-}
-
-function panel() {
-  const [{ at, last }, done, moves, mine] = [counts(), finished(), verdicts(), currentAttempt()];
-  const heading = t("Review", "复盘");
-  const obstacle = last
-    ? view.line_problem
-    : t("Play a game or open a record, and its moves are judged here.", "下一局棋或打开棋谱后，就可以在这里复盘。");
-  if (obstacle) return card(heading, h("p", { class: "status" }, heading), h("p", { class: "note" }, obstacle));
-  const progress = t(`Reviewing… ${moves.length} of ${last} moves`, `正在复盘… ${moves.length} / ${last} 手`);
+/** @param {number} last */
+function settingsCard(last) {
   /** @type {[number, string][]} */
   const efforts = [
     [100, t("Quick", "快速")],
     [300, t("Normal", "普通")],
     [1500, t("Deep", "深入")],
   ];
-  const save = () => done && download("review.sgf", new Blob([done.annotated]));
-  const bar = h("progress", { "aria-label": progress, max: last, value: moves.length });
-  const effort = select(t("Thoroughness", "复盘强度"), settings.reviewMilliseconds, efforts, (time) =>
-    change({ reviewMilliseconds: Number(time) }),
+  /** @type {[number, string][]} */
+  const starts = Array.from({ length: last }, (_, skipped) => [skipped, String(skipped + 1)]);
+  const { isDone, found } = current();
+  const save = () => download(fileName("review.sgf"), new Blob([desk.annotated_sgf(JSON.stringify(found))]));
+  return card(
+    t("Review settings", "复盘设置"),
+    h(
+      "div",
+      { class: "pair" },
+      select(t("Thoroughness", "复盘强度"), settings.reviewMilliseconds, efforts, (time) =>
+        change({ reviewMilliseconds: Number(time) }),
+      ),
+      select(
+        t("From move", "起始手数"),
+        terms().skipped,
+        starts,
+        (skipped) => (start = { lineKey: view.line_key, skipped: Number(skipped) }),
+      ),
+    ),
+    button(t("Annotated SGF", "带注释的 SGF"), save, { icon: "save", disabled: !isDone }),
   );
-  const saving = button(t("Annotated SGF", "带注释的 SGF"), save, { icon: "save", disabled: !done });
+}
+
+function panel() {
+  const exercise = currentExercise();
+  if (exercise) return exerciseCard(exercise);
+  const [{ at, last }, { isDone }, moves, { skipped }] = [counts(), current(), verdicts(), terms()];
+  const heading = t("Review", "复盘");
+  const invitation = t(
+    "Play a game or open a record. Guzhi then grades each move, shows what was better, and lets you try your errors again.",
+    "下一局棋或打开棋谱后，Guzhi 会给每一手评分，指出更好的下法，并让你重下问题手。",
+  );
+  const obstacle = last ? view.line_problem && said(view.line_problem) : invitation;
+  if (obstacle) return card(heading, h("p", { class: "status" }, heading), h("p", { class: "note remark" }, obstacle));
+
+  const progress = t(
+    `Reviewing… ${moves.length} of ${last - skipped}`,
+    `正在复盘… ${moves.length} / ${last - skipped} 手`,
+  );
+  const variation = h(
+    "div",
+    { class: "spread" },
+    note(t("This is a variation.", "这是一个变化。")),
+    button(t("Review the main line", "复盘主线"), () => apply({ do: "main_line" })),
+  );
+  const above = [
+    view.trial && card(t("The engine", "引擎"), h("h2", { role: "status" }, stateText()), isDone && analysisView()),
+    !isDone &&
+      card(
+        t("Progress", "进度"),
+        h("p", {}, progress),
+        h("progress", { "aria-label": progress, max: last - skipped, value: moves.length }),
+      ),
+    !view.is_main_line && card(t("Variation", "变化"), variation),
+  ];
+  const facts = [entry.title, ...(view.is_main_line ? summaryFacts(view.summary) : [])];
+  const onRetry = (/** @type {Verdict[]} */ errors) => startExercise(errors.map((error) => ({ error })));
+  const players = view.summary.players.map(playerName);
   return reviewCards(
-    { moves, first: 0, last, at, go, goBefore: (number) => go(number - 1, true), ...(done && { onRetry: retry }) },
-    {
-      above: !done && card(t("Progress", "进度"), h("p", {}, progress), bar),
-      instead: mine && attemptView(mine),
-      below: card(t("Review settings", "复盘设置"), h("div", { class: "pair" }, effort, saving)),
-    },
+    { moves, first: skipped, last, at, go, show, players, facts, isUnfinished: !isDone, ...(isDone && { onRetry }) },
+    { above, below: settingsCard(last) },
   );
 }
 
 /** @type {Tab} */
-export const reviewing = { name: () => t("Review", "复盘"), enter: () => (attempt = null), task, stage, panel };
+export const reviewing = {
+  name: () => t("Review", "复盘"),
+  task,
+  stage,
+  panel,
+  hidesTrial: () => Boolean(currentExercise()),
+  question: () => String(currentExercise()?.place),
+  keys: { Escape: () => currentExercise() && endExercise() },
+};

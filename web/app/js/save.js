@@ -1,10 +1,16 @@
 // Records on their way out: as files, a picture or a link.
 
+import { backup } from "#app/backup.js";
+import { bookBytes, bookName } from "#app/book.js";
 import { showDialog } from "#app/dialog.js";
+import { scene } from "#app/position.js";
 import { causeOf } from "#app/toast.js";
-import { desk, work } from "#app/work.js";
-import { button } from "#view/controls.js";
-import { h, redraw } from "#view/dom.js";
+import { labelMarkers } from "#app/tree.js";
+import { desk, entry } from "#app/work.js";
+import { button, note } from "#view/controls.js";
+import { h, redraw, render } from "#view/dom.js";
+import { drawing } from "#view/drawing.js";
+import { preferences } from "#view/preferences.js";
 import { t } from "#view/words.js";
 
 const PICTURE_WIDTH = 1400;
@@ -12,22 +18,27 @@ const PICTURE_WIDTH = 1400;
 let message = { text: "", isError: false };
 
 /**
- * @param {string} ending Follows the work's name.
+ * @param {string} name
  * @param {Blob} contents
  */
-export function download(ending, contents) {
-  const name = `${work.title.replace(/\.\w+( #\d+)?$/, "$1") || "guzhi"}.${ending}`;
+export function download(name, contents) {
   const anchor = Object.assign(document.createElement("a"), { href: URL.createObjectURL(contents), download: name });
   anchor.click();
   setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
 }
 
-/** @returns {Promise<Blob>} The board as it is shown. */
+/** @param {string} ending Follows the work's name. */
+export function fileName(ending) {
+  return `${entry.title.replace(/\.\w+( #\d+)?$/, "$1") || "guzhi"}.${ending}`;
+}
+
+/** @returns {Promise<Blob>} The shown position with the record's labels, and with nothing of the engine's. */
 async function picture() {
-  const drawing = /** @type {SVGSVGElement} */ (document.querySelector(".board > svg"));
-  const { width: across, height: down } = drawing.viewBox.baseVal;
+  const holder = document.createElement("div");
+  render(holder, drawing({ isNumbered: preferences.isNumbered, ...scene(labelMarkers()) }));
+  const copy = /** @type {SVGSVGElement} */ (holder.firstChild);
+  const { width: across, height: down } = copy.viewBox.baseVal;
   const [width, height] = [PICTURE_WIDTH, Math.round((PICTURE_WIDTH * down) / across)];
-  const copy = /** @type {SVGSVGElement} */ (drawing.cloneNode(true));
   copy.setAttribute("width", String(width));
   copy.setAttribute("height", String(height));
   const image = new Image();
@@ -54,14 +65,14 @@ async function attempt(action, success) {
 
 /** @param {string} link */
 function saveSheet(link) {
-  /** @type {(label: string, note: string, ending: string, contents: () => BlobPart | Promise<Blob>) => Content} */
-  const file = (label, note, ending, contents) => {
-    const onclick = () => attempt(async () => download(ending, new Blob([await contents()])), t("Saved.", "已保存。"));
+  /** @type {(label: string, remark: string, name: string, contents: () => BlobPart | Promise<BlobPart>) => Content} */
+  const file = (label, remark, name, contents) => {
+    const onclick = () => attempt(async () => download(name, new Blob([await contents()])), t("Saved.", "已保存。"));
     return h(
       "button",
       { type: "button", class: "format", onclick },
       h("b", {}, label),
-      h("span", { class: "note" }, note),
+      h("span", { class: "note" }, remark),
     );
   };
   const copy = () => attempt(() => navigator.clipboard.writeText(link), t("The link is copied.", "链接已复制。"));
@@ -71,9 +82,27 @@ function saveSheet(link) {
     h(
       "div",
       { class: "formats" },
-      file("SGF", t("All variations and comments", "全部变化和注释"), "sgf", () => desk.sgf()),
-      file(".psq", t("This line, for Piskvork", "当前变化，供 Piskvork 使用"), "psq", () => desk.psq()),
-      file(t("Picture", "图片"), t("The board as PNG", "棋盘的 PNG 图片"), "png", picture),
+      file("SGF", t("All variations and comments", "全部变化和注释"), fileName("sgf"), () => desk.sgf()),
+      file(".psq", t("This line, for Piskvork", "当前变化，供 Piskvork 使用"), fileName("psq"), () => desk.psq()),
+      file(t("Picture", "图片"), t("The stones as PNG", "局面的 PNG 图片"), fileName("png"), picture),
+      file(
+        t("Book", "开局库"),
+        t("A .db of the open book, this record and the analysis", "当前开局库、棋谱和分析结果，存为 .db"),
+        bookName() ?? fileName("db"),
+        bookBytes,
+      ),
+    ),
+    file(
+      t("Backup", "备份"),
+      t("Everything under Recent, in one file", "“最近的棋谱”中的全部内容，存为一个文件"),
+      "guzhi-backup.json",
+      backup,
+    ),
+    note(
+      t(
+        "A browser may clear what it stores, and has another store if this page is moved or renamed. Open the backup to get it all back.",
+        "浏览器可能清除保存的内容；本页面移动或改名后，也可能找不到它们。打开备份即可全部恢复。",
+      ),
     ),
     link &&
       h(

@@ -4,6 +4,8 @@ import { remembered } from "#view/preferences.js";
 
 export const [settings, change] = remembered("guzhi-settings", {
   rule: "freestyle",
+  /** Until the user picks a rule, an opening rule brings its usual one. */
+  hasChosenRule: /** @type {boolean} */ (false),
   size: "15x15",
   /** An opening rule, or nothing. */
   opening: "",

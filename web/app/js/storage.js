@@ -1,6 +1,5 @@
-// The browser's shelf of works. The entries are small, so that listing them reads no record.
+// The browser's stores. Entries are small, so that listing them reads no record.
 
-export const VERSION = 1;
 const STORES = ["entries", "contents"];
 
 /** @type {IDBDatabase | undefined} */
@@ -18,51 +17,60 @@ function answer(request) {
   });
 }
 
-export async function openShelf() {
+export async function openStores() {
   const request = indexedDB.open("guzhi");
   request.onupgradeneeded = () => STORES.forEach((name) => request.result.createObjectStore(name));
   database = await answer(request);
 }
 
-/** @returns {Promise<WorkEntry[]>} The newest first. */
-export async function listWorks() {
-  const entries = database ? await answer(database.transaction("entries").objectStore("entries").getAll()) : [];
-  return entries.sort((one, other) => other.time - one.time);
+/** @returns {Promise<Entry[]>} */
+export async function readEntries() {
+  return database ? answer(database.transaction("entries").objectStore("entries").getAll()) : [];
 }
 
 /**
- * @param {string} id
- * @returns {Promise<WorkContents | undefined>}
+ * @param {"entries" | "contents"} store
+ * @param {IDBValidKey} key
  */
-export async function readWork(id) {
-  return database && answer(database.transaction("contents").objectStore("contents").get(id));
+export async function readItem(store, key) {
+  return database && answer(database.transaction(store).objectStore(store).get(key));
 }
 
 /**
- * @param {WorkEntry} entry
- * @param {WorkContents} contents
- */
-export function writeWork(entry, contents) {
-  return changeStores((store) => store.put(store.name === "entries" ? entry : contents, entry.id));
-}
-
-/** @param {string} id */
-export function deleteWork(id) {
-  return changeStores((store) => store.delete(id));
-}
-
-/**
- * @param {(store: IDBObjectStore) => void} change
+ * Makes all the changes, or none. Unless they depend on a read, they are committed at once, since a reload right
+ * after a move could lose them.
+ * @param {(entries: IDBObjectStore, contents: IDBObjectStore) => void} change
  * @returns {Promise<void>}
  */
-function changeStores(change) {
+export function changeStores(change, { reads = false } = {}) {
   return new Promise((resolve, reject) => {
     if (!database) return resolve();
     const transaction = database.transaction(STORES, "readwrite");
-    STORES.forEach((name) => change(transaction.objectStore(name)));
+    change(transaction.objectStore("entries"), transaction.objectStore("contents"));
     transaction.oncomplete = () => resolve();
     transaction.onabort = () => reject(transaction.error);
-    // At once, or a reload right after a move could lose it.
-    transaction.commit();
+    if (!reads) transaction.commit();
   });
+}
+
+/**
+ * A value of this browser tab alone, which outlasts a reload. A browser may refuse to keep it.
+ * @template T
+ * @param {string} name
+ * @param {T} initial
+ * @returns {[T, (value: T) => void]}
+ */
+export function ofThisTab(name, initial) {
+  const keep = (/** @type {T} */ value) => {
+    try {
+      sessionStorage.setItem(name, JSON.stringify(value));
+    } catch {
+      // It lasts until the page is closed.
+    }
+  };
+  try {
+    return [JSON.parse(sessionStorage.getItem(name) ?? "null") ?? initial, keep];
+  } catch {
+    return [initial, keep];
+  }
 }

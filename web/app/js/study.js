@@ -1,17 +1,21 @@
 // The tab for placing stones, analysing, and editing the tree.
 
 import { analysisMarkers, analysisTask, analysisView, switchAnalysis } from "#app/analysis.js";
-import { plainWords, sourceControls } from "#app/open.js";
+import { bookCard, bookMarkers } from "#app/book.js";
+import { sourceControls } from "#app/files.js";
+import { openingTableCard, openingTableTask } from "#app/opening_table.js";
 import { playFromHere } from "#app/play.js";
-import { endingText, isOpen, keep, place, playInTree, scene, stateText } from "#app/position.js";
-import { ask, defenceMarkers, isRefuted, questionTask, questionsView } from "#app/questions.js";
+import { isOpen, playInTree, stageWith, stateText } from "#app/position.js";
+import { answerMarkers, ask, isRefuted, questionTask, questionsView } from "#app/questions.js";
+import { playerName } from "#app/summaries.js";
 import { newBoard, ruleField, sizeFields } from "#app/terms.js";
 import { tell } from "#app/toast.js";
-import { changeVariation, moveList, nextMoves, treeMarkers } from "#app/tree.js";
-import { apply, checkpoint, view } from "#app/work.js";
-import { button, card, column, dot, segments } from "#view/controls.js";
+import { nextMoves, treeMarkers, treeView } from "#app/tree.js";
+import { apply, undoOffer, view } from "#app/work.js";
+import { button, card, column, dot, help, note, segments } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { colourName, openingName, t } from "#view/words.js";
+import { said } from "#view/messages.js";
+import { colourName, endingText, openingName, ruleNames, t } from "#view/words.js";
 
 /** @type {"move" | Colour | "erase"} */
 let tool = "move";
@@ -27,19 +31,29 @@ function click(cell) {
 }
 
 function deleteMove() {
-  if (!view.depth) return;
-  const undo = checkpoint();
-  apply({ do: "delete" });
-  tell(t("The move and all after it are deleted.", "已删除这一手及其后续。"), [t("Undo", "撤销"), undo]);
+  const isInRecord = !view.trial;
+  if (apply({ do: "delete" }) && isInRecord)
+    tell(t("The move and all after it are deleted.", "已删除这一手及其后续。"), undoOffer());
+}
+
+/**
+ * A question ends the setting up, so that a click then plays the answer.
+ * @param {Parameters<typeof ask>[0]} kind
+ */
+function askSolver(kind) {
+  tool = "move";
+  ask(kind);
 }
 
 /** @returns {Stage} */
 function stage() {
-  const found = defenceMarkers() ?? analysisMarkers();
+  const known = bookMarkers();
+  const isOn = (/** @type {Marker[]} */ markers, /** @type {Marker} */ { cell }) =>
+    markers.some((one) => one.cell === cell);
+  const found = answerMarkers() ?? [...known, ...analysisMarkers().filter((marker) => !isOn(known, marker))];
   // A record's own mark moves aside for the engine's.
-  const marks = treeMarkers().map((mark) => ({ ...mark, isAside: found.some(({ cell }) => cell === mark.cell) }));
-  const hand = tool === "erase" ? null : tool !== "move" ? tool : isOpen() ? view.position.to_move : null;
-  return { scene: scene([...found, ...marks]), hand, onCell: click, place: place(), onKeep: keep };
+  const shown = stageWith([...found, ...treeMarkers().map((mark) => ({ ...mark, isAside: isOn(found, mark) }))]);
+  return { ...shown, ...(tool !== "move" && { hand: tool === "erase" ? null : tool }), onCell: click };
 }
 
 function tools() {
@@ -67,7 +81,6 @@ function textOf(event) {
 }
 
 function treeCard() {
-  const isMainLine = view.line.every(({ index }) => index === 0);
   const oninput = (/** @type {Event} */ event) => apply({ do: "comment", text: textOf(event) });
   const label = t("Comment", "注释");
   return card(
@@ -78,47 +91,80 @@ function treeCard() {
       h("h2", { role: "status" }, stateText()),
       h("span", { class: "note" }, view.opening_name && openingName(view.opening_name)),
     ),
-    moveList(),
+    h("textarea", { rows: 1, "aria-label": label, placeholder: label, value: view.comment, oninput }),
+    treeView(),
     nextMoves(),
-    h("textarea", { rows: 2, "aria-label": label, placeholder: label, value: view.comment, oninput }),
     h(
       "div",
       { class: "buttons" },
-      button(t("Pass", "停一手"), () => apply({ do: "pass" }), { disabled: !isOpen() }),
-      button(t("Make main line", "设为主线"), () => apply({ do: "promote" }), { disabled: isMainLine }),
-      button(t("Delete", "删除"), deleteMove, { icon: "bin", disabled: !view.depth }),
+      button(t("Pass", "停一手"), () => apply({ do: "play", cell: null }), { disabled: !isOpen() }),
+      button(t("Make main line", "设为主线"), () => apply({ do: "promote" }), {
+        disabled: view.is_game || (view.is_main_line && !view.trial),
+      }),
+      button(t("Delete", "删除"), deleteMove, { icon: "bin", disabled: !view.can_delete }),
+    ),
+    h("div", { class: "tools" }, tools()),
+  );
+}
+
+function engineCard() {
+  return card(
+    t("The engine", "引擎"),
+    analysisView(isRefuted),
+    questionsView(askSolver),
+    help(
+      t("What do the marks and buttons mean?", "这些标记和按钮是什么意思？"),
+      t(
+        "A disc is a good move, with the win rate of the side to move: green for the best, blue if nearly as good. W5 is a proven win within five moves of both sides, and L4 a loss. A small dot is a move of the record. Click any move of a line to see it played.",
+        "圆片是候选点，数字是行棋方的胜率：绿色最佳，蓝色接近最佳。“胜5”表示已证明在双方合计五手内获胜，“负4”表示告负。小圆点是棋谱中的着法。点击变化中的任一手，就能在棋盘上看到它。",
+      ),
+      t(
+        "Forced win looks for one for the side to move: by fours alone (VCF), or by fours and threes (VCT). Threat asks the same for the opponent, as if you passed. Defences tries every move against that threat.",
+        "“算杀”为行棋方寻找连续冲四（VCF）或连续活三冲四（VCT）的胜法。“对方威胁”假设你停一手，再为对方算杀。“全部防点”逐一检验每个点能否挡住这个威胁。",
+      ),
     ),
   );
 }
 
 function aboutCard() {
-  const name = (/** @type {Colour} */ colour, /** @type {string} */ value) => {
+  const name = (/** @type {Colour} */ colour, /** @type {0 | 1} */ index) => {
     const oninput = (/** @type {Event} */ event) => apply({ do: "name", colour, text: textOf(event) });
-    return h(
-      "label",
-      { class: "field" },
-      h("span", {}, colourName(colour)),
-      h("input", { type: "text", value, oninput }),
-    );
+    const field = {
+      type: "text",
+      value: view.names[index],
+      placeholder: playerName(view.summary.players[index]),
+      oninput,
+    };
+    return h("label", { class: "field" }, h("span", {}, colourName(colour)), h("input", field));
   };
-  const facts = [...view.facts, view.result && endingText(view.result)].filter(Boolean).join(" · ");
+  const [{ result, rule }, isPlayed] = [view.summary, view.game && !view.is_empty];
+  const facts = [isPlayed && ruleNames()[rule], ...view.facts, result && endingText(result)]
+    .filter(Boolean)
+    .join(" · ");
   return card(
     t("About the game", "对局信息"),
-    h("div", { class: "pair" }, name("black", view.names[0]), name("white", view.names[1])),
+    h("div", { class: "pair" }, name("black", 0), name("white", 1)),
     facts && h("p", { class: "note comment" }, facts),
-    !view.is_rule_assumed && ruleField(),
+    view.is_game &&
+      note(
+        t(
+          "The game's own moves stay as they were played. Yours become variations.",
+          "对局的着法按实战保留，你试下的着法会成为变化。",
+        ),
+      ),
+    !view.is_rule_assumed && !isPlayed && ruleField(),
     view.is_empty && sizeFields(),
     h(
       "div",
       { class: "buttons" },
       button(t("Play from here", "从这里对弈"), playFromHere, { disabled: !isOpen() }),
-      button(t("New board", "新棋盘"), newBoard, { icon: "plus", disabled: view.is_empty }),
+      button(t("New board", "新棋盘"), () => newBoard(), { icon: "plus", disabled: view.is_empty }),
     ),
   );
 }
 
 function sourceCard() {
-  const notes = view.notes.map((note) => h("p", { class: "note remark" }, plainWords(note)));
+  const notes = view.notes.map((text) => h("p", { class: "note remark" }, said(text)));
   const rule =
     view.is_rule_assumed &&
     ruleField(t("The file does not settle the rule, so this one is assumed", "棋谱未能确定规则，暂按下面的规则"));
@@ -130,23 +176,16 @@ function sourceCard() {
 export const study = {
   name: () => t("Study", "研究"),
   enter: () => (tool = "move"),
-  task: () => questionTask() ?? analysisTask(),
+  task: () => questionTask() ?? openingTableTask() ?? analysisTask(),
   stage,
-  panel: () => [
-    column(
-      h("div", { class: "tools" }, tools()),
-      card(t("The engine", "引擎"), analysisView(isRefuted), questionsView()),
-      sourceCard(),
-    ),
-    column(treeCard(), aboutCard()),
-  ],
+  panel: () => [column(treeCard(), bookCard()), column(engineCard(), sourceCard(), openingTableCard(), aboutCard())],
   keys: {
     a: switchAnalysis,
-    w: () => ask("win"),
-    t: () => ask("threat"),
-    d: () => ask("defences"),
-    ArrowUp: () => changeVariation(-1),
-    ArrowDown: () => changeVariation(1),
+    w: () => askSolver("win"),
+    t: () => askSolver("threat"),
+    d: () => askSolver("defences"),
+    ArrowUp: () => apply({ do: "sidestep", by: -1 }),
+    ArrowDown: () => apply({ do: "sidestep", by: 1 }),
     Delete: deleteMove,
   },
 };

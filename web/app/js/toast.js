@@ -1,69 +1,78 @@
-// Short messages over the page.
+// Messages: one that passes, over the page, and warnings that stay in the panel until they are closed.
 
 import { button } from "#view/controls.js";
 import { h, redraw } from "#view/dom.js";
+import { said } from "#view/messages.js";
 import { t } from "#view/words.js";
 
 /** @typedef {[string, () => void]} Action */
+/** @typedef {"storage" | "engine" | "open"} Topic */
 
-/** @type {{ text: string, isWarning: boolean, action: Action | undefined } | null} */
-let shown = null;
+/** @type {{ text: string, action: Action | undefined } | null} */
+let passing = null;
 let timer = 0;
+/** @type {Map<Topic, { text: () => string, retry: (() => void) | undefined }>} */
+const warnings = new Map();
 
 /**
- * Goes away by itself.
  * @param {string} text
  * @param {Action} [action]
  */
 export function tell(text, action) {
-  show({ text, isWarning: false, action });
+  dismiss();
+  passing = { text, action };
   timer = setTimeout(dismiss, action ? 10_000 : 3500);
 }
 
-/**
- * Stays until it is closed.
- * @param {string} text
- * @param {Action} [action]
- */
-export function warn(text, action) {
-  show({ text, isWarning: true, action });
-}
-
 export function dismiss() {
-  show(null);
-}
-
-/** A change to the record outdates what was told, and above all an offer to undo. */
-export function outdate() {
-  if (!shown?.isWarning) dismiss();
-}
-
-/** @param {typeof shown} message */
-function show(message) {
   clearTimeout(timer);
-  shown = message;
+  passing = null;
   redraw();
+}
+
+/**
+ * @param {Topic} topic
+ * @param {() => string} text
+ * @param {() => void} [retry]
+ */
+export function warn(topic, text, retry) {
+  warnings.set(topic, { text, retry });
+  redraw();
+}
+
+/** @param {Topic} topic */
+export function withdraw(topic) {
+  warnings.delete(topic);
+}
+
+export function warningCount() {
+  return warnings.size;
 }
 
 /** @param {unknown} error */
 export function causeOf(error) {
-  return error instanceof Error ? error.message : String(error);
+  return said(error instanceof Error ? error.message : String(error));
+}
+
+export function warningCards() {
+  return [...warnings].map(([topic, { text, retry }]) =>
+    h(
+      "section",
+      { class: "card warning", role: "alert" },
+      h("p", {}, text()),
+      retry
+        ? button(t("Try again", "重试"), retry)
+        : button(t("Close", "关闭"), () => withdraw(topic), { icon: "close", isBare: true }),
+    ),
+  );
 }
 
 export function toast() {
-  const action = shown?.action;
+  const action = passing?.action;
   const act = () => {
     dismiss();
     action?.[1]();
   };
-  const message =
-    shown &&
-    h(
-      "div",
-      { class: `toast ${shown.isWarning ? "warning" : ""}` },
-      h("p", {}, shown.text),
-      action && button(action[0], act),
-      shown.isWarning && button(t("Close", "关闭"), dismiss, { icon: "close", isBare: true }),
-    );
+  const message = passing && h("div", { class: "toast" }, h("p", {}, passing.text), action && button(action[0], act));
   return h("div", { class: "toasts", role: "alert" }, message);
 }

@@ -1,4 +1,4 @@
-// The tree of moves, seen from one line: its moves, what else was played at each, and the ways on.
+// The record's moves: those of one line, the tree with its variations, and the ways on from the board.
 
 import { moveNumbers } from "#app/position.js";
 import { apply, view } from "#app/work.js";
@@ -12,83 +12,86 @@ function nameOf({ played }) {
 }
 
 /**
- * @param {number} depth
- * @param {number} index
+ * @param {Choice} node
+ * @param {{ number: number | undefined, isRoot: boolean, isCurrent: boolean, isFolded?: boolean }} place
+ * @param {() => void} onclick
  */
-function branch(depth, index) {
-  return apply({ do: "branch", depth, index });
+function moveButton(node, { number, isRoot, isCurrent, isFolded }, onclick) {
+  const name = isRoot ? t("Start", "开始") : [node.played && [h("small", {}, number), dot(node.colour)], nameOf(node)];
+  const look = { class: `move ${node.comment ? "commented" : ""}`, title: node.comment || null };
+  // The arrow keys reach the rest.
+  const attributes = { type: "button", ...look, "aria-current": isCurrent, tabindex: isCurrent ? 0 : -1, onclick };
+  return h("button", attributes, name, isFolded && h("sup", {}, "+"));
 }
 
 export function moveList() {
   const numbers = moveNumbers();
-  const items = view.line.map((node, depth) => {
-    const isCurrent = depth === view.depth;
-    const move = h(
-      "button",
-      {
-        type: "button",
-        class: `move ${node.comment ? "commented" : ""}`,
-        title: node.comment || null,
-        "aria-current": isCurrent,
-        // The arrow keys reach the rest.
-        tabindex: isCurrent ? 0 : -1,
-        onclick: () => apply({ do: "go", depth }),
-      },
-      depth ? [node.played && [h("small", {}, numbers[depth]), dot(node.colour)], nameOf(node)] : t("Start", "开始"),
+  const item = (/** @type {Choice} */ node, /** @type {number} */ depth) => {
+    const place = { number: numbers[depth], isRoot: !depth, isCurrent: depth === view.depth };
+    return h(
+      "li",
+      {},
+      moveButton(node, place, () => apply({ do: "go", depth })),
     );
-    const variation = (/** @type {Choice} */ choice) => {
-      const label = t(`Variation ${nameOf(choice)}`, `变化 ${nameOf(choice)}`);
-      const onclick = () => branch(depth, choice.index);
-      return h(
-        "button",
-        { type: "button", class: "variation", tabindex: -1, "aria-label": label, onclick },
-        nameOf(choice),
-      );
-    };
-    const more = node.siblings - node.others.length;
-    const showAll = () => apply({ do: "go", depth: depth - 1 });
-    const rest =
-      more > 0 && h("button", { type: "button", class: "variation", tabindex: -1, onclick: showAll }, `+${more}`);
-    return h("li", { class: node.siblings > 0 && "fork" }, move, node.others.map(variation), rest);
-  });
-  return h("ol", { class: "moves scroll", "aria-label": t("Moves", "着法"), ref: follow(view.depth) }, items);
+  };
+  return h(
+    "ol",
+    { class: "moves scroll", "aria-label": t("Moves", "着法"), ref: follow(view.depth) },
+    view.line.map(item),
+  );
+}
+
+export function treeView() {
+  const row = (/** @type {TreeRow} */ { indent, route, nodes, is_cut, more }) => {
+    const go = (/** @type {number} */ steps) => () =>
+      apply({ do: "follow", route: [...route, ...Array(steps).fill(0)] });
+    const moves = nodes.map((node, steps) => {
+      const place = { number: node.number, isRoot: route.length + steps === 0, isCurrent: node.is_current };
+      return moveButton(node, { ...place, isFolded: node.is_folded }, go(steps));
+    });
+    const rest = more ? t(`${more} more variations`, `另有 ${more} 个变化`) : is_cut && "…";
+    const unfold =
+      rest && h("button", { type: "button", class: "move", tabindex: -1, onclick: go(nodes.length) }, rest);
+    return h("li", { class: `branch ${indent ? "side" : ""}`, style: `--indent: ${indent}` }, moves, unfold);
+  };
+  const ref = follow(`${view.depth} ${view.line_key}`);
+  return h(
+    "ol",
+    { class: "tree scroll", "aria-label": t("Moves and variations", "着法与变化"), ref },
+    view.tree.map(row),
+  );
 }
 
 /** The ways on, where there are several. */
 export function nextMoves() {
-  const row = (/** @type {Choice} */ choice) =>
-    h(
+  const row = (/** @type {DeskView["next"][0]} */ choice) => {
+    const onclick = () => apply({ do: "follow", route: [...view.route, choice.index] });
+    const comment = choice.comment && h("span", { class: "note excerpt" }, choice.comment);
+    return h(
       "li",
       {},
       h(
         "button",
-        { type: "button", class: "row", onclick: () => branch(view.depth + 1, choice.index) },
+        { type: "button", class: "row", onclick },
         h("b", {}, choice.colour && dot(choice.colour), nameOf(choice)),
-        choice.comment && h("span", { class: "note excerpt" }, choice.comment),
+        comment,
       ),
     );
-  return (
-    view.next.length > 1 &&
-    h("ul", { class: "next-moves scroll", "aria-label": t("Next moves", "后续着法") }, view.next.map(row))
-  );
+  };
+  const label = t("Next moves", "后续着法");
+  return view.next.length > 1 && h("ul", { class: "next-moves scroll", "aria-label": label }, view.next.map(row));
 }
 
 /** @returns {Marker[]} */
+export function labelMarkers() {
+  return view.labels.map(([cell, text]) => ({ cell, kind: "label", text, spoken: text }));
+}
+
 export function treeMarkers() {
-  /** @type {Marker[]} */
-  const markers = view.labels.map(([cell, text]) => ({ cell, kind: "label", text, spoken: text }));
+  const markers = labelMarkers();
   for (const { played, colour } of view.next) {
     const isShown = played && played !== "pass" && markers.every(({ cell }) => cell !== played);
     if (isShown) markers.push({ cell: played, kind: "next", colour, spoken: t("in the record", "棋谱中的着法") });
   }
   return markers;
-}
-
-/**
- * Goes to the variation before or after this one.
- * @param {1 | -1} step
- */
-export function changeVariation(step) {
-  const node = view.line[view.depth];
-  if (node?.siblings) branch(view.depth, (node.index + step + node.siblings + 1) % (node.siblings + 1));
 }

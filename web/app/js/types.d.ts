@@ -8,17 +8,32 @@ interface Diagram {
   to_move: Colour;
 }
 
-interface Ending {
-  winner: Colour | null;
-  way: "five" | "foul" | "full" | "resignation" | "time" | "forfeit" | null;
-}
-
 /** A node of the tree. One that only sets stones up has no move. */
 interface Choice {
-  index: number;
   played: Cell | "pass" | null;
   colour: Colour | null;
   comment: string;
+}
+
+/** Nodes that are each the first child of the last, or else `more` variations that are not shown. */
+interface TreeRow {
+  indent: number;
+  route: number[];
+  nodes: (Choice & { number: number; is_current: boolean; is_folded: boolean })[];
+  is_cut?: boolean;
+  more?: number;
+}
+
+/** Of a record's main line. */
+interface Summary {
+  players: [string, string];
+  title: string;
+  date: string;
+  moves: number;
+  first_moves: string[];
+  result: Ending | null;
+  rule: string;
+  size: string;
 }
 
 type OpeningStep =
@@ -44,7 +59,8 @@ interface GameView {
   is_humans_turn: boolean;
   is_at_tip: boolean;
   result: Ending | null;
-  can_undo: boolean;
+  can_take_back: boolean;
+  first_colour: Colour;
   opening: OpeningView | null;
 }
 
@@ -54,48 +70,95 @@ interface DeskView {
   /** Why the line cannot be replayed under the rule: up to the board, and up to its end. */
   problem: string | null;
   line_problem: string | null;
-  fouls: Cell[];
+  fouls: [Cell, Foul][];
   five: Cell[];
   labels: [Cell, string][];
   comment: string;
   opening_name: string | null;
   /** From the root to a leaf. */
-  line: (Choice & { others: Choice[]; siblings: number })[];
+  line: Choice[];
+  is_main_line: boolean;
   line_key: string;
   depth: number;
-  next: Choice[];
+  /** A line that is shown from the place `from`, and is not in the record. */
+  trial: { from: number; moves: { played: Cell | "pass"; colour: Colour }[]; count: number } | null;
+  /** Which child each node is, on the way to the shown one. */
+  route: number[];
+  next: (Choice & { index: number })[];
+  tree: TreeRow[];
+  summary: Summary;
   names: [string, string];
   facts: string[];
-  result: Ending | null;
   notes: string[];
   is_rule_assumed: boolean;
   is_empty: boolean;
+  is_game: boolean;
+  can_delete: boolean;
   revision: number;
   game: GameView | null;
 }
 
 type Command =
   | { do: "go"; depth: number }
-  | { do: "branch"; depth: number; index: number }
-  | ({ do: "add" } & Line)
+  | { do: "follow"; route: number[] }
+  | { do: "sidestep"; by: number }
+  | ({ do: "show"; from: number | null; count: number } & Line)
+  | { do: "step"; count: number }
+  | { do: "try"; cell: Cell }
+  | { do: "play"; cell: Cell | null }
+  | { do: "resize"; size: string }
   | { do: "set_up"; cell: Cell; colour: Colour | null }
   | { do: "give_turn"; colour: Colour }
   | { do: "comment"; text: string }
   | { do: "name"; colour: Colour; text: string }
   | { do: "set_rule"; rule: string }
-  | { do: "start"; colour: Colour; opponent: string; opening: string | null }
-  | { do: "set_opponent"; opponent: string }
+  | { do: "start"; colour: Colour; opponent: string; opening: string | null; date: string }
   | { do: "act"; act: string }
   | { do: "reply"; acts: string[] }
-  | { do: "pass" | "delete" | "promote" | "resume" | "undo" | "resign" | "leave" };
+  | {
+      do:
+        "main_line" | "close_trial" | "keep" | "keep_aside" | "delete" | "promote" | "resume" | "take_back" | "resign";
+    };
 
 type Refusal =
-  | { kind: "occupied" | "foul" | "out_of_zone" | "not_offered"; cell: Cell }
+  | { kind: "occupied" | "out_of_zone" | "not_offered"; cell: Cell }
+  | { kind: "foul"; cell: Cell; foul: Foul }
   | { kind: "same_offer"; cell: Cell; earlier: Cell }
-  | { kind: "game_over" | "not_your_turn" | "out_of_step" | "small_board" }
+  | {
+      kind:
+        "game_over" | "not_your_turn" | "out_of_step" | "small_board" | "game_stands" | "not_empty" | "no_such_move";
+    }
   | { kind: "other"; cause: string };
 
-type GameSummary = { names: [string, string]; moves: string[]; result: Ending | null } | { error: string };
+type GameRow = { index: number; summary: Summary } | { index: number; error: string };
+
+/** `index` is that of its game, counted from 1. */
+type PlacedVerdict = Verdict & { index: number };
+
+interface PlayerSummary {
+  accuracy: number | null;
+  openings: { opening: string; colour: Colour; wins: number; draws: number; losses: number; unfinished: number }[];
+  repeated_errors: PlacedVerdict[][];
+  missed_wins: PlacedVerdict[];
+}
+
+interface OpeningTable {
+  has_offers: boolean;
+  declare: number | null;
+  rows: { moves: Cell[]; name: string | null; black_win_rates: number[]; fifth_moves: Cell[] }[];
+  swaps: { offers: number | null; take: Colour | "either" | "offer_ten" }[];
+}
+
+interface BookContents {
+  games: { rule: string; size: string; count: number }[];
+  is_utf8: boolean;
+}
+
+interface BookPage {
+  moves: { cell: Cell; tag: string }[];
+  marks: [Cell, string][];
+  comment: string;
+}
 
 interface Analysis {
   candidates: ScoredLine[];
@@ -108,6 +171,7 @@ interface Analysis {
 interface Defences {
   holding: Cell[];
   undecided: Cell[];
+  nodes: number;
 }
 
 interface ScoredStone {
@@ -132,6 +196,7 @@ interface ExplainedMove {
 interface Lesson {
   choice: Cell | null;
   moves: ExplainedMove[];
+  table: number[][];
 }
 
 interface Timed {
@@ -147,8 +212,10 @@ interface Jobs {
   ];
   analyse: [Timed & { position: Diagram; lines: number }, Analysis, Analysis];
   solve: [Timed & { position: Diagram; lines: number; attacker: Colour }, never, Analysis];
-  defend: [Timed & { position: Diagram }, Defences, Defences];
-  review: [Timed & { sgf: string; only_last: boolean }, Verdict, { moves: Verdict[]; annotated: string }];
+  defend: [Timed & { position: Diagram; earlier: Defences | null }, Defences, Defences];
+  review: [Timed & { sgf: string; skipped: number }, Verdict, Verdict[]];
+  attempt: [Timed & { position: Diagram; cell: Cell }, never, ScoredLine];
+  tabulate: [Timed & { position: Diagram; opening: string }, [number, number], OpeningTable | { error: string }];
   explain: [{ position: Diagram }, never, Lesson];
   bench: [{ nodes: number }, never, { signature: string; speed: number }];
 }
@@ -159,7 +226,7 @@ interface Task {
   start: (signal: AbortSignal) => Promise<void>;
 }
 
-type TabId = "play" | "study" | "review" | "article";
+type TabId = "play" | "study" | "review" | "games" | "article";
 
 interface Tab {
   name: () => string;
@@ -167,32 +234,70 @@ interface Tab {
   task: () => Task | null;
   stage: () => Stage;
   panel: () => Content;
+  /** Changes when the tab asks something new. */
+  question?: () => string;
+  hidesTrial?: () => boolean;
   keys?: Record<string, () => void>;
 }
 
-interface FinishedReview {
-  key: string;
-  moves: Verdict[];
-  annotated: string;
-}
-
-/** Version 1 of stored work. Every later release must open it. */
-interface WorkEntry {
+/** Version 2 of what is stored. Every later release must open it. Times are in milliseconds since 1970. */
+interface CommonEntry {
   version: number;
   id: string;
-  /** In milliseconds since 1970. */
   time: number;
+  /** The name of its file, if it has one. */
   title: string;
-  rule: string;
-  size: string;
-  moves: number;
+  /** When it left the list under Recent, or 0 while it is there. */
+  retired: number;
+  /** Whether it is never listed. */
+  isSpare: boolean;
+  bytes: number;
 }
 
-interface WorkContents {
-  /** SGF. */
-  record: string;
+/** Its contents are SGF. */
+interface WorkEntry extends CommonEntry {
+  kind: "work";
+  summary: Summary;
   /** JSON, with a version of its own. */
   place: string;
   tab: TabId;
-  reviews: FinishedReview[];
+  source: Source | null;
 }
+
+/** The stored file that a work came from. */
+interface Source {
+  file: string;
+  index: number;
+  isOneOfMany: boolean;
+  isEdited: boolean;
+  /** Whether its encoding was chosen by hand. */
+  isInDoubt: boolean;
+}
+
+/** Its contents are the file's bytes. */
+interface FileEntry extends CommonEntry {
+  kind: "games" | "book";
+  encoding: string;
+  size: string;
+  /** For the games that name none. */
+  rule: string;
+  isInDoubt: boolean;
+  count: number;
+  report: { player: string; isRunning: boolean } | null;
+}
+
+type Entry = WorkEntry | FileEntry;
+
+interface Stored {
+  entry: Entry;
+  contents: string | Uint8Array;
+}
+
+interface Bookmark {
+  id: string;
+  place: string;
+  tab: TabId;
+}
+
+/** An edit's step replaces the open version, and a switch leaves it listed. */
+type Step = ({ kind: "edit" | "switch" } & Bookmark) | { kind: "shelf"; id: string; isListed: boolean };

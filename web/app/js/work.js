@@ -1,172 +1,252 @@
-// The open work: a record on its desk, the tab that shows it, and its reviews. Every change is stored, and a work
-// that makes way for another stays on the shelf.
+// The open work: a record on its desk, and the tab that shows it. Every edit is a stored version and a step of history.
 
+import { addStep, finishStep, nextStep } from "#app/history.js";
+import { reason } from "#app/refusals.js";
 import { settings } from "#app/settings.js";
-import { VERSION, deleteWork, listWorks, openShelf, readWork, writeWork } from "#app/storage.js";
-import { causeOf, outdate, tell, warn } from "#app/toast.js";
+import { amend, listed, newEntry, read, shelve, sweep, warnOfLoss } from "#app/shelf.js";
+import { ofThisTab, openStores } from "#app/storage.js";
+import { causeOf, dismiss, tell, warn } from "#app/toast.js";
 import { redraw } from "#view/dom.js";
-import { closeLine } from "#view/stage.js";
 import { t } from "#view/words.js";
 import { Desk } from "#wasm";
 
-/** Writing a longer record takes long enough to feel, so it waits for a pause. */
+/** Writing a longer record takes long enough to feel, so typing in one waits for a pause. */
 const LONG_RECORD = 1_000_000;
 
 /** @type {Desk} */
 export let desk;
 /** @type {DeskView} */
 export let view;
+/** @type {WorkEntry} The stored version of the desk. */
+export let entry;
 export const work = {
-  id: "",
-  title: "",
+  /** Changes when another record or version is put on the desk. */
+  key: 0,
   tab: /** @type {TabId} */ ("play"),
-  reviews: /** @type {FinishedReview[]} */ ([]),
 };
 
-let written = { revision: -1, record: "" };
+const [lastShown, keepShown] = ofThisTab("guzhi-shown", /** @type {Bookmark | null} */ (null));
+/** The field that the last command typed in. Its keystrokes make one step. */
+let typing = "";
 let pause = 0;
-let hasWarned = false;
+let travel = Promise.resolve();
 
-// Two windows must not write over each other, so the one that is overtaken goes on with a copy.
-const otherWindows = new BroadcastChannel("guzhi");
-otherWindows.onmessage = ({ data }) => data === work.id && (work.id = newId());
-document.addEventListener("visibilitychange", () => pause && write());
+// Once the user turns away, another tab may open this version, so the next keystroke must not drop it.
+for (const event of ["focusout", "blur", "visibilitychange"]) addEventListener(event, endTyping);
 
-function newId() {
-  return crypto.getRandomValues(new Uint32Array(2)).join("-");
-}
-
-/** Opens what this window last showed, or else the newest work. */
+/** Opens what this tab last showed, or else the newest work. */
 export async function resumeWork() {
-  put(new Desk("15x15", "freestyle"), {});
+  await openStores().catch(warnOfLoss);
   try {
-    put(new Desk(settings.size, settings.rule), {});
-    await openShelf();
-    const id = history.state?.work;
-    const entry = (await listWorks()).find((entry) => entry.id === (id ?? entry.id));
-    if (entry) await reopen(entry);
+    const own = lastShown && (await read(lastShown.id).catch(() => null));
+    const newest = own ? undefined : (await listed()).find(({ kind }) => kind === "work");
+    const stored = own ?? (newest && (await read(newest.id)));
+    // Shelving it again lists it, in case another tab has retired it.
+    if (stored) shelve(restore(stored, own ? lastShown : null));
+    setTimeout(sweep, 2000);
   } catch (error) {
-    warn(t(`Saved work cannot be opened: ${causeOf(error)}`, `无法读取保存的内容：${causeOf(error)}`));
+    const cause = causeOf(error);
+    warn("open", () => t(`Saved work cannot be opened: ${cause}`, `无法读取保存的内容：${cause}`));
   }
+  if (desk) return;
+  put(new Desk(settings.size, settings.rule));
+  save({ title: "", source: null });
 }
 
-/** @param {WorkEntry} entry */
-export async function reopen({ version, id, title }) {
-  const contents = version === VERSION ? await readWork(id) : undefined;
-  if (!contents) throw new Error(t("it is gone, or a later release saved it", "它已被删除，或由更新的版本保存"));
-  put(Desk.restore(contents.record, contents.place), { id, title, tab: contents.tab, reviews: contents.reviews });
-  history.replaceState({ work: id }, "");
-}
-
-/**
- * @param {Desk} next
- * @param {Partial<typeof work>} [details]
- */
-export function replaceWork(next, details = {}) {
-  put(next, { ...(view.is_empty && { id: work.id }), ...details });
-  store();
-}
-
-/**
- * @param {Desk} next
- * @param {Partial<typeof work>} details
- */
-function put(next, details) {
-  if (pause) write();
+/** @param {Desk} next */
+function put(next) {
   desk?.free();
-  desk = next;
-  Object.assign(work, { id: newId(), title: "", reviews: [] }, details);
-  written = { revision: -1, record: "" };
+  [desk, typing] = [next, ""];
+  work.key++;
   refresh();
 }
 
 function refresh() {
   view = JSON.parse(desk.view());
-  closeLine();
+  redraw();
+}
+
+/** @returns {Bookmark} */
+function bookmark() {
+  return { id: entry.id, place: entry.place, tab: entry.tab };
+}
+
+/**
+ * Puts a stored version on the desk. Nothing changes if it cannot be read.
+ * @param {Stored} stored
+ * @param {Bookmark | null} at
+ */
+function restore(stored, at) {
+  const next = /** @type {WorkEntry} */ (stored.entry);
+  const { place, tab } = at ?? next;
+  put(Desk.restore(String(stored.contents), place));
+  [entry, work.tab] = [Object.assign(next, { place, tab }), tab];
+  keepShown(bookmark());
+  return stored;
+}
+
+/**
+ * Stores the desk as a new version. An empty board, and a game that was only picked from a collection, are not listed.
+ * @param {Pick<WorkEntry, "title" | "source">} origin
+ * @param {Parameters<typeof shelve>[1]} [replaced]
+ */
+function save({ title, source }, replaced) {
+  const isSpare = (view.is_empty && !view.names.some(Boolean)) || Boolean(source?.isOneOfMany && !source.isEdited);
+  const [place, { summary }] = [desk.stored_place(), view];
+  entry = { ...newEntry(title, isSpare), kind: "work", summary, place, tab: work.tab, source };
+  shelve({ entry, contents: desk.stored_record() }, replaced);
+  keepShown(bookmark());
+}
+
+/** @param {Parameters<typeof shelve>[1]} replaced */
+function saveEdit(replaced) {
+  save({ title: entry.title, source: entry.source && { ...entry.source, isEdited: true } }, replaced);
+}
+
+/** Stores what was typed since the last pause. */
+function flush() {
+  if (!pause) return;
+  clearTimeout(pause);
+  pause = 0;
+  saveEdit({ drop: entry });
+}
+
+function endTyping() {
+  flush();
+  typing = "";
+}
+
+/** Notes the place and the tab, which are no edit. */
+function notePlace() {
+  const [place, { tab }] = [desk.stored_place(), work];
+  if (place === entry.place && tab === entry.tab) return;
+  amend(entry, { place, tab });
+  keepShown(bookmark());
+}
+
+/** The open work stays on the list when it makes way, even if another tab has retired it. */
+function leave() {
+  flush();
+  if (!entry.isSpare) amend(entry, { retired: 0 });
+}
+
+/** @param {TabId} tab */
+export function setTab(tab) {
+  endTyping();
+  work.tab = tab;
+  notePlace();
   redraw();
 }
 
 /**
  * Carries out a command, or tells why not.
  * @param {Command} command
+ * @param {{ joinsLastStep?: boolean }} [options] Whether undoing takes it back together with the command before it.
  */
-export function apply(command) {
-  const [{ revision }, refusal] = [view, desk.apply(JSON.stringify(command))];
+export function apply(command, { joinsLastStep = false } = {}) {
+  const field = command.do === "comment" ? "comment" : command.do === "name" ? command.colour : "";
+  const isTypingOn = field !== "" && field === typing;
+  if (!isTypingOn) flush();
+  const [before, refusal] = [view, desk.apply(JSON.stringify(command))];
+  typing = field;
   refresh();
-  if (view.revision !== revision && command.do !== "reply") outdate();
   if (refusal) tell(reason(JSON.parse(refusal)));
-  else store();
+  else if (view.revision === before.revision) notePlace();
+  else if (isTypingOn) {
+    clearTimeout(pause);
+    pause = setTimeout(flush, 1000);
+    if (entry.bytes < LONG_RECORD) flush();
+  } else if (command.do === "start" && !before.is_empty) {
+    // The game has a record of its own, and the one that it started from stays.
+    addStep({ kind: "switch", ...bookmark() });
+    leave();
+    work.key++;
+    save({ title: "", source: null });
+  } else {
+    if (!joinsLastStep) {
+      addStep({ kind: "edit", ...bookmark() });
+      // What was told is outdated, and above all an offer to undo.
+      dismiss();
+    }
+    saveEdit({ retire: entry });
+  }
   return !refusal;
 }
 
-/** Returns the way back to the work as it is now. */
-export function checkpoint() {
-  const [record, place, details] = [desk.stored_record(), desk.stored_place(), { ...work }];
-  return () => replaceWork(Desk.restore(record, place), details);
+/**
+ * Opens another record. The last one stays under Recent, unless this one `replaces` it.
+ * @param {Desk} next
+ * @param {{ title?: string, source?: Source | null, tab?: TabId, replaces?: boolean }} [details]
+ */
+export function replaceWork(next, { title = "", source = null, tab = work.tab, replaces = false } = {}) {
+  leave();
+  dismiss();
+  addStep({ kind: replaces ? "edit" : "switch", ...bookmark() });
+  put(next);
+  work.tab = tab;
+  save({ title, source }, { retire: replaces ? entry : undefined });
 }
 
-export function store() {
-  clearTimeout(pause);
-  if (written.record.length > LONG_RECORD) pause = setTimeout(write, 1000);
-  else write();
+/** @param {Stored} stored */
+export function reopen(stored) {
+  leave();
+  const wayBack = bookmark();
+  restore(stored, null);
+  dismiss();
+  addStep({ kind: "switch", ...wayBack });
 }
 
-function write() {
-  clearTimeout(pause);
-  pause = 0;
-  if (written.revision !== view.revision) written = { revision: view.revision, record: desk.stored_record() };
-  const { id, tab, reviews } = work;
-  const { width, height, rule } = view.position;
-  const title = work.title || view.names.filter(Boolean).join(" – ");
-  const moves = view.line.filter(({ played }) => played).length;
-  const entry = { version: VERSION, id, time: Date.now(), title, rule, size: `${width}×${height}`, moves };
-  const contents = { record: written.record, place: desk.stored_place(), tab, reviews };
-  (view.is_empty && !view.game && !title ? deleteWork(id) : writeWork(entry, contents)).catch(warnOfLoss);
-  if (history.state?.work !== id) history.replaceState({ work: id }, "");
-  otherWindows.postMessage(id);
+/** @param {Entry} doomed */
+export function deleteFromShelf(doomed) {
+  addStep({ kind: "shelf", id: doomed.id, isListed: true });
+  return amend(doomed, { retired: Date.now() });
 }
 
-/** @param {unknown} error */
-function warnOfLoss(error) {
-  if (hasWarned) return;
-  hasWarned = true;
-  const cause = causeOf(error);
-  warn(
-    t(
-      `The browser does not keep this work, so save it as SGF: ${cause}`,
-      `浏览器无法保存当前内容，请另存为 SGF：${cause}`,
-    ),
-  );
+/**
+ * Takes a step of history, once those before it are taken.
+ * @param {"undo" | "redo"} direction
+ */
+export function takeStep(direction) {
+  const take = async () => {
+    flush();
+    const step = nextStep(direction);
+    if (!step) return;
+    try {
+      const stored = await read(step.id);
+      // An edit during the read has made another step the next one.
+      if (step === nextStep(direction)) finishStep(direction, perform(step, stored));
+    } catch (error) {
+      finishStep(direction, null);
+      tell(t(`That step is lost: ${causeOf(error)}`, `无法恢复这一步：${causeOf(error)}`));
+    }
+    redraw();
+  };
+  return (travel = travel.then(take));
 }
 
-/** @param {Refusal} refusal */
-function reason(refusal) {
-  const cell = "cell" in refusal ? refusal.cell : "";
-  switch (refusal.kind) {
-    case "occupied":
-      return t(`${cell} is occupied.`, `${cell} 已有棋子。`);
-    case "foul":
-      return t(`${cell} is a foul for Black.`, `${cell} 是黑方的禁手。`);
-    case "out_of_zone":
-      return t(`The opening rule does not allow ${cell}.`, `开局规则不允许下在 ${cell}。`);
-    case "not_offered":
-      return t(`${cell} is not on offer.`, `${cell} 不是打点。`);
-    case "same_offer":
-      return cell === refusal.earlier
-        ? t(`${cell} is on offer already.`, `${cell} 已经是打点。`)
-        : t(
-            `${cell} makes the same shape as the offer ${refusal.earlier}.`,
-            `${cell} 与打点 ${refusal.earlier} 对称。`,
-          );
-    case "game_over":
-      return t("The game is over.", "对局已经结束。");
-    case "not_your_turn":
-      return t("It is Guzhi's turn.", "现在轮到 Guzhi。");
-    case "out_of_step":
-      return t("First make the choice that the opening asks for.", "请先按开局规则作出选择。");
-    case "small_board":
-      return t("This opening rule needs a board of at least 9×9.", "这种开局规则至少需要 9×9 的棋盘。");
-    case "other":
-      return refusal.cause;
+/**
+ * @param {Step} step
+ * @param {Stored} stored
+ * @returns {Step} The way back.
+ */
+function perform(step, stored) {
+  if (step.kind === "shelf") {
+    amend(stored.entry, { retired: step.isListed ? 0 : Date.now() });
+    tell(
+      step.isListed
+        ? t("It is back under Recent.", "已恢复到“最近的棋谱”。")
+        : t("It is deleted again.", "已再次删除。"),
+    );
+    return { ...step, isListed: !step.isListed };
   }
+  leave();
+  const [left, wayBack] = [entry, bookmark()];
+  shelve(restore(stored, step), { retire: step.kind === "edit" && left.id !== step.id ? left : undefined });
+  dismiss();
+  return { kind: step.kind, ...wayBack };
+}
+
+/** @returns {[string, () => void]} */
+export function undoOffer() {
+  return [t("Undo", "撤销"), () => takeStep("undo")];
 }

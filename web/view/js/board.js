@@ -2,7 +2,7 @@
 
 import { h } from "#view/dom.js";
 import { MARGIN, cellAt, drawing, layout } from "#view/drawing.js";
-import { colourName, t } from "#view/words.js";
+import { colourName, foulName, t } from "#view/words.js";
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -12,13 +12,13 @@ let cursor = "";
 
 /**
  * @param {Scene} scene
- * @param {Colour | null | undefined} hand
- * @param {((cell: Cell) => void) | undefined} onCell
+ * @param {Pick<Stage, "hand" | "onCell" | "takesTwoTaps">} use
  */
-export function board(scene, hand, onCell) {
+export function board(scene, { hand, onCell, takesTwoTaps }) {
   const { columns, rows, across, down, grid, locate } = layout(scene);
   const spoken = descriptions(scene);
-  const taken = new Set([...scene.stones.map(({ cell }) => cell), ...(scene.fouls ?? [])]);
+  const taken = new Set([...scene.stones.map(({ cell }) => cell), ...(scene.fouls ?? []).map(([cell]) => cell)]);
+  const fouls = new Map(scene.fouls?.map(([cell, foul]) => [cell, t("Foul: ", "禁手：") + foulName(foul)]));
   const stop = grid.flat().includes(cursor) ? cursor : cellAt(scene.width >> 1, scene.height >> 1);
   const cellOf = (/** @type {Event} */ event) => /** @type {HTMLElement} */ (event.target).dataset.cell;
 
@@ -54,6 +54,8 @@ export function board(scene, hand, onCell) {
       role: "gridcell",
       class: !taken.has(cell) && "free",
       "data-cell": cell,
+      "data-repeats": takesTwoTaps,
+      title: fouls.get(cell),
       "aria-label": [cell, ...(spoken.get(cell) ?? [])].join(", "),
       tabindex: cell === stop ? 0 : -1,
     });
@@ -84,7 +86,7 @@ function descriptions({ stones, last, five, fouls, markers, heat }) {
   }
   if (last) say(last, t("last move", "最后一手"));
   five?.forEach((cell) => say(cell, t("winning row", "连五")));
-  fouls?.forEach((cell) => say(cell, t("foul", "禁手")));
+  fouls?.forEach(([cell, foul]) => say(cell, t("foul: ", "禁手：") + foulName(foul)));
   heat?.forEach(({ cell, text }) => say(cell, text));
   markers?.forEach(({ cell, spoken }) => say(cell, spoken));
   return words;

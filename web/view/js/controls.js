@@ -19,6 +19,7 @@ const ICONS = {
   save: "M12 4v11M7 10l5 5 5-5M5 20h14",
   settings: "M4 7h8M18 7h2M4 17h2M12 17h8M15 4a3 3 0 1 0 0 6 3 3 0 0 0 0-6M9 14a3 3 0 1 0 0 6 3 3 0 0 0 0-6",
   undo: "M9 5L4 10l5 5M4 10h10a5 5 0 0 1 0 10h-3",
+  redo: "M15 5l5 5-5 5M20 10H10a5 5 0 0 0 0 10h3",
   hint: "M9 21h6M9 17h6c0-3 3-4 3-8A6 6 0 0 0 6 9c0 4 3 5 3 8",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
   plus: "M12 5v14M5 12h14",
@@ -27,12 +28,12 @@ const ICONS = {
 };
 
 /**
- * With an `icon` and `isBare`, the label is only spoken and shown as a tip.
+ * With an `icon` and `isBare`, the label is only spoken and shown as a tip. With `repeats`, a double click counts twice.
  * @param {string} label
  * @param {() => void} onclick
- * @param {{ icon?: keyof typeof ICONS, isBare?: boolean, kind?: string, disabled?: boolean, pressed?: boolean }} [look]
+ * @param {{ icon?: keyof typeof ICONS, isBare?: boolean, kind?: string, disabled?: boolean, pressed?: boolean, repeats?: boolean }} [look]
  */
-export function button(label, onclick, { icon, isBare, kind = "", disabled, pressed } = {}) {
+export function button(label, onclick, { icon, isBare, kind = "", disabled, pressed, repeats } = {}) {
   return h(
     "button",
     {
@@ -41,6 +42,7 @@ export function button(label, onclick, { icon, isBare, kind = "", disabled, pres
       title: isBare && label,
       "aria-label": icon && label,
       "aria-pressed": pressed,
+      "data-repeats": repeats,
       disabled,
       onclick,
     },
@@ -99,6 +101,21 @@ export function card(label, ...content) {
   return h("section", { class: "card", "aria-label": label }, content);
 }
 
+/** @param {...Content} content */
+export function note(...content) {
+  return h("p", { class: "note" }, content);
+}
+
+/**
+ * An explanation that stays folded until it is wanted.
+ * @param {string} question
+ * @param {...Content} paragraphs
+ */
+export function help(question, ...paragraphs) {
+  const body = paragraphs.map((paragraph) => (typeof paragraph === "string" ? note(paragraph) : paragraph));
+  return h("details", { class: "help" }, h("summary", {}, question), body);
+}
+
 /**
  * Cards that stay together where the screen is wide enough for two columns.
  * @param {...Content} content
@@ -123,14 +140,14 @@ export function header(middle, actions) {
   return h(
     "header",
     {},
-    h("h1", {}, h("span", { class: "seal", lang: "zh-Hans" }, "估值"), "Guzhi"),
+    h("h1", {}, h("span", { class: "seal", lang: "zh-Hans" }, "估值"), h("span", { class: "name" }, "Guzhi")),
     middle,
     h(
       "div",
       { class: "actions" },
       actions,
-      button(t("中文", "EN"), switchLanguage, { kind: "quiet language" }),
-      button(theme, switchTheme, { icon: isDark() ? "sun" : "moon", isBare: true }),
+      button(t("中文", "EN"), switchLanguage, { kind: "quiet language", repeats: true }),
+      button(theme, switchTheme, { icon: isDark() ? "sun" : "moon", isBare: true, repeats: true }),
     ),
   );
 }

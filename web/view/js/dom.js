@@ -48,7 +48,28 @@ function flatten(content, flat = []) {
 export function mount(page) {
   const root = /** @type {HTMLElement} */ (document.getElementById("root"));
   draw = () => render(root, page());
+  addEventListener("click", ignoreDoubleClick, { capture: true });
   draw();
+}
+
+/** @type {Element | null | undefined} */
+let lastClicked;
+
+/**
+ * The first click of a double click may put something else under the second. So the second counts only on the same
+ * element if that is marked `data-repeats`, or on another cell of the board, where quick taps lie close together.
+ * @param {MouseEvent} event
+ */
+function ignoreDoubleClick(event) {
+  const first = lastClicked;
+  const second = event.target instanceof Element ? event.target.closest("[data-repeats], [data-cell]") : null;
+  const counts =
+    first === second
+      ? second?.hasAttribute("data-repeats")
+      : [first, second].every((one) => one?.hasAttribute("data-cell"));
+  if (event.detail <= 1 || counts) return void (lastClicked = second);
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 export function redraw() {

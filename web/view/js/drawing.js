@@ -77,7 +77,7 @@ export function drawing(scene) {
     h(
       "g",
       { class: "heat" },
-      scene.heat?.map((heat) => tile(locate(heat.cell), heat)),
+      scene.heat?.filter(({ level }) => level > 0).map((heat) => tile(locate(heat.cell), heat)),
     ),
     scene.star && star(locate(scene.star), shape),
     h(
@@ -89,7 +89,7 @@ export function drawing(scene) {
     h(
       "g",
       { class: "fouls" },
-      scene.fouls?.map((cell) => cross(locate(cell))),
+      scene.fouls?.map(([cell]) => cross(locate(cell))),
     ),
     h(
       "g",
@@ -191,7 +191,7 @@ function tile(place, { level, text: words }) {
   const fill = `hsl(${48 - 55 * level} ${70 + 15 * level}% ${87 - 50 * level}%)`;
   const square = h("rect", { x: -0.47, y: -0.47, width: 0.94, height: 0.94, rx: 0.14, fill });
   const size = Math.min(0.34, 1.36 / words.length);
-  return at(place, {}, square, text(words, size, level > 0.75 ? "#fff" : level ? "#2a1a06" : "#85703f", 500));
+  return at(place, {}, square, text(words, size, level > 0.75 ? "#fff" : "#2a1a06", 500));
 }
 
 /**
@@ -252,20 +252,41 @@ function aside(item, { stones }) {
  * @param {Marker} marker
  * @returns {Content}
  */
-function marker({ kind, text: words = "", unit, colour }) {
+function marker({ kind, text: words = "", colour }) {
   switch (kind) {
     case "best":
     case "good":
     case "poor":
       return [
         h("circle", { r: 0.43, fill: DISCS[kind], stroke: "#fff", "stroke-width": kind === "best" ? 0.06 : 0 }),
-        at([0, unit ? -0.06 : 0], {}, text(words, words.length > 2 ? 0.31 : 0.4, "#fff")),
-        unit && at([0, 0.25], {}, text(unit, 0.2, "#fff")),
+        text(words, words.length > 2 ? 0.33 : 0.4, "#fff"),
       ];
     case "ring":
       return h("circle", { r: 0.38, ...pen(DISCS.best, 0.11), fill: "#0b7a5c33" });
     case "mistake":
-      return at([0.36, -0.36], {}, h("circle", { ...pen("#fff", 0.04), r: 0.24, fill: RED }), text("?", 0.34, "#fff"));
+      return at(
+        [0.36, -0.36],
+        {},
+        h("circle", { ...pen("#fff", 0.04), r: 0.26, fill: RED }),
+        text(words, 0.32, "#fff"),
+      );
+    case "wrong":
+      return [h("circle", { ...pen(RED, 0.08), r: 0.38, fill: "#fff8" }), text("?", 0.5, RED)];
+    case "plan":
+      return [
+        h("circle", { ...pen(DISCS.good, 0.06), r: 0.33, fill: colour === "black" ? "#3a3a3f" : "#fff", opacity: 0.9 }),
+        text(words, 0.36, colour === "black" ? "#fff" : "#1c1c1e"),
+      ];
+    case "offer":
+      return [
+        h("path", { d: "M0 -.5L.5 0L0 .5L-.5 0z", ...pen("#1c1c1e", 0.06), fill: "#dbe9fb" }),
+        text(words, 0.42, "#1c1c1e"),
+      ];
+    case "book":
+      return [
+        h("rect", { x: -0.44, y: -0.32, width: 0.88, height: 0.64, rx: 0.1, fill: "#5b3a9e" }),
+        text(words, words.length > 3 ? 0.28 : 0.36, "#fff"),
+      ];
     case "next":
       return h("circle", { ...pen(INK, 0.025), r: 0.17, fill: colour ?? INK, opacity: 0.75 });
     case "ghost":

@@ -2,34 +2,66 @@
 
 import { dot } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { glimpseLine, previewed, showLine } from "#view/stage.js";
-import { colourName, other, percent, t } from "#view/words.js";
+import { colourName, moveName, other, percent, t } from "#view/words.js";
 
 /** A candidate within this much win rate of the best is drawn as good. */
 const NEARLY_BEST = 0.1;
+/** So many moves fit a row on the narrowest screen. */
+const MOVES_A_ROW = 6;
 
 /**
  * @param {Line} line
- * @param {() => void} [prepare] Brings the position that the line starts from onto the board.
+ * @returns {{ played: Cell, colour: Colour }[]}
  */
-export function steps(line, prepare) {
-  const open = previewed();
-  const count = open?.line.cells.join() === line.cells.join() ? open.count : 0;
-  const step = (/** @type {Cell} */ cell, /** @type {number} */ index) => {
-    const onclick = () => {
-      prepare?.();
-      showLine(line, index + 1);
-    };
-    const colour = index % 2 ? other(line.colour) : line.colour;
+export function movesOf({ colour, cells }) {
+  return cells.map((played, index) => ({ played, colour: index % 2 ? other(colour) : colour }));
+}
+
+/**
+ * @param {{ played: Cell | "pass", colour: Colour }[]} moves
+ * @param {(count: number) => void} show
+ * @param {{ current?: number, most?: number, isUnfinished?: boolean }} [look] `isUnfinished` if it ends before its five.
+ */
+export function steps(moves, show, { current, most = Infinity, isUnfinished } = {}) {
+  const step = (/** @type {typeof moves[0]} */ { played, colour }, /** @type {number} */ index) => {
     // The arrow keys go on from the first, so Tab need not visit the rest.
-    const tabindex = index ? -1 : 0;
-    return h(
-      "button",
-      { type: "button", class: `step ${colour}`, "aria-current": index + 1 === count, tabindex, onclick },
-      cell,
-    );
+    const [tabindex, onclick] = [index ? -1 : 0, () => show(index + 1)];
+    const attributes = { type: "button", class: `step ${colour}`, "aria-current": index + 1 === current };
+    return h("button", { ...attributes, tabindex, onclick }, moveName(played));
   };
-  return h("div", { class: "steps" }, line.cells.map(step));
+  const [whole, unknown] = [t("The whole line", "完整变化"), t("The rest is not known", "后续着法未知")];
+  const rest = () =>
+    moves.length > most
+      ? h(
+          "button",
+          { type: "button", class: "more", title: whole, "aria-label": whole, onclick: () => show(moves.length) },
+          "…",
+        )
+      : isUnfinished && h("span", { class: "more", title: unknown }, "…");
+  return h("div", { class: "steps" }, moves.slice(0, most).map(step), rest());
+}
+
+/**
+ * @param {Colour} colour
+ * @param {{ line: Cell[], mate: number | null }} found
+ * @param {ShowLine} show
+ * @param {number} [most]
+ */
+export function lineSteps(colour, { line: cells, mate }, show, most) {
+  const isUnfinished = cells.length < (mate ?? 0);
+  return steps(movesOf({ colour, cells }), (count) => show({ colour, cells }, count), { most, isUnfinished });
+}
+
+/**
+ * A line as small numbered stones, which leave the position as it is.
+ * @param {Line} line
+ * @returns {Marker[]}
+ */
+export function planMarkers(line) {
+  return movesOf(line).map(({ played, colour }, index) => {
+    const spoken = t(`step ${index + 1} of the line`, `变化的第 ${index + 1} 手`);
+    return { cell: played, kind: "plan", colour, text: String(index + 1), spoken };
+  });
 }
 
 /** @param {ScoredLine} line */
@@ -50,22 +82,24 @@ function grade(candidate, [best]) {
 /**
  * @param {ScoredLine[]} candidates
  * @param {Colour} colour
+ * @param {ShowLine} show
+ * @param {(first: Cell | undefined) => void} [point] Is told which row's figure the mouse is on.
  */
-export function candidateRows(candidates, colour) {
+export function candidateRows(candidates, colour, show, point) {
   const row = (/** @type {ScoredLine} */ candidate) => {
-    const line = { colour, cells: candidate.line };
+    const cells = candidate.line;
     const rate = h(
       "span",
       {
         class: `rate ${grade(candidate, candidates)}`,
         title: candidate.score,
-        onpointerenter: (/** @type {PointerEvent} */ event) => glimpseLine(event.pointerType === "mouse" ? line : null),
-        onpointerleave: () => glimpseLine(null),
-        onclick: () => showLine(line, line.cells.length),
+        onpointerenter: (/** @type {PointerEvent} */ event) => event.pointerType === "mouse" && point?.(cells[0]),
+        onpointerleave: () => point?.(undefined),
+        onclick: () => show({ colour, cells }, cells.length),
       },
       outlook(candidate),
     );
-    return h("li", {}, rate, steps(line));
+    return h("li", {}, rate, lineSteps(colour, candidate, show, MOVES_A_ROW));
   };
   return h("ol", { class: "candidates", "aria-label": t("Best moves", "最佳着法") }, candidates.map(row));
 }
@@ -81,12 +115,11 @@ export function candidateMarkers(candidates) {
     .map((candidate) => {
       const { line, mate, win_rate } = candidate;
       const proof = mate && (mate > 0 ? t(`W${mate}`, `胜${mate}`) : t(`L${-mate}`, `负${-mate}`));
-      const text = proof || String(Math.min(99, Math.round(100 * win_rate)));
+      const text = proof || `${Math.min(99, Math.round(100 * win_rate))}%`;
       return {
         cell: line[0] ?? "",
         kind: grade(candidate, candidates),
         text,
-        unit: proof ? "" : "%",
         spoken: outlook(candidate),
       };
     });
@@ -139,8 +172,9 @@ function solutionText({ attacker, kind, result, mate }, isThreat) {
 /**
  * @param {Solution} solution
  * @param {boolean} isThreat
+ * @param {ShowLine} show
  */
-export function solutionView(solution, isThreat) {
-  const line = steps({ colour: solution.attacker, cells: solution.line });
+export function solutionView(solution, isThreat, show) {
+  const line = lineSteps(solution.attacker, solution, show);
   return h("div", { class: "answer" }, h("p", {}, solutionText(solution, isThreat)), line);
 }

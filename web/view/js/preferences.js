@@ -10,17 +10,20 @@ const VERSION = 1;
  * @returns {[Readonly<T>, (changes: Partial<T>) => void]}
  */
 export function remembered(name, defaults) {
-  const values = { ...defaults };
-  try {
-    const stored = Object.entries(JSON.parse(localStorage.getItem(name) ?? "{}"));
-    Object.assign(values, Object.fromEntries(stored.filter(([key, value]) => typeof value === typeof defaults[key])));
-  } catch {
-    // The defaults serve.
-  }
+  const stored = () => {
+    try {
+      const entries = Object.entries(JSON.parse(localStorage.getItem(name) ?? "{}"));
+      return Object.fromEntries(entries.filter(([key, value]) => typeof value === typeof defaults[key]));
+    } catch {
+      return {};
+    }
+  };
+  const values = { ...defaults, ...stored() };
   const change = (/** @type {Partial<T>} */ changes) => {
     Object.assign(values, changes);
     try {
-      localStorage.setItem(name, JSON.stringify({ version: VERSION, ...values }));
+      // Only what changed, as another tab may have changed the rest.
+      localStorage.setItem(name, JSON.stringify({ version: VERSION, ...stored(), ...changes }));
     } catch {
       // They last until the page is closed.
     }

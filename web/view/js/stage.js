@@ -1,48 +1,25 @@
-// The board with its buttons, and any line that is being stepped through on it.
+// The board with its buttons.
 
 import { board } from "#view/board.js";
 import { button } from "#view/controls.js";
 import { h, redraw } from "#view/dom.js";
 import { layout } from "#view/drawing.js";
 import { prefer, preferences } from "#view/preferences.js";
-import { other, t } from "#view/words.js";
+import { t } from "#view/words.js";
 
 /** @type {Record<string, number>} */
 const STEPS = { Home: -Infinity, PageUp: -1, ArrowLeft: -1, ArrowRight: 1, PageDown: 1, End: Infinity };
+/** A touchpad scrolls in many small parts, of which so many pixels make a step. */
+const WHEEL_STEP = 40;
 
-/** @type {{ line: Line, count: number } | null} */
-let preview = null;
-/** @type {Line | null} The line under the pointer. */
-let glimpse = null;
-/** @type {Stage["place"] | null} */
-let shownPlace = null;
-
-/**
- * @param {Line} line
- * @param {number} count How many of its moves to show.
- */
-export function showLine(line, count) {
-  [preview, glimpse] = [{ line, count }, null];
-}
-
-/** @param {Line | null} line */
-export function glimpseLine(line) {
-  glimpse = line;
-}
-
-export function closeLine() {
-  preview = glimpse = null;
-}
-
-/** The line that is being stepped through, and how many of its moves are on the board. */
-export function previewed() {
-  return preview;
-}
+/** @type {Stage | null} */
+let shown = null;
+let wheeled = 0;
 
 /** @param {number} steps */
 function step(steps) {
-  if (!shownPlace) return;
-  const { at, first, last, go } = shownPlace;
+  if (!shown) return;
+  const { at, first, last, go } = shown.place;
   const place = Math.max(first, Math.min(last, at + steps));
   if (place !== at) go(place);
 }
@@ -52,9 +29,16 @@ function step(steps) {
  * @param {KeyboardEvent} event
  */
 export function isShortcut(event) {
-  const isElsewhere =
-    event.target instanceof Element && event.target.closest("input[type=text], textarea, select, dialog");
-  return !isElsewhere && !event.altKey && !event.ctrlKey && !event.metaKey;
+  return isForPage(event) && !event.altKey && !event.ctrlKey && !event.metaKey;
+}
+
+/**
+ * An open dialog takes every key, also when the control that had the focus is gone.
+ * @param {KeyboardEvent} event
+ */
+export function isForPage({ target }) {
+  const isInField = target instanceof Element && target.closest("input[type=text], textarea, select");
+  return !isInField && !document.querySelector("dialog[open]");
 }
 
 document.addEventListener("keydown", (event) => {
@@ -62,7 +46,7 @@ document.addEventListener("keydown", (event) => {
   if (!isShortcut(event)) return;
   if (steps) step(steps);
   else if (event.key === "f") flip();
-  else if (event.key === "Escape" && preview) closeLine();
+  else if (event.key === "Escape" && shown?.trial) shown.trial.onClose();
   else if (event.key === "Escape" && event.target instanceof HTMLElement) event.target.blur();
   else return;
   event.preventDefault();
@@ -74,56 +58,58 @@ function flip() {
   prefer({ isFlipped: !preferences.isFlipped, quarterTurns: (4 - preferences.quarterTurns) % 4 });
 }
 
-/**
- * @param {Scene} scene
- * @param {Line} line
- * @param {number} count
- * @returns {Scene}
- */
-function withLine({ width, height, stones }, { colour, cells }, count) {
-  const added = cells
-    .slice(0, count)
-    .map((cell, index) => ({ cell, colour: index % 2 ? other(colour) : colour, number: index + 1 }));
-  const old = stones.map(({ cell, colour }) => ({ cell, colour }));
-  return { width, height, stones: [...old, ...added], last: added.at(-1)?.cell, isNumbered: true };
+/** @param {WheelEvent} event */
+function onwheel(event) {
+  if (event.ctrlKey) return;
+  event.preventDefault();
+  wheeled += event.deltaY;
+  if (Math.abs(wheeled) < WHEEL_STEP && event.deltaMode === event.DOM_DELTA_PIXEL) return;
+  step(Math.sign(wheeled));
+  wheeled = 0;
 }
 
 /** @param {Stage} stage */
-export function stage({ scene, hand, onCell, place, onKeep }) {
-  const open = preview;
-  shownPlace = open
-    ? { at: open.count, first: 0, last: open.line.cells.length, go: (count) => showLine(open.line, count) }
-    : place;
-  const { at, first, last } = shownPlace;
-  const plain = { ...scene, isNumbered: preferences.isNumbered };
-  const shown = glimpse ? withLine(scene, glimpse, Infinity) : open ? withLine(scene, open.line, open.count) : plain;
+export function stage(stage) {
+  shown = stage;
+  const { scene, place, trial, banner } = stage;
+  const { at, first, last } = place;
   const { across, down } = layout(scene);
   const turn = () => prefer({ quarterTurns: (preferences.quarterTurns + 1) % 4 });
   const number = () => prefer({ isNumbered: !preferences.isNumbered });
   const viewButtons = [
     button(t("Move numbers", "显示手数"), number, { icon: "numbers", isBare: true, pressed: preferences.isNumbered }),
     button(t("Flip the board", "翻转棋盘"), flip, { icon: "flip", isBare: true }),
-    button(t("Turn the board", "旋转棋盘"), turn, { icon: "turn", isBare: true }),
+    button(t("Turn the board", "旋转棋盘"), turn, { icon: "turn", isBare: true, repeats: true }),
   ];
-  const lineButtons = open && [
-    onKeep &&
-      button(t("Keep", "加入棋谱"), () => onKeep({ ...open.line, cells: open.line.cells.slice(0, at) }), {
-        disabled: !at,
-      }),
-    button(t("Close the line", "退出变化"), closeLine, { icon: "close", isBare: true }),
+  const lineButtons = trial && [
+    trial.onKeep && button(t("Keep", "加入棋谱"), trial.onKeep, { disabled: !at }),
+    button(t("Close the line", "退出变化"), trial.onClose, { icon: "close", isBare: true }),
   ];
+  /** @type {(label: string, icon: "first" | "back" | "forward" | "last", steps: number) => Tag} */
+  const stepper = (label, icon, steps) =>
+    button(label, () => step(steps), {
+      icon,
+      isBare: true,
+      repeats: true,
+      disabled: steps < 0 ? at <= first : at >= last,
+    });
   return h(
     "div",
-    { class: `stage ${open ? "previewing" : ""}`, style: `--aspect: ${across / down}` },
-    board(shown, open ? null : hand, onCell),
+    { class: `stage ${trial ? "previewing" : ""}`, style: `--aspect: ${across / down}` },
+    h(
+      "div",
+      { class: "frame", onwheel },
+      board({ isNumbered: preferences.isNumbered, ...scene }, stage),
+      banner && h("p", { class: `banner ${banner.isLow ? "low" : ""}`, "aria-hidden": true }, banner.text),
+    ),
     h(
       "div",
       { class: "toolbar" },
-      button(t("First", "开头"), () => step(-Infinity), { icon: "first", isBare: true, disabled: at <= first }),
-      button(t("Back", "后退"), () => step(-1), { icon: "back", isBare: true, disabled: at <= first }),
+      stepper(t("First", "开头"), "first", -Infinity),
+      stepper(t("Back", "后退"), "back", -1),
       h("span", { class: "counter" }, `${at} / ${last}`),
-      button(t("Forward", "前进"), () => step(1), { icon: "forward", isBare: true, disabled: at >= last }),
-      button(t("Last", "末尾"), () => step(Infinity), { icon: "last", isBare: true, disabled: at >= last }),
+      stepper(t("Forward", "前进"), "forward", 1),
+      stepper(t("Last", "末尾"), "last", Infinity),
       h("div", { class: "actions" }, lineButtons || viewButtons),
     ),
   );

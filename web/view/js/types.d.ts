@@ -4,6 +4,14 @@ type Colour = "black" | "white";
 /** A name such as `h8`. */
 type Cell = string;
 
+type Foul = "double_three" | "double_four" | "overline";
+type Grade = "inaccuracy" | "mistake" | "blunder";
+
+interface Ending {
+  winner: Colour | null;
+  way: "five" | "foul" | "full" | "resignation" | "time" | "forfeit" | null;
+}
+
 type Attributes = Record<string, string | number | boolean | null | undefined | ((event: any) => void)>;
 interface Tag {
   name: string;
@@ -21,9 +29,9 @@ interface Stone {
 
 interface Marker {
   cell: Cell;
-  kind: "best" | "good" | "poor" | "ring" | "mistake" | "label" | "next" | "ghost";
+  kind:
+    "best" | "good" | "poor" | "ring" | "mistake" | "label" | "next" | "ghost" | "plan" | "offer" | "wrong" | "book";
   text?: string;
-  unit?: string;
   colour?: Colour | null;
   /** Drawn small in a corner, as the cell holds something else. */
   isAside?: boolean;
@@ -38,7 +46,7 @@ interface Scene {
   stones: Stone[];
   last?: Cell | undefined;
   five?: Cell[];
-  fouls?: Cell[];
+  fouls?: [Cell, Foul][];
   markers?: Marker[];
   /** The cells that may be played. The others are shaded. */
   zone?: Cell[] | undefined;
@@ -55,6 +63,9 @@ interface Line {
   cells: Cell[];
 }
 
+/** Puts so many moves of a line on the board. */
+type ShowLine = (line: Line, count: number) => void;
+
 interface Stage {
   scene: Scene;
   /** The colour of the stone under the pointer, if a click would set one. */
@@ -62,8 +73,11 @@ interface Stage {
   onCell?: (cell: Cell) => void;
   /** Where the board is in its line, and the way to another place. */
   place: { at: number; first: number; last: number; go: (place: number) => void };
-  /** Adds a line that is being stepped through to the record. */
-  onKeep?: (line: Line) => void;
+  takesTwoTaps?: boolean;
+  /** Set while the board shows a line that is not in the record. */
+  trial?: { onKeep?: () => void; onClose: () => void } | null;
+  /** A few words over the top of the board, or over its bottom. */
+  banner?: { text: string; isLow: boolean } | null;
 }
 
 interface ScoredLine {
@@ -91,6 +105,8 @@ interface Verdict {
   loss: number;
   best: ScoredLine;
   mark: "turning point" | "missed win" | null;
+  grade: Grade | null;
+  accuracy: number | null;
   comment: string;
   set_up?: Stone[];
 }
@@ -103,9 +119,11 @@ interface ReviewView {
   last: number;
   at: number;
   go: (number: number) => void;
-  /** To the position that a move was played in. */
-  goBefore: (number: number) => void;
-  onRetry?: (move: Verdict) => void;
+  /** Shows a line from the position that a move was played in. */
+  show: (number: number, line: Line, count: number) => void;
+  players: string[];
+  facts: (string | false | null | undefined)[];
+  onRetry?: (moves: Verdict[]) => void;
   isUnfinished?: boolean;
 }
 
@@ -120,7 +138,8 @@ interface Printed {
   notes: string[];
   opening?: string;
   stones: Stone[];
-  result?: string | null;
+  outcome?: Ending | null;
+  recorded_result?: Ending | null;
   moves?: Verdict[];
   to_move?: Colour;
   depth?: number;

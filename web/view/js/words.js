@@ -30,6 +30,37 @@ export function percent(rate) {
   return `${(100 * rate).toFixed(1)}%`;
 }
 
+/**
+ * @param {number} count
+ * @param {string} english In the singular.
+ * @param {string} chinese
+ */
+export function counted(count, english, chinese) {
+  const plural = count === 1 ? english : english.replace(/cy$/, "cie") + "s";
+  return t(`${count.toLocaleString("en")} ${plural}`, `${count} ${chinese}`);
+}
+
+/** @param {Ending} ending */
+export function endingText({ winner, way }) {
+  if (!winner) return way === "full" ? t("A draw on a full board", "棋盘已满，和棋") : t("A draw", "和棋");
+  const [won, lost] = [colourName(winner), colourName(other(winner))];
+  if (way === "five") return t(`${won} wins with five in a row`, `${won}连五获胜`);
+  if (way === "foul") return t(`${won} wins by ${lost}'s foul`, `${lost}禁手，${won}胜`);
+  if (way === "resignation") return t(`${won} wins by resignation`, `${lost}认输，${won}胜`);
+  if (way === "time") return t(`${won} wins on time`, `${lost}超时，${won}胜`);
+  if (way === "forfeit") return t(`${won} wins by forfeit`, `${lost}判负，${won}胜`);
+  return t(`${won} wins`, `${won}胜`);
+}
+
+/** @param {Foul} foul */
+export function foulName(foul) {
+  return {
+    double_three: t("a double three", "三三"),
+    double_four: t("a double four", "四四"),
+    overline: t("six or more in a row", "长连"),
+  }[foul];
+}
+
 /** @returns {Record<string, string>} */
 export function ruleNames() {
   return {

@@ -6,13 +6,14 @@ macro_rules! modules {
     ($($name:literal),*) => { [$((concat!("#view/", $name), include_str!(concat!("../js/", $name)))),*] };
 }
 
-const SHARED_MODULES: [(&str, &str); 10] = modules!(
+const SHARED_MODULES: [(&str, &str); 11] = modules!(
     "board.js",
     "controls.js",
     "dom.js",
     "drawing.js",
     "graph.js",
     "lines.js",
+    "messages.js",
     "preferences.js",
     "review.js",
     "stage.js",

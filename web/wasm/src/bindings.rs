@@ -61,8 +61,12 @@ impl Desk {
         self.0.line_sgf()
     }
 
-    pub fn trial_sgf(&self, cell: &str) -> Result<String, JsError> {
-        Ok(self.0.trial_sgf(cell.parse()?))
+    pub fn verdicts(&self, found: &str) -> Result<String, JsError> {
+        Ok(self.0.verdicts(found).map_err(thrown)?.to_string())
+    }
+
+    pub fn annotated_sgf(&self, found: &str) -> Result<String, JsError> {
+        self.0.annotated_sgf(found).map_err(thrown)
     }
 }
 
@@ -72,20 +76,64 @@ pub struct Opened(crate::Opened);
 #[wasm_bindgen]
 impl Opened {
     #[wasm_bindgen(constructor)]
-    pub fn new(bytes: &[u8], name: &str, encoding: &str, size: &str) -> Result<Opened, JsError> {
-        crate::Opened::new(bytes, name, encoding, size).map(Self).map_err(thrown)
+    pub fn new(bytes: &[u8], name: &str, encoding: &str, size: &str, usual_rule: &str) -> Result<Opened, JsError> {
+        crate::Opened::new(bytes, name, encoding, size, usual_rule).map(Self).map_err(thrown)
     }
 
     pub fn count(&self) -> usize {
         self.0.count()
     }
 
-    pub fn summary(&self, index: usize) -> String {
-        self.0.summary(index).to_string()
-    }
-
     pub fn desk(&self, index: usize) -> Result<Desk, JsError> {
         self.0.desk(index).map(Desk).map_err(thrown)
+    }
+
+    pub fn find(&self, query: &str, first: usize) -> String {
+        self.0.find(query, first).to_string()
+    }
+
+    pub fn sample(&self) -> String {
+        self.0.sample().to_string()
+    }
+
+    pub fn players(&self) -> String {
+        self.0.players().to_string()
+    }
+
+    pub fn start_report(&mut self, player: Option<String>) -> Vec<usize> {
+        self.0.start_report(player)
+    }
+
+    pub fn add_review(&mut self, index: usize, found: &str) -> Result<(), JsError> {
+        self.0.add_review(index, found).map_err(thrown)
+    }
+
+    pub fn report(&self) -> String {
+        self.0.report().to_string()
+    }
+}
+
+#[wasm_bindgen]
+pub struct OpenBook(crate::OpenBook);
+
+#[wasm_bindgen]
+impl OpenBook {
+    /// No bytes are an empty book.
+    #[wasm_bindgen(constructor)]
+    pub fn new(bytes: Vec<u8>, encoding: &str) -> Result<OpenBook, JsError> {
+        crate::OpenBook::new(bytes, encoding).map(Self).map_err(thrown)
+    }
+
+    pub fn contents(&self) -> String {
+        self.0.contents().to_string()
+    }
+
+    pub fn look_up(&self, position: &str) -> Result<String, JsError> {
+        Ok(self.0.look_up(position).map_err(thrown)?.to_string())
+    }
+
+    pub fn bytes_with(&self, desk: &Desk, analysed: &str) -> Result<Vec<u8>, JsError> {
+        self.0.bytes_with(&desk.0, analysed).map_err(thrown)
     }
 }
 

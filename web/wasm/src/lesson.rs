@@ -19,7 +19,8 @@ pub fn lesson(position: &Position) -> Value {
             "trial": trial.map(trial_json),
         })
     });
-    json!({ "choice": choice.map(|choice| choice.cell.pos()), "moves": moves.collect::<Vec<_>>() })
+    let choice = choice.map(|choice| choice.cell.pos());
+    json!({ "choice": choice, "moves": moves.collect::<Vec<_>>(), "table": article::LINE_SCORES })
 }
 
 fn stone(ScoredStone { colour, cell, runs, score, .. }: &ScoredStone) -> Value {

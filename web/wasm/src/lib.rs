@@ -5,12 +5,16 @@
 
 #[cfg(target_arch = "wasm32")]
 mod bindings;
+mod book;
 mod desk;
 mod lesson;
 mod opened;
+mod summary;
 mod thinker;
+mod verdicts;
 mod words;
 
+pub use book::OpenBook;
 pub use desk::Desk;
 pub use opened::Opened;
 pub use thinker::Thinker;

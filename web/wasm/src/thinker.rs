@@ -1,21 +1,24 @@
 //! The jobs that take time, and so run in the worker.
 
-use std::time::Duration;
+use std::{slice, time::Duration};
 
 use anyhow::Result;
 use guzhi::{
     bench,
     engine::{Engine, Limits, Options, Score, Stop},
-    game::{Colour, Opening, Position},
+    game::{Cell, Colour, Opening, OpeningRule, Position},
 };
-use guzhi_study::{Branch, Collection, Defences, Hints, Question, Review, ReviewedMove, Verdict, write_sgf};
-use guzhi_view::{MoveVerdict, ScoredLine, Solution};
+use guzhi_study::{
+    Branch, Collection, Defences, Hints, OpeningEffort, OpeningTable, Question, Review, SwapAdvice, Verdict, attempt,
+};
+use guzhi_view::{ScoredLine, Solution};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use web_time::Instant;
 
 use crate::{
     lesson::lesson,
+    verdicts,
     words::{Diagram, Word, names, options_of},
 };
 
@@ -46,14 +49,27 @@ enum Job {
         attacker: Word<Colour>,
         milliseconds: u64,
     },
+    /// It goes on from the `earlier` result of the same job.
     Defend {
         position: Diagram,
+        earlier: Option<Sifted>,
         milliseconds: u64,
     },
-    /// The main line of `sgf`, or only its last move. Each position gets the time.
+    /// The main line of `sgf` after the first `skipped` moves. Each position gets the time.
     Review {
         sgf: String,
-        only_last: bool,
+        skipped: usize,
+        milliseconds: u64,
+    },
+    Attempt {
+        position: Diagram,
+        cell: Word<Cell>,
+        milliseconds: u64,
+    },
+    /// What comes next under an opening rule. Each search for a row gets the time.
+    Tabulate {
+        position: Diagram,
+        opening: Word<OpeningRule>,
         milliseconds: u64,
     },
     Explain {
@@ -62,6 +78,14 @@ enum Job {
     Bench {
         nodes: u64,
     },
+}
+
+#[derive(Deserialize)]
+struct Sifted {
+    holding: Vec<Word<Cell>>,
+    undecided: Vec<Word<Cell>>,
+    /// What each move got in the round that was not finished.
+    nodes: u64,
 }
 
 type Progress<'a> = &'a mut dyn FnMut(Value);
@@ -90,12 +114,20 @@ impl Thinker {
                 question.solver = question.solver.map(|limits| limits.with_nodes(MOST_SOLVER_NODES));
                 analyse(self.engine_with(Options::default()), &position, &question, &mut |_| ())?
             }
-            Job::Defend { position, milliseconds } => {
+            Job::Defend { position, earlier, milliseconds } => {
                 let engine = self.engine_with(Options::default());
-                defend(engine, &position.position()?, Duration::from_millis(milliseconds), progress)?
+                defend(engine, &position.position()?, earlier, Duration::from_millis(milliseconds), progress)?
             }
-            Job::Review { sgf, only_last, milliseconds } => {
-                review(self.engine_with(Options::default()), &sgf, only_last, &within(milliseconds), progress)?
+            Job::Review { sgf, skipped, milliseconds } => {
+                review(self.engine_with(Options::default()), &sgf, skipped, &within(milliseconds), progress)?
+            }
+            Job::Attempt { position, cell, milliseconds } => {
+                let engine = self.engine_with(Options::default());
+                json!(ScoredLine::new(&attempt(&position.position()?, cell.0, engine, &within(milliseconds))?))
+            }
+            Job::Tabulate { position, opening, milliseconds } => {
+                let effort = OpeningEffort { position: within(3 * milliseconds), row: within(milliseconds), rows: 5 };
+                tabulate(self.engine_with(Options::default()), &position.position()?, opening.0, &effort, progress)
             }
             Job::Explain { position } => lesson(&position.position()?),
             Job::Bench { nodes } => {
@@ -141,46 +173,81 @@ fn analyse(engine: &mut Engine, position: &Position, question: &Question, progre
 }
 
 /// Most moves lose at once, so each round gives the rest four times the nodes.
-fn defend(engine: &mut Engine, position: &Position, time: Duration, progress: Progress) -> Result<Value> {
+fn defend(
+    engine: &mut Engine,
+    position: &Position,
+    earlier: Option<Sifted>,
+    time: Duration,
+    progress: Progress,
+) -> Result<Value> {
     const FIRST_NODES: u64 = 500;
     const BETWEEN_NEWS: Duration = Duration::from_millis(100);
-    let told = |defences: &Defences| json!({ "holding": names(defences.holding.clone()), "undecided": names(defences.undecided.clone()) });
+    let told = |defences: &Defences, nodes: u64| json!({ "holding": names(defences.holding.clone()), "undecided": names(defences.undecided.clone()), "nodes": nodes });
     let (start, stop, mut defences) = (Instant::now(), Stop::default(), Defences::new(position));
     let (mut nodes, mut next_news) = (FIRST_NODES, BETWEEN_NEWS);
-    let mut watch = |defences: &Defences| match start.elapsed() {
-        elapsed if elapsed >= time => stop.set(),
-        elapsed if elapsed >= next_news => {
-            next_news = elapsed + BETWEEN_NEWS;
-            progress(told(defences));
-        }
-        _ => {}
-    };
-    while !stop.is_set() && nodes <= MOST_SOLVER_NODES {
+    if let Some(earlier) = earlier {
+        let cells = |words: Vec<Word<Cell>>| words.into_iter().map(|cell| cell.0).collect();
+        (defences.holding, defences.undecided, nodes) =
+            (cells(earlier.holding), cells(earlier.undecided), earlier.nodes);
+    }
+    loop {
+        let mut watch = |defences: &Defences| match start.elapsed() {
+            elapsed if elapsed >= time => stop.set(),
+            elapsed if elapsed >= next_news => {
+                next_news = elapsed + BETWEEN_NEWS;
+                progress(told(defences, nodes));
+            }
+            _ => {}
+        };
         let limits = Limits::nodes(nodes).with_time(time / 4).with_stop(stop.clone());
         defences.narrow(&limits, &mut watch);
         defences.search(engine, &limits, &mut watch)?;
+        if stop.is_set() || 4 * nodes > MOST_SOLVER_NODES {
+            return Ok(told(&defences, nodes));
+        }
         nodes *= 4;
     }
-    Ok(told(&defences))
 }
 
-/// The verdicts go out as progress, the last move first. The result has their final form, and the annotated record.
-fn review(engine: &mut Engine, sgf: &str, only_last: bool, limits: &Limits, progress: Progress) -> Result<Value> {
+/// The verdicts go out as progress, the last move first. The result has their final form.
+fn review(engine: &mut Engine, sgf: &str, skipped: usize, limits: &Limits, progress: Progress) -> Result<Value> {
     let record = Collection::open(sgf.as_bytes(), &Hints::default())?.record(0)?;
-    let mut branch = Branch::main(&record);
-    // The page numbers only the moves, and not the set-up stones that a branch counts among them.
-    let set_up = branch.plies().iter().filter(|ply| record.played(ply.node).is_none()).count();
-    let skipped = if only_last { branch.plies().len().saturating_sub(1) } else { set_up };
-    if only_last {
-        branch.set_dealt(0);
-    }
-    let told = |reviewed: &ReviewedMove| {
-        let mut verdict = MoveVerdict::new(reviewed);
-        verdict.number -= set_up;
-        json!(verdict)
+    let (branch, rule) = (Branch::main(&record), record.rule.unwrap_or_default());
+    let skipped = skipped + verdicts::set_up_plies(&branch);
+    let review = Review::after(skipped, &branch, rule, engine, limits, &mut |reviewed| {
+        progress(verdicts::told(&branch, slice::from_ref(reviewed))[0].take());
+    })?;
+    Ok(verdicts::told(&branch, &review.moves))
+}
+
+/// Stones that the rule does not allow are an answer, and no failure of the engine.
+fn tabulate(
+    engine: &mut Engine,
+    position: &Position,
+    rule: OpeningRule,
+    effort: &OpeningEffort,
+    progress: Progress,
+) -> Value {
+    let table = match OpeningTable::new(rule, position, engine, effort, &mut |done, all| progress(json!([done, all]))) {
+        Ok(table) => table,
+        Err(error) => return json!({ "error": error.to_string() }),
     };
-    let rule = record.rule.unwrap_or_default();
-    let review = Review::after(skipped, &branch, rule, engine, limits, &mut |reviewed| progress(told(reviewed)))?;
-    let moves: Vec<Value> = review.moves.iter().map(told).collect();
-    Ok(json!({ "moves": moves, "annotated": write_sgf(&review.annotate(&record)) }))
+    let rows = table.rows.iter().map(|row| {
+        json!({
+            "moves": names(row.moves.clone()),
+            "name": row.name.map(|name| name.to_string()),
+            "black_win_rates": row.black_win_rates,
+            "fifth_moves": names(row.fifth_moves.clone()),
+        })
+    });
+    let swaps = table.swaps.iter().map(|&(offers, advice)| {
+        let take = match advice {
+            SwapAdvice::Take(colour) => colour.to_string(),
+            SwapAdvice::Either => "either".into(),
+            SwapAdvice::OfferTen => "offer_ten".into(),
+        };
+        json!({ "offers": offers, "take": take })
+    });
+    let (rows, swaps) = (rows.collect::<Vec<_>>(), swaps.collect::<Vec<_>>());
+    json!({ "has_offers": table.has_offers, "declare": table.declare, "rows": rows, "swaps": swaps })
 }

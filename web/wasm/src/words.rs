@@ -4,8 +4,8 @@ use std::{fmt::Display, str::FromStr};
 
 use anyhow::{Result, anyhow};
 use guzhi::{
-    engine::{Method, Options},
-    game::{Cell, Colour, Content, Position, Rule, Size},
+    engine::{Line, Method, Options, Score},
+    game::{Cell, Colour, Content, Foul, Position, Rule, Size},
 };
 use guzhi_view::Stone;
 use serde::{Deserialize, Deserializer, de};
@@ -23,6 +23,34 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Word<T> {
 
 pub fn names(cells: impl IntoIterator<Item = Cell>) -> Vec<String> {
     cells.into_iter().map(Cell::pos).collect()
+}
+
+pub fn foul_name(foul: Foul) -> &'static str {
+    match foul {
+        Foul::Overline => "overline",
+        Foul::DoubleFour => "double_four",
+        Foul::DoubleThree => "double_three",
+    }
+}
+
+/// A line as [`guzhi_view::ScoredLine`] writes it.
+#[derive(Deserialize)]
+pub struct KnownLine {
+    value: i32,
+    mate: Option<i32>,
+    line: Vec<Word<Cell>>,
+}
+
+impl KnownLine {
+    pub fn line(&self) -> Option<Line> {
+        let score = match self.mate {
+            Some(plies @ 1..) => Score::Win(plies.unsigned_abs()),
+            Some(plies) => Score::Loss(plies.unsigned_abs()),
+            None => Score::Value(self.value),
+        };
+        let cells: Vec<Cell> = self.line.iter().map(|cell| cell.0).collect();
+        cells.split_first().map(|(&first, later)| Line::new(score, first, later))
+    }
 }
 
 /// `article`, or the number of a level.

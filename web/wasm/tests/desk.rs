@@ -1,7 +1,7 @@
 //! The desk and the thinker, driven by the JSON that the page sends.
 
 use guzhi::game::{OpeningRule, Size};
-use guzhi_study::{Collection, Hints};
+use guzhi_study::{Branch, Collection, Hints};
 use guzhi_wasm::{Desk, Opened, Thinker};
 use serde_json::{Value, json};
 
@@ -10,7 +10,7 @@ fn empty(side: i64, rule: &str) -> Desk {
 }
 
 fn opened(text: &str) -> Desk {
-    Opened::new(text.as_bytes(), "", "", "").unwrap().desk(0).unwrap()
+    Opened::new(text.as_bytes(), "", "", "", "freestyle").unwrap().desk(0).unwrap()
 }
 
 #[track_caller]
@@ -28,56 +28,80 @@ fn think(job: Value) -> (Vec<Value>, Value) {
 /// The view, less what a reload may forget.
 fn lasting_view(desk: &Desk) -> Value {
     let mut view = desk.view();
-    ["revision", "notes", "is_rule_assumed"].into_iter().for_each(|field| view[field] = Value::Null);
+    view["revision"] = Value::Null;
     view
 }
 
 #[track_caller]
 fn assert_survives_a_reload(desk: &Desk) {
     let restored = Desk::restore(&desk.stored_record(), &desk.stored_place()).unwrap();
-    assert_eq!(lasting_view(&restored), lasting_view(desk), "{}", desk.stored_record());
+    assert!(lasting_view(&restored) == lasting_view(desk), "{} {}", desk.stored_record(), desk.stored_place());
 }
 
 #[test]
-fn any_commands_leave_a_desk_that_survives_a_reload_and_a_refusal_changes_nothing() {
-    let (mut random, mut refusals) = (fastrand::Rng::with_seed(1), 0);
-    for _ in 0..60 {
+fn any_commands_leave_a_desk_that_survives_a_reload_and_neither_a_refusal_nor_an_edit_changes_a_finished_game() {
+    let (mut random, mut refusals, mut finished) = (fastrand::Rng::with_seed(1), 0, 0);
+    for _ in 0..24 {
         let mut desk = empty(5, ["freestyle", "renju", "caro9"][random.usize(..3)]);
         for _ in 0..120 {
             let cell = format!("{}{}", random.char('a'..='e'), random.u8(1..=6));
             let (colour, before) = (["black", "white"][random.usize(..2)], lasting_view(&desk));
-            let command = match random.u8(..24) {
+            let (count, game) = (random.usize(..4), finished_game(&desk));
+            let command = match random.u8(..32) {
                 0 => json!({ "do": "go", "depth": random.usize(..9) }),
-                1 => json!({ "do": "branch", "depth": random.usize(..5), "index": random.usize(..3) }),
+                1 => json!({ "do": "follow", "route": (0..count).map(|_| random.usize(..2)).collect::<Vec<_>>() }),
                 2 => json!({ "do": "set_up", "cell": cell, "colour": random.bool().then_some(colour) }),
                 3 => json!({ "do": "give_turn", "colour": colour }),
                 4 => json!({ "do": "comment", "text": (["", "a]\\\n<b>"][random.usize(..2)]) }),
                 5 => json!({ "do": "set_rule", "rule": (["standard", "renju"][random.usize(..2)]) }),
-                6..=8 => {
-                    json!({ "do": (["pass", "delete", "promote", "resume", "undo", "resign"][random.usize(..6)]) })
+                6..=12 => {
+                    let plain = "play delete promote resume take_back resign keep keep_aside close_trial main_line";
+                    json!({ "do": plain.split(' ').nth(random.usize(..10)) })
                 }
-                9 | 10 => {
-                    json!({ "do": "start", "colour": colour, "opponent": "1", "opening": random.bool().then_some("swap2") })
+                13 => start(colour, "1", random.bool().then_some("swap2")),
+                14..=17 => json!({ "do": "act", "act": if random.u8(..5) == 0 { "swap" } else { &cell } }),
+                18..=21 => json!({ "do": "reply", "acts": [if random.u8(..5) == 0 { "stay" } else { &cell }] }),
+                22 => {
+                    let from = random.bool().then_some(count);
+                    json!({ "do": "show", "from": from, "colour": colour, "cells": [cell, "c3"], "count": count })
                 }
-                11..=14 => json!({ "do": "act", "act": if random.u8(..5) == 0 { "swap" } else { &cell } }),
-                15..=18 => json!({ "do": "reply", "acts": [if random.u8(..5) == 0 { "stay" } else { &cell }] }),
-                _ => json!({ "do": "add", "colour": before["position"]["to_move"], "cells": [cell] }),
+                23 => json!({ "do": "try", "cell": cell }),
+                24 => json!({ "do": "step", "count": count }),
+                25 => json!({ "do": "sidestep", "by": -1 }),
+                _ => json!({ "do": "play", "cell": cell }),
             };
+            let stored = (desk.view()["revision"].take(), desk.sgf());
             if desk.apply(&command.to_string()).is_some() {
                 refusals += 1;
                 assert_eq!(lasting_view(&desk), before, "{command}");
             }
+            assert!(desk.view()["revision"] != stored.0 || desk.sgf() == stored.1, "{command}");
+            if game.is_some() && command["do"] != "start" && before["is_empty"] == false {
+                finished += 1;
+                assert_eq!(finished_game(&desk), game, "{command}");
+            }
             assert_survives_a_reload(&desk);
         }
     }
-    assert!((1000..5000).contains(&refusals), "{refusals}");
+    assert!((400..2000).contains(&refusals) && finished > 120, "{refusals} {finished}");
+}
+
+/// The names, result, rule and moves that its SGF gives, if it has a result.
+fn finished_game(desk: &Desk) -> Option<String> {
+    let record = Collection::open(desk.sgf().as_bytes(), &Hints::default()).unwrap().record(0).unwrap();
+    let moves: Vec<_> = Branch::main(&record).plies().iter().map(|ply| ply.played).collect();
+    record.result.map(|result| format!("{:?} {result:?} {:?} {moves:?}", record.names, record.rule))
+}
+
+fn start(colour: &str, opponent: &str, opening: Option<&str>) -> Value {
+    json!({ "do": "start", "colour": colour, "opponent": opponent, "opening": opening, "date": "2027-01-02" })
 }
 
 #[test]
 fn every_opening_rule_is_played_from_either_seat_saved_and_undone() {
     for (rule, colour) in OpeningRule::ALL.into_iter().flat_map(|rule| [(rule, "black"), (rule, "white")]) {
         let mut desk = empty(15, &rule.usual_rule().to_string());
-        apply(&mut desk, json!({ "do": "start", "colour": colour, "opponent": "2", "opening": rule.to_string() }));
+        apply(&mut desk, start(colour, "2", Some(&rule.to_string())));
         while desk.view()["depth"] != 7 {
             let game = &desk.view()["game"];
             let opening = Some(&game["opening"]["text"]).filter(|_| !game["opening"]["step"].is_null());
@@ -92,8 +116,8 @@ fn every_opening_rule_is_played_from_either_seat_saved_and_undone() {
         }
         let saved = Collection::open(desk.sgf().as_bytes(), &Hints::default()).unwrap().record(0).unwrap();
         assert_eq!(desk.view()["game"]["opening"]["text"], saved.opening().unwrap().unwrap().to_string());
-        while desk.view()["game"]["can_undo"] == true {
-            apply(&mut desk, json!({ "do": "undo" }));
+        while desk.view()["game"]["can_take_back"] == true {
+            apply(&mut desk, json!({ "do": "take_back" }));
             assert_eq!(desk.view()["game"]["is_humans_turn"], true);
         }
         let log = desk.view()["game"]["opening"]["log"].take();
@@ -102,27 +126,59 @@ fn every_opening_rule_is_played_from_either_seat_saved_and_undone() {
 }
 
 #[test]
-fn undoing_keeps_a_commented_move_and_a_game_leaves_a_library_in_order() {
+fn taking_back_keeps_a_commented_move_and_a_game_from_a_library_has_its_own_record() {
     let play = |desk: &mut Desk| {
-        apply(desk, json!({ "do": "start", "colour": "black", "opponent": "article", "opening": null }));
+        apply(desk, start("black", "article", None));
         apply(desk, json!({ "do": "act", "act": "a1" }));
         apply(desk, json!({ "do": "reply", "acts": ["b2"] }));
     };
     let mut desk = empty(15, "standard");
     play(&mut desk);
     apply(&mut desk, json!({ "do": "comment", "text": "why?" }));
-    apply(&mut desk, json!({ "do": "undo" }));
+    apply(&mut desk, json!({ "do": "take_back" }));
     apply(&mut desk, json!({ "do": "act", "act": "h8" }));
     apply(&mut desk, json!({ "do": "resign" }));
-    assert!(
-        desk.sgf().ends_with("PB[Human]PW[Guzhi article]RE[W+R]\n(;B[hh])\n(;B[ao]\n;W[bn]C[why?]))\n"),
-        "{}",
-        desk.sgf()
-    );
+    let end = "PB[Human]PW[Guzhi article]RE[W+R]DT[2027-01-02]\n(;B[hh])\n(;B[ao]\n;W[bn]C[why?]))\n";
+    assert!(desk.sgf().ends_with(end), "{}", desk.sgf());
 
-    let mut desk = opened("(;SZ[15]PB[One](;B[hh])(;B[ii]))");
+    let mut desk = opened("(;SZ[15]PB[One];B[gg];W[ff](;B[hh])(;B[ii]))");
     play(&mut desk);
-    assert!(desk.sgf().ends_with("PB[One]PW[]\n(;B[hh])\n(;B[ii])\n(;B[ao]\n;W[bn]))\n"), "{}", desk.sgf());
+    let end = "DEALT[2]PB[Human]PW[Guzhi article]DT[2027-01-02]\n;B[gg]\n;W[ff]\n;B[ao]\n;W[bn])\n";
+    assert!(desk.sgf().ends_with(end), "{}", desk.sgf());
+}
+
+#[test]
+fn a_game_of_version_1_ends_at_its_last_move_and_one_in_a_variation_goes_on_there() {
+    let place = |owns_record: bool, tip: usize| {
+        let game = json!({
+            "start": [], "tip": [tip], "colour": "white", "opponent": "2", "has_resigned": owns_record, "owns_record": owns_record,
+        });
+        json!({ "version": 1, "line": [tip], "depth": 1, "game": game }).to_string()
+    };
+    let desk = Desk::restore("(;SZ[15];B[hh];W[aa])", &place(true, 0)).unwrap();
+    assert!(desk.sgf().ends_with("RE[B+R]\n;B[hh]\n(;N[end])\n(;W[aa]))\n"), "{}", desk.sgf());
+    let mut desk = Desk::restore("(;SZ[15](;B[hh])(;B[ii]))", &place(false, 1)).unwrap();
+    apply(&mut desk, json!({ "do": "act", "act": "a15" }));
+    assert!(desk.sgf().ends_with("(;B[hh])\n(;B[ii]\n;W[aa]))\n"), "{}", desk.sgf());
+}
+
+#[test]
+fn the_tree_has_each_variation_after_the_move_that_it_replaces() {
+    let desk = opened("(;SZ[15];B[hh](;W[hg];B[aa])(;W[ig](;B[ba])(;B[ca])))");
+    let row = |row: &Value| {
+        let moves = row["nodes"].as_array().unwrap().iter().map(|node| node["played"].as_str().unwrap_or("start"));
+        format!("{} {} {}", row["indent"], row["route"], moves.collect::<Vec<_>>().join(" "))
+    };
+    let rows: Vec<String> = desk.view()["tree"].as_array().unwrap().iter().map(row).collect();
+    assert_eq!(rows, ["0 [] start h8 h9", "1 [0,1] i9 b15", "2 [0,1,1] c15", "0 [0,0,0] a15"]);
+}
+
+#[test]
+fn each_kind_of_foul_is_named() {
+    let fouls = |black: &str| opened(&format!("(;SZ[15]RU[renju]AB{black}PL[B])")).view()["fouls"].take();
+    assert_eq!(fouls("[fh][gh][hf][hg]"), json!([["h8", "double_three"]]));
+    assert_eq!(fouls("[ao][bo][co][el][em][en]"), json!([["e1", "double_four"]]));
+    assert_eq!(fouls("[ao][bo][co][eo][fo]"), json!([["d1", "overline"]]));
 }
 
 #[test]
@@ -137,18 +193,18 @@ fn a_line_that_goes_on_after_a_five_is_shown_with_its_problem() {
 
 #[test]
 fn a_review_numbers_the_moves_after_set_up_stones_from_one() {
-    let mut desk = opened("(;SZ[15]AB[hh:kh]AW[aa:da];B[oo];W[ea])");
+    let desk = opened("(;SZ[15]AB[hh:kh]AW[aa:da];B[oo];W[ea])");
     let review =
-        |sgf, only_last| think(json!({ "job": "review", "sgf": sgf, "only_last": only_last, "milliseconds": 20 })).0;
-    let moves = review(desk.line_sgf(), false);
-    assert_eq!((moves.len(), &moves[1]["number"], &moves[1]["mark"]), (2, &json!(1), &json!("missed win")));
-    apply(&mut desk, json!({ "do": "go", "depth": 0 }));
-    let tried = review(desk.trial_sgf("g8".parse().unwrap()), true);
-    assert_eq!((tried.len(), &tried[0]["played"], &tried[0]["loss"]), (1, &json!("g8"), &json!(0.0)));
+        |skipped| think(json!({ "job": "review", "sgf": desk.line_sgf(), "skipped": skipped, "milliseconds": 20 }));
+    let (news, moves) = review(0);
+    assert_eq!((news.len(), &moves[0]["number"], &moves[0]["mark"]), (2, &json!(1), &json!("missed win")));
+    assert_eq!((&moves[0]["grade"], &moves[0]["accuracy"]), (&json!("blunder"), &json!(0.01)));
+    assert_eq!(desk.verdicts(&moves.to_string()).unwrap(), moves);
+    assert_eq!(review(1).1, json!([moves[1]]));
 }
 
 #[test]
 fn work_of_a_later_version_is_refused_by_name() {
-    let error = Desk::restore("(;SZ[15])", r#"{ "version": 2 }"#).err().unwrap();
-    assert!(error.to_string().contains("version 2"), "{error}");
+    let error = Desk::restore("(;SZ[15])", r#"{ "version": 3 }"#).err().unwrap();
+    assert!(error.to_string().contains("version 3"), "{error}");
 }

@@ -1,6 +1,6 @@
 //! All that the scripts can ask a desk to do.
 
-use guzhi::game::{Act, Cell, Colour, OpeningRule, Rule};
+use guzhi::game::{Act, Cell, Colour, OpeningRule, Rule, Size};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -14,17 +14,37 @@ enum Command {
     Go {
         depth: usize,
     },
-    /// To the child `index` of the node before this place in the line.
-    Branch {
-        depth: usize,
-        index: usize,
+    /// To the node that these indices of children lead to from the root.
+    Follow {
+        route: Vec<usize>,
     },
-    /// Plays a line that starts with a stone of `colour`, after a pass if the other side is to move.
-    Add {
+    /// To the variation so many after the one on the board.
+    Sidestep {
+        by: isize,
+    },
+    /// Back to the main line, where this one leaves it.
+    MainLine,
+    /// Starts a trial, or goes on with one.
+    Show {
+        from: Option<usize>,
         colour: Word<Colour>,
         cells: Vec<Word<Cell>>,
+        count: usize,
     },
-    Pass,
+    Try {
+        cell: Word<Cell>,
+    },
+    /// To so many moves of the trial.
+    Step {
+        count: usize,
+    },
+    CloseTrial,
+    Keep,
+    KeepAside,
+    /// With no cell it is a pass.
+    Play {
+        cell: Option<Word<Cell>>,
+    },
     SetUp {
         cell: Word<Cell>,
         colour: Option<Word<Colour>>,
@@ -44,14 +64,15 @@ enum Command {
     SetRule {
         rule: Word<Rule>,
     },
-    /// Starts a game from the position on the board. Under an opening rule, black opens.
+    Resize {
+        size: Word<Size>,
+    },
+    /// Starts a game from the shown position, in a record of its own. Under an opening rule, black opens.
     Start {
         colour: Word<Colour>,
         opponent: String,
         opening: Option<Word<OpeningRule>>,
-    },
-    SetOpponent {
-        opponent: String,
+        date: String,
     },
     /// Returns to the game's last move.
     Resume,
@@ -63,10 +84,8 @@ enum Command {
     Reply {
         acts: Vec<Word<Act>>,
     },
-    Undo,
+    TakeBack,
     Resign,
-    /// Keeps the game's moves, but ends it without a result.
-    Leave,
 }
 
 impl Desk {
@@ -78,37 +97,49 @@ impl Desk {
 
     fn carry_out(&mut self, command: Command) -> Result<(), Refusal> {
         match command {
-            Command::Go { depth } => self.depth = depth.min(self.line.len() - 1),
-            Command::Branch { depth, index } => {
-                let parent = depth.checked_sub(1).and_then(|depth| self.line.get(depth));
-                let child = parent.and_then(|&parent| self.record.children(parent).nth(index));
-                self.go_to(child.ok_or(Refusal::other("there is no such variation"))?);
+            Command::Go { depth } => (self.depth, self.trial) = (depth.min(self.line.len() - 1), None),
+            Command::Follow { route } => self.go_to(self.follow(&route)),
+            Command::Sidestep { by } => self.sidestep(by),
+            Command::MainLine => {
+                let shared = self.line_from(self.line[0]).zip(&self.line).take_while(|(main, own)| main == *own);
+                self.go_afresh_to(shared.last().map_or(self.line[0], |(node, _)| node));
             }
-            Command::Add { colour, cells } => {
-                self.add(colour.0, &cells.iter().map(|cell| cell.0).collect::<Vec<_>>())?
+            Command::Show { from, colour, cells, count } => {
+                self.show(from, colour.0, &cells.iter().map(|cell| Some(cell.0)).collect::<Vec<_>>(), count)?
             }
-            Command::Pass => self.pass()?,
+            Command::Try { cell } => self.try_move(Some(cell.0))?,
+            Command::Step { count } => {
+                self.trial.iter_mut().for_each(|trial| trial.count = count.min(trial.moves.len()))
+            }
+            Command::CloseTrial => self.trial = None,
+            Command::Keep => self.keep(),
+            Command::KeepAside => self.keep_aside(),
+            Command::Play { cell } => self.play(cell.map(|cell| cell.0))?,
             Command::SetUp { cell, colour } => self.set_up(cell.0, colour.map(|colour| colour.0))?,
             Command::GiveTurn { colour } => self.give_turn(colour.0)?,
-            Command::Comment { text } => {
-                let cursor = self.cursor();
-                self.record_mut().details_mut(cursor).comment = text;
-            }
+            Command::Comment { text } => self.comment(text),
             Command::Name { colour, text } => self.record_mut().names[colour.0 as usize] = text,
-            Command::Delete => self.delete(),
-            Command::Promote => self.promote(),
-            Command::SetRule { rule } => self.set_rule(rule.0),
-            Command::Start { colour, opponent, opening } => {
-                self.start(colour.0, opponent, opening.map(|rule| rule.0))?
+            Command::Delete => self.delete()?,
+            Command::Promote => self.promote()?,
+            Command::SetRule { rule } => self.set_rule(rule.0)?,
+            Command::Resize { size } => self.resize(size.0)?,
+            Command::Start { colour, opponent, opening, date } => {
+                self.start(colour.0, opponent, opening.map(|rule| rule.0), date)?
             }
-            Command::SetOpponent { opponent } => self.set_opponent(opponent)?,
             Command::Resume => self.resume(),
             Command::Act { act } => self.act(act.0)?,
             Command::Reply { acts } => acts.iter().try_for_each(|act| self.reply(act.0))?,
-            Command::Undo => self.undo()?,
+            Command::TakeBack => self.take_back()?,
             Command::Resign => self.resign()?,
-            Command::Leave => self.leave_game(),
         }
         Ok(())
+    }
+
+    fn sidestep(&mut self, by: isize) {
+        let Some(parent) = self.record.parent(self.cursor()).filter(|_| self.trial.is_none()) else { return };
+        let siblings: Vec<_> = self.ways_on(parent).map(|(_, sibling)| sibling).collect();
+        if let Some(own) = siblings.iter().position(|&sibling| sibling == self.cursor()) {
+            self.go_to(siblings[(own as isize + by).rem_euclid(siblings.len() as isize) as usize]);
+        }
     }
 }

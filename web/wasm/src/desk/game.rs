@@ -14,7 +14,7 @@ pub struct Game {
     /// It stays after its last step, for undoing and saving.
     pub opening: Option<Opening>,
     pub has_resigned: bool,
-    /// Whether the record was empty at the start. If not, the game is only a variation in it.
+    /// Whether it is the main line. Only a game that version 1 of the storage holds can be a mere variation.
     pub owns_record: bool,
 }
 

@@ -4,47 +4,49 @@ use guzhi::game::{Act, Colour, Opening, OpeningRule, Position, Step};
 use guzhi_study::{Move, NodeId};
 
 use super::{Desk, game::Game, refusal::Refusal};
-use crate::words::options_of;
+use crate::words::{foul_name, options_of};
 
 impl Desk {
-    pub(super) fn start(&mut self, colour: Colour, opponent: String, rule: Option<OpeningRule>) -> Result<(), Refusal> {
+    pub(super) fn start(
+        &mut self,
+        colour: Colour,
+        opponent: String,
+        rule: Option<OpeningRule>,
+        date: String,
+    ) -> Result<(), Refusal> {
         options_of(&opponent).map_err(Refusal::other)?;
-        let (start, owns_record) = (self.cursor(), self.is_empty());
-        if self.position_at(start)?.1.is_some() {
+        if self.shown()?.1.is_some() {
             return Err(Refusal::GameOver);
         }
-        let rule = rule.filter(|_| owns_record);
-        let opening = rule.map(|rule| Opening::new(rule, self.record.size, self.rule)).transpose()?;
-        self.leave_game();
-        if owns_record && self.record.details(start).to_move.is_some() {
-            self.record_mut().details_mut(start).to_move = None;
+        let mut record = self.shown_record();
+        let is_fresh = self.is_empty() && record.nodes().nth(1).is_none();
+        let opening = rule.filter(|_| is_fresh).map(|rule| Opening::new(rule, record.size, self.rule)).transpose()?;
+        if is_fresh {
+            record.details_mut(NodeId::ROOT).to_move = None;
+        } else {
+            (record.names, record.remark, record.notes) = Default::default();
         }
-        self.game = Some(Game { start, tip: start, colour, opponent, opening, has_resigned: false, owns_record });
-        Ok(())
-    }
-
-    /// The record takes over the game's names, opening and result.
-    pub(super) fn leave_game(&mut self) {
-        if self.game.is_some() && !self.is_empty() {
-            *self.record_mut() = self.whole_record().into_owned();
-        }
-        self.game = None;
-    }
-
-    pub(super) fn set_opponent(&mut self, opponent: String) -> Result<(), Refusal> {
-        options_of(&opponent).map_err(Refusal::other)?;
-        self.game_mut()?.opponent = opponent;
+        (record.result, record.names_are_brains) = (None, false);
+        record.dealt = record.nodes().filter(|&node| record.played(node).is_some()).count();
+        record.details_mut(NodeId::ROOT).properties = vec![("DT".into(), date)];
+        *self = Self { revision: self.revision + 1, ..Self::at_root(record) };
+        let start = self.leaf();
+        self.game = Some(Game { start, tip: start, colour, opponent, opening, has_resigned: false, owns_record: true });
+        self.resume();
         Ok(())
     }
 
     pub(super) fn resume(&mut self) {
         if let Some(tip) = self.game.as_ref().map(|game| game.tip) {
-            self.go_to(tip);
+            self.go_afresh_to(tip);
         }
     }
 
     pub(super) fn resign(&mut self) -> Result<(), Refusal> {
+        self.running_game()?;
         self.game_mut()?.has_resigned = true;
+        self.revision += 1;
+        self.resume();
         Ok(())
     }
 
@@ -53,12 +55,13 @@ impl Desk {
         let act = match (self.game_mut()?.open_opening().map(Opening::step), act) {
             (Some(Some(Step::Offer)), Act::Place(cell)) => Act::Offer(cell),
             (Some(Some(Step::Keep)), Act::Place(cell)) => Act::Keep(cell),
-            // A foul is allowed only when nothing else is left.
-            (None, Act::Place(cell))
-                if position.is_foul(cell, position.to_move()) && !position.legal_moves().is_empty() =>
-            {
-                return Err(Refusal::Foul { cell: cell.pos() });
-            }
+            (None, Act::Place(cell)) => match position.foul(cell, position.to_move()) {
+                // A foul is allowed only when nothing else is left.
+                Some(foul) if !position.legal_moves().is_empty() => {
+                    return Err(Refusal::Foul { cell: cell.pos(), foul: foul_name(foul) });
+                }
+                _ => act,
+            },
             _ => act,
         };
         self.advance(position, act)
@@ -69,13 +72,16 @@ impl Desk {
         self.advance(position, act)
     }
 
-    fn position_for_turn(&self, is_humans: bool) -> Result<Position, Refusal> {
+    /// The game and its position, unless it is over.
+    fn running_game(&self) -> Result<(&Game, Position), Refusal> {
         let game = self.game.as_ref().ok_or(Refusal::GameOver)?;
-        match self.position_at(game.tip)? {
-            (_, outcome) if game.result(outcome).is_some() => Err(Refusal::GameOver),
-            (position, _) if game.is_humans_turn(&position) == is_humans => Ok(position),
-            _ => Err(Refusal::NotYourTurn),
-        }
+        let (position, outcome) = self.position_at(game.tip)?;
+        if game.result(outcome).is_some() { Err(Refusal::GameOver) } else { Ok((game, position)) }
+    }
+
+    fn position_for_turn(&self, is_humans: bool) -> Result<Position, Refusal> {
+        let (game, position) = self.running_game()?;
+        if game.is_humans_turn(&position) == is_humans { Ok(position) } else { Err(Refusal::NotYourTurn) }
     }
 
     fn advance(&mut self, mut position: Position, act: Act) -> Result<(), Refusal> {
@@ -89,16 +95,20 @@ impl Desk {
             let (parent, owns_record) = (game.tip, game.owns_record);
             let tip = self.child(parent, Move::new(colour, cell));
             if owns_record {
+                self.unmark_end(parent);
                 self.record_mut().promote(tip);
+                self.end_line_at(tip);
             }
             self.game_mut()?.tip = tip;
         }
+        // An act that sets no stone is a change too.
+        self.revision += 1;
         self.resume();
         Ok(())
     }
 
-    /// The node and the opening that undoing returns to: those before the person's last move or act.
-    pub(super) fn undone(&self, game: &Game) -> Option<(NodeId, Option<Opening>)> {
+    /// The node and the opening that taking back returns to: those before the person's last move or act.
+    pub(super) fn taken_back(&self, game: &Game) -> Option<(NodeId, Option<Opening>)> {
         let path = self.path_to(game.tip);
         let dealt = game.opening.as_ref().map_or(0, |opening| opening.position().filled().len());
         let first_free = self.record.ancestry(game.start).count() + dealt;
@@ -110,21 +120,23 @@ impl Desk {
         }
     }
 
-    /// Takes back a resignation, or else the person's last move with any reply to it.
-    pub(super) fn undo(&mut self) -> Result<(), Refusal> {
-        if std::mem::take(&mut self.game_mut()?.has_resigned) {
-            return Ok(());
-        }
-        let Some((tip, opening)) = self.game.as_ref().and_then(|game| self.undone(game)) else { return Ok(()) };
+    /// Takes back the person's last move with any reply to it.
+    pub(super) fn take_back(&mut self) -> Result<(), Refusal> {
+        let (tip, opening) = self.taken_back(self.running_game()?.0).ok_or(Refusal::NoSuchMove)?;
         let game = self.game_mut()?;
         let (mut last, owns_record) = (std::mem::replace(&mut game.tip, tip), game.owns_record);
         game.opening = opening;
+        self.revision += 1;
         // What the person has studied or commented stays as a variation.
         while let Some(parent) = self.record.parent(last).filter(|_| owns_record && last != tip) {
+            self.unmark_end(last);
             if self.record.children(last).next().is_none() && self.record.details(last).comment.is_empty() {
                 self.record_mut().remove(last);
             }
             last = parent;
+        }
+        if owns_record {
+            self.end_line_at(tip);
         }
         self.go_afresh_to(tip);
         Ok(())

@@ -8,16 +8,34 @@ use serde::Serialize;
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Refusal {
-    Occupied { cell: String },
-    Foul { cell: String },
+    Occupied {
+        cell: String,
+    },
+    Foul {
+        cell: String,
+        foul: &'static str,
+    },
     GameOver,
     NotYourTurn,
-    OutOfZone { cell: String },
-    SameOffer { cell: String, earlier: String },
-    NotOffered { cell: String },
+    OutOfZone {
+        cell: String,
+    },
+    SameOffer {
+        cell: String,
+        earlier: String,
+    },
+    NotOffered {
+        cell: String,
+    },
     OutOfStep,
     SmallBoard,
-    Other { cause: String },
+    /// It would change the moves or the rule of a game.
+    GameStands,
+    NotEmpty,
+    NoSuchMove,
+    Other {
+        cause: String,
+    },
 }
 
 impl Refusal {

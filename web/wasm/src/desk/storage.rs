@@ -1,7 +1,7 @@
 //! A desk as the browser stores it: the record as SGF, and the place as JSON. Every later release must open both.
 
 use anyhow::{Context, Result, ensure};
-use guzhi::game::{Colour, Opening};
+use guzhi::game::{Cell, Colour, Opening};
 use guzhi_study::{Collection, Hints, NodeId, write_sgf};
 use serde::Deserialize;
 use serde_json::json;
@@ -9,7 +9,8 @@ use serde_json::json;
 use super::{Desk, game::Game};
 use crate::words::Word;
 
-const VERSION: u32 = 1;
+/// Version 1 had no trial, no end marks and no notes.
+const VERSION: u32 = 2;
 
 /// For each node after the root, which child of its parent it is.
 type Route = Vec<usize>;
@@ -24,6 +25,19 @@ struct Place {
     line: Route,
     depth: usize,
     game: Option<StoredGame>,
+    trial: Option<StoredTrial>,
+    #[serde(default)]
+    notes: Vec<String>,
+    #[serde(default)]
+    is_rule_assumed: bool,
+}
+
+#[derive(Deserialize)]
+struct StoredTrial {
+    from: usize,
+    /// None for a pass.
+    cells: Vec<Option<Word<Cell>>>,
+    count: usize,
 }
 
 #[derive(Deserialize)]
@@ -54,37 +68,60 @@ impl Desk {
                 "owns_record": game.owns_record,
             })
         });
-        let line = self.route_to(self.leaf());
-        json!({ "version": VERSION, "line": line, "depth": self.depth, "game": game }).to_string()
+        let trial = self.trial.as_ref().map(|trial| {
+            let cells: Vec<_> = trial.moves.iter().map(|played| played.cell.map(Cell::pos)).collect();
+            json!({ "from": trial.from, "cells": cells, "count": trial.count })
+        });
+        json!({
+            "version": VERSION,
+            "line": self.route_to(self.leaf()),
+            "depth": self.depth,
+            "game": game,
+            "trial": trial,
+            "notes": self.record.notes,
+            "is_rule_assumed": self.is_rule_assumed,
+        })
+        .to_string()
     }
 
     pub fn restore(record: &str, place: &str) -> Result<Self> {
         let Versioned { version } = serde_json::from_str(place).context("the saved work is damaged")?;
-        ensure!(version == VERSION, "the work was saved in version {version}, by a later release");
-        let Place { line, depth, game } = serde_json::from_str(place).context("the saved work is damaged")?;
+        ensure!(version <= VERSION, "the work was saved in version {version}, by a later release");
+        let Place { line, depth, game, trial, notes, is_rule_assumed } =
+            serde_json::from_str(place).context("the saved work is damaged")?;
         let mut record = Collection::open(record.as_bytes(), &Hints::default())?.record(0)?;
-        record.notes.clear();
-        let mut desk = Self::at_root(record);
+        record.notes = notes;
+        let mut desk = Self { is_rule_assumed, ..Self::at_root(record) };
         desk.go_to(desk.follow(&line));
         desk.depth = depth.min(desk.line.len() - 1);
         if let Some(StoredGame { start, tip, colour, opponent, opening, has_resigned, owns_record }) = game {
             let opening = opening.map(|text| Opening::parse(&text, desk.record.size, desk.rule)).transpose()?;
             let (start, tip) = (desk.follow(&start), desk.follow(&tip));
             desk.game = Some(Game { start, tip, colour: colour.0, opponent, opening, has_resigned, owns_record });
+            if version == 1 && owns_record {
+                desk.path_to(tip).into_iter().for_each(|node| desk.record_mut().promote(node));
+                desk.end_line_at(tip);
+            }
+        }
+        if let Some(StoredTrial { from, cells, count }) = trial {
+            let start = desk.position_at(*desk.line.get(from).context("the saved work is damaged")?)?.0;
+            let cells: Vec<_> = cells.iter().map(|cell| cell.map(|cell| cell.0)).collect();
+            desk.show(Some(from), start.to_move(), &cells, count).ok().context("the saved work is damaged")?;
         }
         Ok(desk)
     }
 
-    fn route_to(&self, node: NodeId) -> Route {
+    pub(super) fn route_to(&self, node: NodeId) -> Route {
         self.path_to(node).into_iter().skip(1).map(|node| self.index_of(node)).collect()
     }
 
-    fn follow(&self, route: &[usize]) -> NodeId {
-        route.iter().fold(NodeId::ROOT, |node, &index| self.record.children(node).nth(index).unwrap_or(node))
+    pub(super) fn follow(&self, route: &[usize]) -> NodeId {
+        let child = |node, index| self.record.children(node).nth(index).filter(|&child| !self.is_end_mark(child));
+        route.iter().fold(NodeId::ROOT, |node, &index| child(node, index).unwrap_or(node))
     }
 
     /// Which child of its parent a node is.
-    pub(super) fn index_of(&self, node: NodeId) -> usize {
+    fn index_of(&self, node: NodeId) -> usize {
         let parent = self.record.parent(node);
         parent.and_then(|parent| self.record.children(parent).position(|child| child == node)).unwrap_or(0)
     }

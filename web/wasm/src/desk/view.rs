@@ -1,54 +1,71 @@
-//! What the scripts need to draw a desk. It covers one line, so its cost does not grow with the tree.
+//! What the scripts need to draw a desk. It covers one line and its forks, so its cost does not grow with the tree.
 
 use std::fmt::Write;
 
 use guzhi::game::{Act, Cell, Colour, Content, Opening, Position, RenjuOpening, Rule, Size, Step, Zone};
-use guzhi_study::{Branch, NodeId};
+use guzhi_study::{Branch, Details, Move, NodeId};
 use guzhi_view::Ending;
 use serde_json::{Value, json};
 
 use super::{Desk, game::Game};
-use crate::words::{Diagram, names};
+use crate::{
+    summary::summary,
+    words::{Diagram, foul_name, names},
+};
 
-/// The variations that are named beside each move of the line.
-const MOST_SIBLINGS: usize = 4;
 /// Every cell of the largest board, and a pass.
 const MOST_CHILDREN: usize = Size::LONGEST_SIDE.pow(2) + 1;
 const EXCERPT_LENGTH: usize = 80;
 
 impl Desk {
     pub fn view(&self) -> Value {
-        let (record, details) = (&self.record, self.record.details(self.cursor()));
-        let (position, outcome, problem) = match self.position_at(self.cursor()) {
+        let (record, node, nothing) = (&self.record, self.shown_node(), Details::default());
+        let details = node.map_or(&nothing, |node| record.details(node));
+        let (position, outcome, problem) = match self.shown() {
             Ok((position, outcome)) => (position, outcome, None),
             Err(error) => (self.unchecked_position(), None, Some(error.to_string())),
         };
-        let is_on = outcome.is_none() && problem.is_none();
-        let fouls = position.empty_cells().filter(|&cell| is_on && position.is_foul(cell, position.to_move()));
+        let fouls = position.empty_cells().filter(|_| outcome.is_none() && problem.is_none());
+        let fouls = fouls.filter_map(|cell| Some((cell.pos(), foul_name(position.foul(cell, position.to_move())?))));
         let five = outcome.and_then(|_| position.filled().iter().rev().find_map(|&cell| position.winning_row(cell)));
         let facts = record.details(NodeId::ROOT).properties.iter();
         let facts = facts.filter(|(name, _)| ["GN", "EV", "RO", "DT", "PC"].contains(&name.as_str()));
-        let next = record.children(self.cursor()).take(MOST_CHILDREN).enumerate();
+        let next = node.into_iter().flat_map(|node| self.ways_on(node)).take(MOST_CHILDREN);
+        let next = next.map(|(index, child)| {
+            let mut json = self.choice_json(child);
+            json["index"] = index.into();
+            json
+        });
+        let trial = self.trial.as_ref().map(|trial| {
+            let moves = trial.moves.iter().map(|played| move_json(Some(*played)));
+            json!({ "from": trial.from, "moves": moves.collect::<Vec<_>>(), "count": trial.count })
+        });
         json!({
             "position": Diagram::json(&position),
             "outcome": outcome.map(Ending::from),
             "problem": problem,
             "line_problem": self.position_at(self.leaf()).err().map(|error| error.to_string()),
-            "fouls": names(fouls),
+            "fouls": fouls.collect::<Vec<_>>(),
             "five": names(five.unwrap_or_default()),
             "labels": details.labels.iter().map(|(cell, text)| (cell.pos(), text)).collect::<Vec<_>>(),
             "comment": details.comment,
             "opening_name": self.opening_name(),
-            "line": self.line.iter().map(|&node| self.node_json(node)).collect::<Vec<_>>(),
+            "line": self.line.iter().map(|&node| self.choice_json(node)).collect::<Vec<_>>(),
             "line_key": self.line_key(),
+            "is_main_line": self.leaf() == self.main_leaf(),
             "depth": self.depth,
-            "next": next.map(|(index, child)| self.choice_json(index, child)).collect::<Vec<_>>(),
+            "trial": trial,
+            "route": node.map(|node| self.route_to(node)).unwrap_or_default(),
+            "next": next.collect::<Vec<_>>(),
+            "tree": self.tree_json(),
             "names": record.names,
+            "summary": summary(record, self.players(), self.result()),
             "facts": facts.map(|(_, value)| value).chain([&record.remark]).filter(|text| !text.is_empty()).collect::<Vec<_>>(),
-            "result": record.result.map(Ending::from),
             "notes": record.notes,
             "is_rule_assumed": self.is_rule_assumed,
             "is_empty": self.is_empty(),
+            "is_game": self.is_game(),
+            "can_delete": self.can_delete(),
             "revision": self.revision,
             "game": self.game.as_ref().and_then(|game| self.game_json(game)),
         })
@@ -69,28 +86,15 @@ impl Desk {
     }
 
     fn opening_name(&self) -> Option<String> {
-        let branch = Branch::new(&self.record, self.cursor());
+        let branch = Branch::new(&self.record, self.line[self.base_depth()]);
         let opening = RenjuOpening::of(&branch.cells(), self.record.size);
         opening.filter(|_| self.rule == Rule::Renju && branch.is_plain()).map(|opening| opening.to_string())
     }
 
-    fn node_json(&self, node: NodeId) -> Value {
-        let siblings = || self.record.parent(node).into_iter().flat_map(|parent| self.record.children(parent));
-        let others = siblings().enumerate().filter(|&(_, sibling)| sibling != node).take(MOST_SIBLINGS);
-        let mut json = self.choice_json(self.index_of(node), node);
-        json["others"] = others.map(|(index, sibling)| self.choice_json(index, sibling)).collect();
-        json["siblings"] = siblings().count().saturating_sub(1).into();
+    pub(super) fn choice_json(&self, node: NodeId) -> Value {
+        let mut json = move_json(self.record.played(node));
+        json["comment"] = self.record.details(node).comment.chars().take(EXCERPT_LENGTH).collect::<String>().into();
         json
-    }
-
-    fn choice_json(&self, index: usize, node: NodeId) -> Value {
-        let played = self.record.played(node);
-        json!({
-            "index": index,
-            "played": played.map(|played| played.to_string()),
-            "colour": played.map(|played| played.colour.to_string()),
-            "comment": self.record.details(node).comment.chars().take(EXCERPT_LENGTH).collect::<String>(),
-        })
     }
 
     /// The same for two lines only if one review serves both.
@@ -113,12 +117,17 @@ impl Desk {
             "human": game.human().to_string(),
             "opponent": game.opponent,
             "is_humans_turn": game.is_humans_turn(&position),
-            "is_at_tip": game.tip == self.cursor(),
+            "is_at_tip": game.tip == self.cursor() && self.trial.is_none(),
             "result": outcome.map(Ending::from).or(game.result(None).map(Ending::from)),
-            "can_undo": game.has_resigned || self.undone(game).is_some(),
+            "can_take_back": game.result(outcome).is_none() && self.taken_back(game).is_some(),
+            "first_colour": game.colour.to_string(),
             "opening": game.opening.as_ref().map(|opening| opening_json(opening, game)),
         }))
     }
+}
+
+fn move_json(played: Option<Move>) -> Value {
+    json!({ "played": played.map(|played| played.to_string()), "colour": played.map(|played| played.colour.to_string()) })
 }
 
 fn opening_json(opening: &Opening, game: &Game) -> Value {
