@@ -1,4 +1,4 @@
-// Measures the built page: `node web/scripts/measure.js [start] [candidates] [library] [speed] [memory]`.
+// Measures the built page: `node web/scripts/measure.js [start] [candidates] [library] [collection] [speed] [memory]`.
 // `speed` needs `cargo build --release -p guzhi`, and `memory` needs Linux and ten minutes.
 
 import { execFileSync } from "node:child_process";
@@ -73,11 +73,28 @@ const MEASURES = {
     await me.stones(1);
     const times = [];
     for (let step = 0; step < 30; step++) {
-      for (const target of [".next-moves .row", ".next-moves li:last-child .row", ".moves li:nth-child(2) .move"]) {
+      for (const target of [".next-moves .row", ".next-moves li:last-child .row", ".tree .move:nth-of-type(2)"]) {
         times.push(await me.page.evaluate(timeClick, [target, ".stone"]));
       }
     }
     console.log(`a step in a library of 40,545 nodes, with analysis on: ${spread(times, " ms")}`);
+  },
+
+  async collection(browser) {
+    const me = await visit(browser, "desktop");
+    const moves = Array.from(
+      { length: 40 },
+      (_, index) => `;${"BW"[index % 2]}[${"aceg"[index % 4]}${"acdfgijlmo"[index >> 2]}]`,
+    );
+    const game = (_, index) => `(;SZ[15]PB[Ann]PW[Player ${index}]RE[B+R]${moves.join("")})`;
+    const times = [];
+    for (let round = 0; round < 9; round++) {
+      await me.press("Open");
+      await me.page.locator("dialog textarea").fill(Array.from({ length: 300 }, game).join("\n"));
+      times.push(await me.page.evaluate(timeClick, ["dialog .primary", ".panel .shelf li:nth-child(300)"]));
+      await me.tab("Play");
+    }
+    console.log(`listing 300 games of 40 moves, with a player's results: ${spread(times, " ms")}`);
   },
 
   /** By CPU time, so that other load matters less. The page's includes its compiling and drawing. */

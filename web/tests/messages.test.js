@@ -5,7 +5,7 @@ import { ROOT } from "./browser.js";
 import { once } from "./suite.js";
 
 once("each phrase that the page translates is still in the library, and has the same facts in Chinese", async (me) => {
-  const sources = ["src", "study/src", "web/wasm/src"].flatMap((folder) =>
+  const sources = ["src", "study/src", "tools/src", "web/wasm/src"].flatMap((folder) =>
     readdirSync(join(ROOT, folder), { recursive: true })
       .filter((name) => name.endsWith(".rs"))
       .map((name) => readFileSync(join(ROOT, folder, name), "utf8")),

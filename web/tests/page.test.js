@@ -117,6 +117,7 @@ test("guzhi analyse --html has the same board and review", async (context) => {
 
   await game.press("中文");
   await game.sees("白方连五获胜");
+  await game.sees("规则暂按无禁手");
 
   const position = await open("h8 a1 i8 b1 j8 c1 k8 d1", "phone");
   await position.sees("White threatens to win by VCF.");

@@ -62,6 +62,9 @@ scenario("Guzhi plays on from a position and makes its five", async (me) => {
   await me.press("I play Black");
   await me.sees("Guzhi wins");
   await me.marks("winning row", "h8 i8 j8 k8 l8");
+  await me.press("Undo");
+  await me.stones(9);
+  assert.match((await me.recent(2)).join(), /White wins with five in a row/);
 });
 
 /** Does something legal at each step of the opening, until play is free. */

@@ -240,8 +240,11 @@ function perform(step, stored) {
     return { ...step, isListed: !step.isListed };
   }
   leave();
-  const [left, wayBack] = [entry, bookmark()];
-  shelve(restore(stored, step), { retire: step.kind === "edit" && left.id !== step.id ? left : undefined });
+  const [left, wayBack, ending] = [entry, bookmark(), view.game?.result];
+  restore(stored, step);
+  // A game that was played to its end stays under Recent, whatever is played in its place.
+  const isFact = ending && ending.way !== "resignation" && !view.game?.result;
+  shelve(stored, { retire: step.kind === "edit" && left.id !== step.id && !isFact ? left : undefined });
   dismiss();
   return { kind: step.kind, ...wayBack };
 }

@@ -18,6 +18,14 @@ export const PHRASES = [
   ["The opener keeps {} of the offers", "开局方保留 {}，打点为"],
   ["The players swapped colours.", "双方交换了黑白。"],
 
+  ["the rule is assumed to be {}", "规则暂按{}"],
+  ["as the file suggests", "这是文件提示的规则"],
+  ["--rule sets another", "可用 --rule 另选"],
+  [
+    "the opening is taken as dealt up to move {}; --from sets another start",
+    "前 {} 手按摆定的开局处理；可用 --from 另选起点",
+  ],
+
   ["it is no game record in a format that Guzhi reads", "它不是 Guzhi 能读取的棋谱格式"],
   ["it is empty", "内容为空"],
   ["as a list of positions,", "按局面列表读取时，"],
