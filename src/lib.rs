@@ -4,8 +4,10 @@
 //! | --- | --- |
 //! | [`game`] | Positions, the rules, opening rules, notation, symmetries and keys |
 //! | [`engine`] | The best moves and opening decisions within limits, from a search that can be watched and stopped |
-//! | [`solve`] | Proofs of forced wins |
 //! | [`book`] | Positions that are known, in the .db files of Yixin and Rapfi |
+//! | [`solve`] | Forced wins by fours and threats |
+//! | [`prover`] | Complete winning strategies, with quiet moves |
+//! | [`proof`] | Their certificates, and a checker that needs only the rules |
 //! | [`article`] | The classic two-ply method, step by step |
 //! | [`protocol`] | The Gomocup protocol on any pair of streams |
 //! | [`bench`](mod@bench) | Fixed searches, for speed and a signature of the play |
@@ -34,7 +36,9 @@ pub mod book;
 pub mod engine;
 pub mod game;
 mod prefetch;
+pub mod proof;
 pub mod protocol;
+pub mod prover;
 #[doc(hidden)]
 #[allow(missing_docs, reason = "only guzhi-study sees it")]
 pub mod renlib;

@@ -149,6 +149,12 @@ impl Position {
         may_be_foul.then(|| Trial { position: self, added: &[] }.foul(cell))?
     }
 
+    /// `cell`, and every cell that [`Position::is_foul`] may try a black stone on to judge it. The verdict depends
+    /// only on the lines through these.
+    pub(crate) fn tried_for_foul(&self, cell: Cell) -> Vec<Cell> {
+        Trial { position: self, added: &[] }.tried(cell)
+    }
+
     pub(crate) fn row_wins(&self, row: &Row, colour: Colour) -> bool {
         self.rule().row_wins(colour, row.length, row.ends == [Content::Stone(!colour); 2])
     }
@@ -207,6 +213,16 @@ impl Trial<'_> {
         // The first test only spares the recursion.
         extensions.iter().filter(|cells| !cells.is_empty()).count() >= 2
             && extensions.iter().filter(|cells| cells.iter().any(playable)).count() >= 2
+    }
+
+    fn tried(self, cell: Cell) -> Vec<Cell> {
+        let extensions = DIRECTIONS.map(|direction| self.extensions(cell, direction));
+        let mut tried = vec![cell];
+        if extensions.iter().filter(|cells| !cells.is_empty()).count() >= 2 {
+            let next = Trial { added: &[self.added, &[cell]].concat(), ..self };
+            tried.extend(extensions.into_iter().flatten().flat_map(|extension| next.tried(extension)));
+        }
+        tried
     }
 
     /// The cells that would turn the line through `cell` into an open four.

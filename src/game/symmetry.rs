@@ -24,6 +24,9 @@ pub struct Symmetry {
 }
 
 impl Symmetry {
+    /// The one that moves no cell.
+    pub const IDENTITY: Self = Self { mirrors_x: false, mirrors_y: false, swaps_axes: false };
+
     /// All that map a board of this size onto itself, the identity first.
     pub fn of_board(size: Size) -> impl Iterator<Item = Self> {
         let count = if size.width() == size.height() { 8 } else { 4 };

@@ -3,7 +3,7 @@
 use super::table::{ByKey, can_insert};
 use crate::{
     search::{Budget, Meter},
-    threats::{Board, Point, PointSet, Threats},
+    threats::{Board, Point, PointSet, Threats, Win},
 };
 
 /// A move threatens if a pass would lose to this many fours and then an open four or a four-three.
@@ -39,11 +39,11 @@ impl Fours {
         Some(run)
     }
 
-    /// The plies of a win by at most `limit` fours, each in line with the last and leading on.
+    /// A win by at most `limit` fours, each in line with the last and leading on.
     /// Leaving out the other fours misses few wins, and most of the work. `played` counts the fours of the run so far.
-    pub fn connected(&mut self, board: &mut Board, played: usize, limit: usize) -> Option<i32> {
+    pub fn connected(&mut self, board: &mut Board, played: usize, limit: usize) -> Option<Win> {
         if let Some(win) = board.win_by_fours() {
-            return Some(win.plies);
+            return Some(win);
         }
         if played == limit || self.meter.spent {
             return None;
@@ -57,9 +57,9 @@ impl Fours {
             }
             self.meter.count();
             board.play(four);
-            let plies = plies_of_four(board, |board| self.connected(board, played + 1, limit));
+            let plies = plies_of_four(board, |board| Some(self.connected(board, played + 1, limit)?.plies));
             board.undo();
-            plies
+            Some(Win { first: four, plies: plies? })
         })
     }
 

@@ -16,8 +16,8 @@
 //! # Ok::<(), guzhi::game::Error>(())
 //! ```
 
-mod fours;
-mod table;
+pub(crate) mod fours;
+pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod threats;

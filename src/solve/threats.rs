@@ -184,7 +184,7 @@ impl<'a> ThreatTree<'a> {
     fn expand(&mut self, board: &mut Board, fours: &mut Fours) -> Node {
         let attacks = board.to_move() == self.attacker;
         let limit = if attacks { QUICK_ATTACKING_FOURS } else { QUICK_DEFENDING_FOURS };
-        if let Some(plies) = fours.connected(board, 0, limit) {
+        if let Some(Win { plies, .. }) = fours.connected(board, 0, limit) {
             return Node::finished(ProofNumbers::PROVEN, plies as u16);
         }
         let (moves, plies) = if attacks {

@@ -13,6 +13,7 @@
 //! | judge one move of a puzzle | [`attempt`] |
 //! | find the moves that stop a forced win | [`Defences`] |
 //! | see a move as the classic method scores it | [`Explanation`] |
+//! | read a proof as a tree | [`Record::from_proof`] |
 //! | write a file or a link | [`write_sgf`], [`write_psq`], [`write_renlib`], [`write_link`] |
 //! | weigh the stones and swaps of an opening rule | [`OpeningTable`] |
 //! | fill, grow and export a book | [`book`] |
@@ -52,6 +53,7 @@ mod mirror_moves;
 mod opening;
 mod opening_table;
 mod player_report;
+mod proof_tree;
 mod record;
 mod review;
 mod scored_game;

@@ -14,6 +14,10 @@ impl Shard {
         self.number
     }
 
+    pub fn count(self) -> usize {
+        self.count as usize
+    }
+
     pub fn holds(self, job: u64) -> bool {
         job % self.count + 1 == self.number
     }

@@ -1,4 +1,4 @@
-//! `guzhi`: play, analyse, solve, convert, and run matches.
+//! `guzhi`: play, analyse, solve, prove, convert, and run matches.
 
 mod analyse;
 mod board;
@@ -9,10 +9,13 @@ mod files;
 mod interrupt;
 mod matches;
 mod play;
+mod proofs;
+mod prove;
 mod solution;
 mod solve;
 mod source;
 mod subject;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -28,7 +31,11 @@ enum Command {
     Analyse(analyse::Args),
     /// Look for a forced win
     Solve(solve::Args),
-    /// Write a record of any format as SGF or .psq
+    /// Prove who wins, against every defence, and write a certificate
+    Prove(prove::Args),
+    /// Check a certificate
+    Verify(verify::Args),
+    /// Write a record of any format, or a proof, as SGF, RenLib or .psq
     Convert(convert::Args),
     /// Keep, grow and share a book of analysed positions
     Book(book::Args),
@@ -43,6 +50,8 @@ fn main() -> ExitCode {
         Command::Play(args) => play::run(&args),
         Command::Analyse(args) => analyse::run(args),
         Command::Solve(args) => solve::run(&args),
+        Command::Prove(args) => prove::run(&args),
+        Command::Verify(args) => verify::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Book(args) => book::run(&args),
         Command::Match(args) => matches::run(&args),

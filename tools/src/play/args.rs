@@ -18,7 +18,7 @@ pub struct Args {
     /// renju, unless it is given
     #[arg(long, value_name = "NAME", conflicts_with = "source")]
     pub opening_rule: Option<OpeningRule>,
-    /// Your colour; under an opening rule black opens [default: the side to move]
+    /// Your colour; under an opening rule black opens [default: the side to move, or against a proof its loser]
     #[arg(long, alias = "color")]
     pub colour: Option<Colour>,
     /// 1 for a beginner, up to 10

@@ -1,6 +1,7 @@
 //! `guzhi play`: a game in the terminal.
 
 mod args;
+mod guide;
 mod origin;
 mod prelude;
 mod saver;
@@ -25,9 +26,8 @@ use crate::{board, interrupt};
 
 pub fn run(args: &Args) -> Result<()> {
     ensure!(io::stdin().is_terminal() && io::stdout().is_terminal(), "`guzhi play` needs a terminal");
-    let subject = args.start.load()?;
     let seed = args.seed.unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos() as u64);
-    let mut game = Sitting::new(&subject, args, seed)?;
+    let mut game = Sitting::open(args, seed)?;
     interrupt::catch()?;
     let played = Screen::open().and_then(|screen| play(&mut game, &screen));
     // The screen is gone, so this is all that is left of a game that was not saved.

@@ -107,7 +107,11 @@ fn lines(game: &Sitting) -> Vec<String> {
 }
 
 fn opponent(game: &Sitting) -> String {
-    if game.method == Method::Article { "The article's engine.".into() } else { format!("Level {}.", game.level) }
+    match (&game.guide, game.method) {
+        (Some(guide), _) => format!("A proof for {}.", guide.0.winner()),
+        (None, Method::Article) => "The article's engine.".into(),
+        _ => format!("Level {}.", game.level),
+    }
 }
 
 fn status(game: &Sitting) -> String {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use guzhi::{
     engine::{Level, Method, Options, Report},
     game::{Act, Cell, Colour, Content, Opening, Outcome, Position, Step},
@@ -11,11 +11,12 @@ use guzhi_study::{ExplainedMove, GameResult, Move, NodeId, Record};
 
 use super::{
     args::Args,
+    guide::Guide,
     prelude::{self, Prelude},
     saver::Saver,
     thought::{Finding, Thought},
 };
-use crate::subject::Subject;
+use crate::{proofs, source::Found, subject::Subject};
 
 pub struct Sitting {
     pub position: Position,
@@ -29,6 +30,7 @@ pub struct Sitting {
     pub message: String,
     /// Under an opening rule. It stays after its last step, for undoing and saving.
     pub prelude: Option<Prelude>,
+    pub guide: Option<Guide>,
     /// How many stones were not played in turn, as in a puzzle. They cannot be taken back.
     set_up: usize,
     time: Duration,
@@ -38,7 +40,20 @@ pub struct Sitting {
 }
 
 impl Sitting {
-    pub fn new(subject: &Subject, args: &Args, seed: u64) -> Result<Self> {
+    /// Starts from what the arguments name: a position, a record or a certificate.
+    pub fn open(args: &Args, seed: u64) -> Result<Self> {
+        let Some(certificate) = proofs::open_verified(args.start.argument())? else {
+            return Self::new(&args.start.load()?, args, seed);
+        };
+        proofs::ensure_same_game(&certificate, &args.start.reading)?;
+        ensure!(args.start.at.is_none(), "a proof starts at its own position, so --at does not apply");
+        let record = Record::from_proof(&certificate.start(), Some(0))?;
+        let game = Self::new(&args.start.subject(Found { record, format: None })?, args, seed)?;
+        let (position, human) = (certificate.position().clone(), args.colour.unwrap_or(!certificate.winner()));
+        Ok(Self { position, human, guide: Some(Guide(certificate)), ..game })
+    }
+
+    fn new(subject: &Subject, args: &Args, seed: u64) -> Result<Self> {
         let mut position = subject.position.clone();
         let mut prelude = None;
         if let Some(rule) = args.opening_rule {
@@ -48,6 +63,7 @@ impl Sitting {
         }
         Ok(Self {
             prelude,
+            guide: None,
             outcome: subject.outcome,
             method: args.engine,
             set_up: set_up_stones(subject),
@@ -89,6 +105,11 @@ impl Sitting {
     /// Starts or finishes a search, and says whether there is something new to show.
     pub fn advance(&mut self) -> Result<bool> {
         if self.thought.is_none() && self.outcome.is_none() && !self.is_our_turn() {
+            if let Some((cell, outlook)) = self.guide.as_ref().and_then(|guide| guide.advice(&self.position)) {
+                self.message = outlook.map_or(String::new(), |outlook| format!("By the proof, {outlook}"));
+                self.outcome = self.position.play(cell)?;
+                return Ok(true);
+            }
             let level = Level::new(self.level).context("a level is from 1 to 10")?;
             self.think(Options { method: self.method, level, seed: self.seed, ..Options::default() });
         }
@@ -214,7 +235,8 @@ impl Sitting {
             }
             return Ok(());
         }
-        let Some(kept) = kept.filter(|&kept| kept >= self.set_up) else { return Ok(()) };
+        let fixed = self.guide.as_ref().map_or(self.set_up, |guide| guide.0.position().filled().len());
+        let Some(kept) = kept.filter(|&kept| kept >= fixed) else { return Ok(()) };
         self.forget_thoughts();
         self.cursor = Some(self.position.filled()[kept]);
         while let Some(&last) = self.position.filled()[kept..].last() {
@@ -225,7 +247,13 @@ impl Sitting {
     }
 
     pub fn ask_for_hint(&mut self) {
-        if self.outcome.is_none() && self.is_our_turn() {
+        if self.outcome.is_some() || !self.is_our_turn() {
+            return;
+        }
+        if let Some((cell, outlook)) = self.guide.as_ref().and_then(|guide| guide.advice(&self.position)) {
+            let outlook = outlook.map_or(String::new(), |outlook| format!("; by the proof, {outlook}"));
+            (self.message, self.hint, self.cursor) = (format!("Hint: {}{outlook}", cell.pos()), Some(cell), Some(cell));
+        } else {
             self.message = "Looking for a hint...".into();
             self.think(Options::default());
         }
@@ -239,9 +267,12 @@ impl Sitting {
             return;
         }
         self.forget_thoughts();
-        self.position = Position::new(self.position.size(), self.position.rule());
+        (self.position, self.set_up) = match &self.guide {
+            Some(guide) => (guide.0.position().clone(), self.set_up),
+            None => (Position::new(self.position.size(), self.position.rule()), 0),
+        };
         (self.outcome, self.cursor, self.saver) = (None, Some(self.position.size().centre()), Saver::default());
-        (self.set_up, self.seed) = (0, self.seed.wrapping_add(1));
+        self.seed = self.seed.wrapping_add(1);
         self.prelude.iter_mut().for_each(|prelude| prelude.opening = prelude.opening.rewound(0));
         self.follow_prelude();
     }
@@ -277,7 +308,11 @@ impl Sitting {
             root.to_move = Some(moves.first().map_or(self.position.to_move(), |first| first.colour));
         }
         moves.into_iter().fold(NodeId::ROOT, |parent, played| record.add(parent, Some(played)));
-        let engine = if self.method == Method::Article { "article".into() } else { format!("level {}", self.level) };
+        let engine = match self.method {
+            _ if self.guide.is_some() => "proof".into(),
+            Method::Article => "article".into(),
+            _ => format!("level {}", self.level),
+        };
         let name = |colour| if colour == self.human { "Human".into() } else { format!("Guzhi {engine}") };
         (record.rule, record.names) = (Some(self.position.rule()), Colour::BOTH.map(name));
         record.result = self.outcome.map(|outcome| outcome.winner().map_or(GameResult::Draw, GameResult::Win));

@@ -3,7 +3,9 @@ use std::{fs, path::Path, thread, time::Duration};
 use clap::Parser;
 use guzhi::{
     article,
-    game::{Colour, OpeningRule, Outcome, Rule, Size, Step, write_pos},
+    engine::Limits,
+    game::{Colour, OpeningRule, Outcome, Position, Rule, Size, Step, write_pos},
+    prover::Prover,
 };
 use guzhi_study::{Branch, GameResult, Hints};
 
@@ -15,7 +17,7 @@ use crate::{
 
 fn start(arguments: &[&str]) -> Sitting {
     let args = Args::parse_from([&["play"], arguments].concat());
-    Sitting::new(&args.start.load().unwrap(), &args, 1).unwrap()
+    Sitting::open(&args, 1).unwrap()
 }
 
 fn place(game: &mut Sitting, cell: &str) {
@@ -102,7 +104,7 @@ fn a_file_that_saving_would_spoil_is_refused_before_the_game() {
         (&["play", &study, "--save", &other], "--force"),
     ] {
         let args = Args::parse_from(arguments);
-        let error = Sitting::new(&args.start.load().unwrap(), &args, 1).err().unwrap();
+        let error = Sitting::open(&args, 1).err().unwrap();
         assert!(format!("{error:#}").contains(cause), "{error:#}");
     }
 }
@@ -226,4 +228,34 @@ fn hints_lead_through_every_rule_from_both_seats_and_the_acts_are_saved() {
         assert!(game.open_step().is_some() && game.is_our_turn(), "{rule}");
         assert_eq!(&game.position, game.prelude.as_ref().unwrap().opening.position());
     }
+}
+
+#[test]
+fn a_proof_answers_every_move_and_wins_again_after_a_restart() {
+    let position = Position::from_pos(Size::square(15).unwrap(), Rule::Renju, "h8 a1 i9 o15 h10 a15").unwrap();
+    let prover = Prover::new(&position, 1).unwrap();
+    prover.run(&Limits::nodes(u64::MAX));
+    let (folder, certificate) = (tempfile::tempdir().unwrap(), prover.certificate().unwrap());
+    let path = folder.path().join("proof");
+    fs::write(&path, certificate.to_bytes()).unwrap();
+
+    // The weakest level shows that the engine has no part in it.
+    let mut game = start(&[path.to_str().unwrap(), "--level", "1"]);
+    for plays_longest in [true, false] {
+        assert_eq!((&game.position, game.human), (&position, Colour::White));
+        let mut cursor = certificate.start();
+        while game.outcome.is_none() {
+            if game.is_our_turn() {
+                let longest = cursor.defences().first().filter(|_| plays_longest).map(|group| group[0]);
+                place(&mut game, &longest.unwrap_or(cursor.position().legal_moves()[0]).pos());
+            } else {
+                wait(&mut game);
+            }
+            cursor = cursor.after(game.position.filled().last().copied()).unwrap();
+        }
+        assert_eq!(game.outcome, Some(Outcome::Five(Colour::Black)));
+        game.restart();
+    }
+    game.undo().unwrap();
+    assert_eq!(game.position, position);
 }
