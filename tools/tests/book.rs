@@ -152,6 +152,27 @@ fn a_lost_move_is_refuted_or_shows_a_missing_defence() {
     assert_eq!((joined(&old["missing_defences"][0]["moves"]), &old["refuted"]), ("h8 i9".into(), &json!([])));
 }
 
+#[test]
+fn a_proof_gives_the_winner_a_move_in_each_of_its_positions() {
+    let folder = Folder::new();
+    let moves = "h8a1i8a8j9a15j10o1";
+    folder.run(&format!("prove {moves} --rule renju --out a.proof")).unwrap();
+    assert!(folder.run("book import a.db a.proof --rule caro").unwrap_err().contains("the proof is for renju"));
+    folder.run("book import a.db a.proof --positions 300").unwrap();
+    let book = folder.book("a.db");
+    let tree = Tree::new(&book, &position(moves)).unwrap();
+    assert!((2..=301).contains(&tree.count()) && book.len() == tree.count() + 8);
+    for position in (0..tree.count()).map(|node| tree.position(node)) {
+        let score = book.entry(&position).unwrap().score();
+        if position.filled().len() % 2 == 0 {
+            let best = book.best_move(&position).and_then(|(_, entry)| entry.move_score());
+            assert!(matches!((score, best), (Some(Score::Win(own)), Some(Score::Win(plies))) if plies <= own));
+        } else {
+            assert!(matches!(score, Some(Score::Loss(_))));
+        }
+    }
+}
+
 /// Each position has the value of its best move, unless its own is deeper.
 fn assert_backed_up(book: &Book, start: &Position) {
     let tree = Tree::new(book, start).unwrap();

@@ -11,19 +11,22 @@ use guzhi_support::{
     terminal::{self, harmless},
 };
 
-use super::inputs::{self, Game, Start, Texts};
+use super::inputs::{self, Extent, Game, Start, Texts};
 use crate::files;
 
 #[derive(Parser)]
 pub struct ImportArgs {
     /// The .db file, which is made if need be
     book: PathBuf,
-    /// Records of any format
+    /// Records of any format, or certificates of `guzhi prove`
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Take only the first N moves of each line
     #[arg(long, value_name = "N")]
     plies: Option<usize>,
+    /// Take about N positions of a proof
+    #[arg(long, value_name = "N", default_value_t = Extent::USUAL.positions)]
+    positions: usize,
     #[command(flatten)]
     game: Game,
     #[command(flatten)]
@@ -67,9 +70,9 @@ pub struct ExportArgs {
 }
 
 pub fn import(args: &ImportArgs) -> Result<()> {
-    let mut failures = 0;
+    let (extent, mut failures) = (Extent { plies: args.plies.unwrap_or(usize::MAX), positions: args.positions }, 0);
     add_all(&args.book, &args.files, false, |path, target| {
-        let imported = inputs::import(path, args.game, &args.texts, args.plies.unwrap_or(usize::MAX), target)?;
+        let imported = inputs::import(path, args.game, &args.texts, extent, target)?;
         failures += imported.failures;
         Ok(imported.book)
     })?;

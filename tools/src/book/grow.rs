@@ -10,20 +10,17 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use guzhi::{
-    book::{BookFile, Notation},
+    book::BookFile,
     engine::{Engine, Limits},
 };
-use guzhi_study::{
-    Record,
-    book::{Growth, Search, findings, import},
-};
+use guzhi_study::book::{Growth, Search, findings};
 use guzhi_support::{
     progress::{self, ProgressBar},
     terminal::{self, harmless},
 };
 
 use super::{
-    inputs::{self, Start, Texts},
+    inputs::{self, Extent, Start, Texts},
     report::Report,
     show::Value,
 };
@@ -80,15 +77,14 @@ pub fn run(args: &Args) -> Result<()> {
     let file = inputs::open(&args.book)?;
     let before = file.book().clone();
     let library =
-        args.library.as_ref().map(|path| inputs::import(path, args.start.game, &args.texts, usize::MAX, &before));
+        args.library.as_ref().map(|path| inputs::import(path, args.start.game, &args.texts, Extent::USUAL, &before));
     let library = library.transpose()?.map(|imported| imported.book);
     let start = args.start.position(library.as_ref().unwrap_or(&before))?;
     ensure!(start.outcome().is_none(), "the game is over");
     let growth = {
         let mut book = file.book();
         library.iter().for_each(|library| _ = book.merge(library));
-        // The moves that lead to the start link it to the empty board.
-        import(&mut book, &Record::from_position(&start), start.rule(), Notation::Tags, usize::MAX)?;
+        inputs::link(&mut book, &start)?;
         Growth::new(inputs::tree(&book, &start)?, args.min_depth)
     };
     // A book that cannot be saved should fail now, and not after hours.

@@ -7,11 +7,12 @@ use clap::Args;
 use guzhi::{
     book::{Book, BookFile, Notation, Tree},
     game::{Position, Rule, Size},
+    proof::Certificate,
 };
-use guzhi_study::{Branch, Encoding, Format, Hints, read_position};
+use guzhi_study::{Branch, Encoding, Format, Hints, Record, book::import_proof, read_position};
 use guzhi_support::terminal::{self, harmless};
 
-use crate::{files, source::encoding};
+use crate::{files, proofs, source::encoding};
 
 /// A large collection can have a note or an error for every game.
 const MOST_MESSAGES: usize = 20;
@@ -47,7 +48,11 @@ impl Game {
     /// The commonest game of `book` that fits the options.
     fn in_book(self, book: &Book) -> Option<(Rule, Size)> {
         let mut games = book.games().into_iter().map(|(rule, size, _)| (rule, size));
-        games.find(|&(rule, size)| self.rule.is_none_or(|own| own == rule) && self.size.is_none_or(|own| own == size))
+        games.find(|&(rule, size)| self.fits(rule, size))
+    }
+
+    fn fits(self, rule: Rule, size: Size) -> bool {
+        self.rule.is_none_or(|own| own == rule) && self.size.is_none_or(|own| own == size)
     }
 }
 
@@ -91,7 +96,19 @@ pub fn save(file: &BookFile, path: &Path) -> Result<()> {
     file.save().with_context(|| format!("cannot save {}", path.display()))
 }
 
-/// What a file of records holds, as a book of its own.
+/// How much of a file is imported.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub plies: usize,
+    /// Of a proof.
+    pub positions: usize,
+}
+
+impl Extent {
+    pub const USUAL: Self = Self { plies: usize::MAX, positions: 100_000 };
+}
+
+/// What a proof or a file of records holds, as a book of its own.
 pub struct Imported {
     pub book: Book,
     /// How many of its games could not be taken whole. Their errors have been printed.
@@ -99,9 +116,12 @@ pub struct Imported {
 }
 
 /// `target` lends its rule to records that state none.
-pub fn import(path: &Path, game: Game, texts: &Texts, most_plies: usize, target: &Book) -> Result<Imported> {
+pub fn import(path: &Path, game: Game, texts: &Texts, extent: Extent, target: &Book) -> Result<Imported> {
     let name = path.display();
     ensure!(files::extension(path) != "db", "{name} is a book, which `guzhi book merge` adds");
+    if let Some(proof) = proofs::open_verified(&path.to_string_lossy())? {
+        return Ok(Imported { book: book_of(&proof, game, extent).with_context(|| name.to_string())?, failures: 0 });
+    }
     let collection = files::open(path, Hints { size: game.size, encoding: texts.encoding, ..Hints::default() })?;
     let notation = if collection.format() == Format::RenLib { Notation::RenLib } else { Notation::Tags };
     let (mut imported, mut notes) = (Imported { book: Book::new(), failures: 0 }, Vec::new());
@@ -124,7 +144,7 @@ pub fn import(path: &Path, game: Game, texts: &Texts, most_plies: usize, target:
                     notes.push(note);
                 }
             }
-            guzhi_study::book::import(&mut imported.book, &record, rule, notation, most_plies)
+            guzhi_study::book::import(&mut imported.book, &record, rule, notation, extent.plies)
                 .with_context(|| format!("game {number}"))
         });
         if let Err(error) = result {
@@ -135,4 +155,19 @@ pub fn import(path: &Path, game: Game, texts: &Texts, most_plies: usize, target:
         }
     }
     Ok(imported)
+}
+
+fn book_of(proof: &Certificate, game: Game, extent: Extent) -> Result<Book> {
+    let (start, mut book) = (proof.position(), Book::new());
+    let (rule, size) = (start.rule(), start.size());
+    ensure!(game.fits(rule, size), "the proof is for {rule} on {size}, which --rule and --size cannot change");
+    import_proof(&mut book, proof, extent.plies, extent.positions)?;
+    link(&mut book, start)?;
+    Ok(book)
+}
+
+/// Adds the moves that lead to `position`, so that an export from the empty board reaches it.
+pub fn link(book: &mut Book, position: &Position) -> Result<()> {
+    let line = Record::from_position(position);
+    Ok(guzhi_study::book::import(book, &line, position.rule(), Notation::Tags, usize::MAX)?)
 }

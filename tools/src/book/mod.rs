@@ -19,7 +19,7 @@ pub struct Args {
 enum Command {
     /// Show what the book knows of a position and its moves
     Show(show::Args),
-    /// Add libraries, games and collections, with their comments and labels
+    /// Add libraries, games and collections, with their comments and labels, or proofs
     Import(exchange::ImportArgs),
     /// Add other books
     Merge(exchange::MergeArgs),

@@ -10,7 +10,7 @@ use guzhi_support::terminal::{self, harmless};
 use serde::Serialize;
 
 use super::{
-    inputs::{self, Start, Texts},
+    inputs::{self, Extent, Start, Texts},
     show::{JSON_VERSION, Value},
 };
 use crate::files;
@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
     let lines = match &args.library {
         None => book.clone(),
         Some(path) if files::extension(path) == "db" => inputs::read(path)?,
-        Some(path) => inputs::import(path, args.start.game, &args.texts, usize::MAX, &book)?.book,
+        Some(path) => inputs::import(path, args.start.game, &args.texts, Extent::USUAL, &book)?.book,
     };
     let start = args.start.position(&lines)?;
     let tree = inputs::tree(&lines, &start)?;
