@@ -22,7 +22,7 @@ const MOST_MESSAGES: usize = 20;
 
 #[derive(Parser)]
 pub struct Args {
-    /// A file of any format, a certificate, typed moves, a link, or - for stdin
+    /// A record or a certificate as a file, typed moves, a link, or - for a record on stdin
     #[arg(value_name = "IN")]
     source: String,
     /// The file to write: .sgf for every game and variation, .lib for one game's, or .psq for one line. - prints SGF

@@ -33,7 +33,7 @@ impl ProofFile {
     pub fn read(path: &Path) -> Result<Option<Self>> {
         let read = || -> Result<_> {
             let mut input: Box<dyn Read> =
-                if path == STDIN { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+                if path == Path::new(STDIN) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
             let mut bytes = Vec::new();
             input.by_ref().take(START_BYTES).read_to_end(&mut bytes)?;
             let is_finished = Certificate::is_start_of_file(&bytes);

@@ -23,7 +23,7 @@ pub struct Args {
     /// Stop after this long, and name the defences that are still open [default: no limit]
     #[arg(long, value_name = "MS")]
     pub time: Option<u64>,
-    /// Stop after about this many nodes. On one thread, that gives the same file on every run
+    /// Stop after about this many nodes
     #[arg(long, value_name = "N")]
     pub nodes: Option<u64>,
     /// Threads that search

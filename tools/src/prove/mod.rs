@@ -44,7 +44,11 @@ pub fn run(args: &Args) -> Result<()> {
     subject.record.notes.iter().for_each(|note| terminal::note(note));
     let (position, threads, out) = (&subject.position, args.threads.into(), &args.out);
     let is_file = out.is_file() || !out.exists();
-    ensure!(is_file && out != "-", "{}: it is not a regular file, so it could not be resumed", out.display());
+    ensure!(
+        is_file && out != Path::new("-"),
+        "{}: it is not a regular file, so it could not be resumed",
+        out.display()
+    );
 
     let mut prover = match args.shard {
         Some(shard) => Prover::for_shard(position, threads, shard.number() as usize - 1, shard.count().try_into()?)?,
