@@ -10,7 +10,7 @@
 //! | get a position's best moves and its forced win | [`Verdict`] |
 //! | find what each move gave away | [`Review`] |
 //! | sum up a player's games | [`PlayerReport`] |
-//! | judge one move of a puzzle | [`attempt`] |
+//! | judge one move of a puzzle | [`attempt()`] |
 //! | find the moves that stop a forced win | [`Defences`] |
 //! | see a move as the classic method scores it | [`Explanation`] |
 //! | read a proof as a tree | [`Record::from_proof`] |

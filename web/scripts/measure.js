@@ -30,6 +30,22 @@ async function renderers(browser) {
   return processInfo.filter(({ type }) => type === "renderer");
 }
 
+/** Times clicks by the clock, and by the CPU time of the page's thread, which other load disturbs less. */
+async function stopwatch(page) {
+  const [session, byClock, byCpu] = [await page.context().newCDPSession(page), [], []];
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const cpuTime = async () =>
+    1000 * (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "ThreadTime").value;
+  return {
+    async click(target, wanted) {
+      const before = await cpuTime();
+      byClock.push(await page.evaluate(timeClick, [target, wanted]));
+      byCpu.push((await cpuTime()) - before);
+    },
+    text: () => `${spread(byClock, " ms")}; CPU ${spread(byCpu, " ms")}`,
+  };
+}
+
 const MEASURES = {
   async start(browser) {
     const times = [];
@@ -42,10 +58,15 @@ const MEASURES = {
         drawn.then(() => resolve([taken, performance.now()]));
       })`);
       await page.goto(pathToFileURL(PAGE).href);
-      times.push(await page.evaluate(() => window.clicked));
+      const moments = await page.evaluate(() => window.clicked);
+      times.push([...moments, 1000 * Math.max(...(await renderers(browser)).map(({ cpuTime }) => cpuTime))]);
       await page.close();
     }
-    for (const [index, event] of ["the first click taken", "its stone drawn"].entries()) {
+    for (const [index, event] of [
+      "the first click taken",
+      "its stone drawn",
+      "that, in its process's CPU time",
+    ].entries()) {
       const column = times.map((pair) => pair[index]);
       console.log(`from opening to ${event}: ${spread(column, " ms")}`);
     }
@@ -71,13 +92,13 @@ const MEASURES = {
     const me = await visit(browser, "desktop");
     await me.open("large.lib", library(180));
     await me.stones(1);
-    const times = [];
+    const watch = await stopwatch(me.page);
     for (let step = 0; step < 30; step++) {
-      for (const target of [".next-moves .row", ".next-moves li:last-child .row", ".tree .move:nth-of-type(2)"]) {
-        times.push(await me.page.evaluate(timeClick, [target, ".stone"]));
+      for (const target of [".next-moves .row", ".next-moves li:nth-child(30) .row", ".tree .move:nth-of-type(2)"]) {
+        await watch.click(target, ".stone");
       }
     }
-    console.log(`a step in a library of 40,545 nodes, with analysis on: ${spread(times, " ms")}`);
+    console.log(`a step in a library of 40,545 nodes, with analysis on: ${watch.text()}`);
   },
 
   async collection(browser) {
@@ -87,14 +108,14 @@ const MEASURES = {
       (_, index) => `;${"BW"[index % 2]}[${"aceg"[index % 4]}${"acdfgijlmo"[index >> 2]}]`,
     );
     const game = (_, index) => `(;SZ[15]PB[Ann]PW[Player ${index}]RE[B+R]${moves.join("")})`;
-    const times = [];
+    const watch = await stopwatch(me.page);
     for (let round = 0; round < 9; round++) {
       await me.press("Open");
       await me.page.locator("dialog textarea").fill(Array.from({ length: 300 }, game).join("\n"));
-      times.push(await me.page.evaluate(timeClick, ["dialog .primary", ".panel .shelf li:nth-child(300)"]));
+      await watch.click("dialog .primary", ".panel .shelf li:nth-child(300)");
       await me.tab("Play");
     }
-    console.log(`listing 300 games of 40 moves, with a player's results: ${spread(times, " ms")}`);
+    console.log(`listing 300 games of 40 moves, with a player's results: ${watch.text()}`);
   },
 
   /** By CPU time, so that other load matters less. The page's includes its compiling and drawing. */

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { ROOT, program, visit } from "./browser.js";
-import { browser, scenario } from "./suite.js";
+import { browser, once, scenario } from "./suite.js";
 
 scenario(
   "the keyboard alone plays and steps",
@@ -72,6 +72,19 @@ scenario("every tab fits the screen, and every control has a name", async (me) =
       /- (button|combobox|textbox|switch|gridcell|img)( \[|:|$)/m,
     );
   }
+  await me.page.setViewportSize({ width: 667, height: 375 });
+  assert.equal(await me.page.evaluate(() => document.documentElement.scrollWidth), 667);
+});
+
+once("a line that is cut, or ends before its five, says so", async (me) => {
+  const texts = await me.page.evaluate(async () => {
+    const [{ render }, { lineSteps }] = await Promise.all([import("#view/dom.js"), import("#view/lines.js")]);
+    return [[17], [3], [null, 2]].map(([mate, most]) => {
+      render(document.body, lineSteps("black", { line: ["a1", "b2", "c3"], mate }, null, most));
+      return document.body.textContent;
+    });
+  });
+  assert.deepEqual(texts, ["a1b2c3…", "a1b2c3", "a1b2…"]);
 });
 
 scenario("a crashed worker is replaced, with the game intact", async (me) => {

@@ -21,7 +21,7 @@ const warnings = new Map();
 export function tell(text, action) {
   dismiss();
   passing = { text, action };
-  timer = setTimeout(dismiss, action ? 10_000 : 3500);
+  timer = setTimeout(dismiss, action ? 7000 : 3500);
 }
 
 export function dismiss() {

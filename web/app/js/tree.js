@@ -6,6 +6,9 @@ import { dot } from "#view/controls.js";
 import { follow, h } from "#view/dom.js";
 import { moveName, t } from "#view/words.js";
 
+/** Drawing more would slow each step in a library, and the board has a dot for them all. */
+const MOST_NEXT_MOVES = 30;
+
 /** @param {Choice} choice */
 function nameOf({ played }) {
   return played ? moveName(played) : t("set-up", "摆子");
@@ -78,8 +81,12 @@ export function nextMoves() {
       ),
     );
   };
-  const label = t("Next moves", "后续着法");
-  return view.next.length > 1 && h("ul", { class: "next-moves scroll", "aria-label": label }, view.next.map(row));
+  const [label, more] = [t("Next moves", "后续着法"), view.next.length - MOST_NEXT_MOVES];
+  const rest = more > 0 && h("li", { class: "note" }, t(`${more} more on the board`, `另有 ${more} 个见棋盘`));
+  return (
+    view.next.length > 1 &&
+    h("ul", { class: "next-moves scroll", "aria-label": label }, view.next.slice(0, MOST_NEXT_MOVES).map(row), rest)
+  );
 }
 
 /** @returns {Marker[]} */
