@@ -36,7 +36,10 @@ impl Numbering {
         let default = self.link(default);
         let number =
             |&Branch { reply, symmetry, ref step }| certificate::Branch { reply, symmetry, link: self.link(step) };
-        let mut branches: Box<[_]> = branches.iter().map(number).collect();
+        // In a fixed order, so that a strategy that was read from a file gets the same numbers again.
+        let mut by_reply = Vec::from_iter(branches);
+        by_reply.sort_unstable_by_key(|branch| branch.reply);
+        let mut branches: Box<[_]> = by_reply.into_iter().map(number).collect();
         branches.sort_unstable_by_key(|branch| (branch.link, branch.symmetry != Symmetry::IDENTITY, branch.reply));
         Answers { default, branches }
     }
