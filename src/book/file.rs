@@ -235,15 +235,13 @@ fn read(path: &Path) -> Result<Vec<u8>, Error> {
 /// The lock lets the temporary file have one name, so kills leave no more than one behind.
 fn write(path: &Path, book: Book) -> io::Result<Saved> {
     let temporary = beside(path, ".tmp");
-    let replace = || {
+    let fill = || {
         let mut output = Fingerprinting(File::create(&temporary)?, Fingerprint::default());
         fs::metadata(path).iter().try_for_each(|old| output.0.set_permissions(old.permissions()))?;
         book.write_to(&mut output)?;
-        let Fingerprinting(file, fingerprint) = output;
-        file.sync_all()?;
-        drop(file);
-        fs::rename(&temporary, path).map(|()| fingerprint)
+        output.0.sync_all().map(|()| output.1)
     };
-    let fingerprint = replace().inspect_err(|_| drop(fs::remove_file(&temporary)))?;
+    let replaced = fill().and_then(|fingerprint| fs::rename(&temporary, path).map(|()| fingerprint));
+    let fingerprint = replaced.inspect_err(|_| _ = fs::remove_file(&temporary))?;
     Ok(Saved { book, fingerprint })
 }
