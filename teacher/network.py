@@ -3,10 +3,11 @@
 Activations are boards x rows x columns x channels, which is the order that tensor cores want.
 """
 
+import sys
 from pathlib import Path
 
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.nn import functional
@@ -79,9 +80,13 @@ class Teacher(nn.Module):
 
     @classmethod
     def load(cls, path: Path) -> "Teacher":
-        with safe_open(path, "pt") as file:
-            if file.metadata() != FORMAT:
-                raise ValueError("it is not the weights of a teacher")
+        try:
+            with safe_open(path, "pt") as file:
+                is_teacher = file.metadata() == FORMAT
+        except (OSError, SafetensorError) as error:
+            sys.exit(f"{path}: it cannot be read as the weights of a teacher: {error}")
+        if not is_teacher:
+            sys.exit(f"{path}: it is not `{FORMAT['format']}`")
         tensors = load_file(path)
         blocks, _, channels = tensors["biases"].shape
         teacher = cls(blocks, channels)

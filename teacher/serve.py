@@ -15,7 +15,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weights", type=Path, help="read again whenever training replaces it")
     path = parser.parse_args().weights
-    written, teacher = path.stat().st_mtime, Teacher.load(path).to(DEVICE)
+    teacher, written = Teacher.load(path).to(DEVICE), path.stat().st_mtime
     if DEVICE.type == "cuda":
         teacher.compile_parts()
     for batch in read_batches():

@@ -2,6 +2,7 @@
 
 use std::{
     fs,
+    io::Read,
     path::Path,
     process::{Child, Command, Stdio},
 };
@@ -61,6 +62,20 @@ fn a_fit_reads_games_of_both_versions() {
     fs::write(folder.path().join("y.games"), include_str!("selfplay-2.games")).unwrap();
     let output = run(folder.path(), "fit x.games y.games --out x.bin --epochs 1").unwrap();
     assert!(output.starts_with("2 games, 36 positions; 2 games held out\nstart: value loss "), "{output}");
+}
+
+#[test]
+fn a_feed_sends_whole_batches_until_its_reader_stops() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("x.games"), include_str!("selfplay-2.games")).unwrap();
+    let mut feed = command(folder.path(), "feed x.games --batch 3").stdout(Stdio::piped()).spawn().unwrap();
+    let (mut pipe, mut batch) = (feed.stdout.take().unwrap(), vec![0; 16 + 3 * (225 * (8 + 2) + 3 * 4)]);
+    for _ in 0..5 {
+        pipe.read_exact(&mut batch).unwrap();
+        assert_eq!(batch[..12], [15u32, 15, 3].map(u32::to_le_bytes).concat());
+    }
+    drop(pipe);
+    assert!(feed.wait().unwrap().success());
 }
 
 #[test]

@@ -99,6 +99,20 @@ fn a_results_file_of_each_version_opens_and_a_later_one_is_named() {
 }
 
 #[test]
+fn a_league_plays_the_listed_openings_and_another_size_gets_three_stones() {
+    let arena = Arena::new();
+    let brains = [arena.brain("one", 0, "echo ERROR"), arena.brain("other", 1, "echo ERROR")].join(" ");
+    let second_opening = |size: u8| {
+        arena.run(&format!("guzhi match {brains} --rule renju --size {size} --games 4 --shard 2/2 --results {size}"));
+        let game: Value = serde_json::from_str(arena.read(&size.to_string()).lines().last().unwrap()).unwrap();
+        game["opening"].as_str().unwrap().to_owned()
+    };
+    let listed = guzhi_support::openings::all().filter(|[rule, ..]| *rule == "renju").nth(1).unwrap()[2];
+    assert_eq!(second_opening(15), listed);
+    assert_eq!(second_opening(13).matches(char::is_alphabetic).count(), 3);
+}
+
+#[test]
 fn a_version_1_match_resumes_with_its_own_openings_and_merges_with_a_new_one() {
     let arena = Arena::new();
     // Version 1 cut a name at its last dot.

@@ -210,6 +210,19 @@ fn soft_targets_replace_those_of_the_search_and_turn_with_the_board() {
     }
 }
 
+#[test]
+fn a_step_blends_its_soft_targets_with_the_game_and_a_side_line_has_only_its_own() {
+    let line = "1 freestyle 15x15 draw h8i9 g7:0 value=0.9 policy=g7:0.5,h7:0.5 after=h7g7 value=0.2 policy=i7:1";
+    let (blend, mut found) = (Blend { soft_share: 0.5, ..BLEND }, Vec::new());
+    each_sample(&line.parse().unwrap(), (0, blend), (|_| true, |_: &_| true), |Sample { board, moves, targets }| {
+        let named = |&(index, probability)| format!("{}:{probability}", moves.iter().nth(index).unwrap().cell().pos());
+        let policy = Vec::from_iter(targets.policy.iter().map(named)).join(",");
+        found.push(format!("{} {:.2} {policy}", board.history().len(), targets.value.unwrap()));
+        assert_eq!(targets.played.is_some(), board.history().len() == 2);
+    });
+    assert_eq!(found, ["4 0.20 i7:1", "2 0.70 g7:0.75,h7:0.25"]);
+}
+
 /// Trains on a few games with so many threads, and returns the loss on those same games.
 fn train(optimiser: &mut Optimiser, folder: &Path, passes: u64, threads: usize) -> f64 {
     let path = folder.join("games");

@@ -64,3 +64,19 @@ impl Drop for Server {
         self.child.wait().ok();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_answer_must_be_probabilities_of_the_moves() {
+        let cells = [1, 1, 2].map(|state| [state; CELL_BYTES]);
+        let is_valid = |value, policy: [f32; 3]| Answer { value, policy: &policy }.is_valid(&cells);
+        assert!(is_valid(1.0, [0.25, 0.75, 0.0]));
+        assert!(!is_valid(f32::NAN, [0.25, 0.75, 0.0]));
+        for policy in [[0.25, 0.5, 0.25], [0.25, 0.5, 0.0], [-0.5, 1.5, 0.0], [f32::NAN, 1.0, 0.0]] {
+            assert!(!is_valid(0.5, policy), "{policy:?}");
+        }
+    }
+}
