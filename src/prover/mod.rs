@@ -48,6 +48,11 @@ const ENGINE_TABLE_BYTES: u64 = 32 << 20;
 /// The nodes that a thread searches before it comes back to the root.
 const FIRST_TURN: u64 = 8;
 const LONGEST_TURN: u64 = 500;
+/// The side that has had more work is preferred by a factor, which grows by one for each so many nodes.
+const SIDE_PATIENCE_WORK: f64 = 200_000.0;
+const MOST_SIDE_PATIENCE: f64 = 16.0;
+/// The other side still gets one node in so many.
+const LEAST_SIDE_SHARE: u64 = 32;
 const STACK_BYTES: usize = 16 << 20;
 /// Every shard makes the same search of so many nodes, and so agrees on the winner and its first move.
 const SHARD_NODES: u64 = 200_000;
@@ -68,14 +73,29 @@ pub struct Prover {
 struct Root {
     /// For a win of black's and of white's. The cheaper is worked on.
     costs: [Cost; 2],
-    nodes: u64,
+    /// The nodes spent on each.
+    work: [u64; 2],
     won: Option<(Colour, Step, Vec<Branch>)>,
 }
 
 impl Root {
     fn favourite(&self) -> Colour {
-        let cheaper = if self.costs[0] <= self.costs[1] { Colour::Black } else { Colour::White };
+        // A cost grows with the work on it, so without patience the side that loses would get half of a long run.
+        let (mut costs, leader) = (self.costs, usize::from(self.work[1] > self.work[0]));
+        costs[leader] /= (1.0 + self.work[leader] as f64 / SIDE_PATIENCE_WORK).min(MOST_SIDE_PATIENCE);
+        let cheaper = if costs[0] <= costs[1] { Colour::Black } else { Colour::White };
         self.won.as_ref().map_or(cheaper, |&(winner, ..)| winner)
+    }
+
+    /// The side to work for next. The network may misjudge who wins, so the other side gets a share too.
+    fn next_side(&self) -> Colour {
+        let (favourite, other) = (self.favourite(), !self.favourite() as usize);
+        let is_neglected = self.work[other] < self.nodes() / LEAST_SIDE_SHARE && self.costs[other] < Cost::INFINITY;
+        if is_neglected { !favourite } else { favourite }
+    }
+
+    fn nodes(&self) -> u64 {
+        self.work.iter().sum()
     }
 
     fn is_finished(&self) -> bool {
@@ -165,7 +185,7 @@ impl Prover {
     /// As with the engine, no limit means a second. On one thread, a limit of nodes gives the same result each time.
     pub fn run(&self, limits: &Limits) -> Status {
         let (mut threads, budget) = (lock(&self.threads), &limits.solving_budget(&self.position));
-        let last_node = lock(&self.root).nodes.saturating_add(budget.nodes);
+        let last_node = lock(&self.root).nodes().saturating_add(budget.nodes);
         thread::scope(|scope| {
             let (own, others) = threads.split_first_mut().expect("there is a thread");
             for other in others {
@@ -186,10 +206,10 @@ impl Prover {
         let mut search =
             Search { boards, guesser, fours, table, notes, shard, recent, engine, budget, nodes: 0, pause: 0 };
         let mut root = lock(&self.root);
-        while !root.is_finished() && root.nodes < last_node && !budget.is_over() {
-            let winner = root.favourite();
+        while !root.is_finished() && root.nodes() < last_node && !budget.is_over() {
+            let winner = root.next_side();
             // The first turns are short, so that little is spent on the side that loses.
-            let turn = (root.nodes + FIRST_TURN).min(LONGEST_TURN).min(last_node - root.nodes);
+            let turn = (root.nodes() + FIRST_TURN).min(LONGEST_TURN).min(last_node - root.nodes());
             drop(root);
             if search.boards.plain.winner() != winner {
                 search.boards = Boards::new(&self.position, winner);
@@ -201,7 +221,7 @@ impl Prover {
                 search.defend(None, Cost::INFINITY).map(|answered| (answered.default, answered.branches))
             };
             root = lock(&self.root);
-            root.nodes += search.nodes;
+            root.work[winner as usize] += search.nodes;
             match outcome {
                 Outcome::Won((default, branches)) => root.won = Some((winner, default, branches)),
                 Outcome::Open(cost) => root.costs[winner as usize] = cost,
@@ -212,7 +232,7 @@ impl Prover {
     /// What it is working on, or has found.
     pub fn progress(&self) -> Progress {
         let root = lock(&self.root);
-        let (side, nodes) = (self.shard.as_ref().map_or(root.favourite(), |shard| shard.winner), root.nodes);
+        let (side, nodes) = (self.shard.as_ref().map_or(root.favourite(), |shard| shard.winner), root.nodes());
         let (mut boards, is_to_move) = (Boards::new(&self.position, side), side == self.position.to_move());
         if let Some((_, step, _)) = &root.won {
             let five = || boards.plain.five();
