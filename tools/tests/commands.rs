@@ -195,7 +195,7 @@ fn convert_keeps_what_it_can_and_says_what_it_cannot() {
         (&[&psq, "--pick", "1", "--variation", "2"], "passes or set-up stones"),
         (&[&psq, "--pick", "1", "--variation", "3"], "--variation is from 1 to 2"),
         (&[&source], "is an input"),
-        (&["out.lib"], ".sgf or .psq"),
+        (&["out.txt"], ".sgf, .psq or .lib"),
     ] {
         assert!(convert(arguments).unwrap_err().contains(message), "{message}");
     }
