@@ -195,7 +195,7 @@ fn convert_keeps_what_it_can_and_says_what_it_cannot() {
         (&[&psq, "--pick", "1", "--variation", "2"], "passes or set-up stones"),
         (&[&psq, "--pick", "1", "--variation", "3"], "--variation is from 1 to 2"),
         (&[&source], "is an input"),
-        (&["out.txt"], ".sgf, .psq or .lib"),
+        (&["out.txt"], ".sgf, .lib or .psq"),
     ] {
         assert!(convert(arguments).unwrap_err().contains(message), "{message}");
     }
