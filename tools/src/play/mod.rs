@@ -13,6 +13,8 @@ mod thought;
 
 use std::{
     io::{self, IsTerminal},
+    sync::mpsc,
+    thread,
     time::{Duration, SystemTime},
 };
 
@@ -38,16 +40,17 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn play(game: &mut Sitting, screen: &Screen) -> Result<()> {
+    // A read never returns once the terminal is closed, so it must not keep this thread from seeing the hang-up.
+    let (sender, events) = mpsc::sync_channel(0);
+    thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
     let mut has_changed = true;
     while !interrupt::has_come() {
         if game.advance()? | std::mem::take(&mut has_changed) {
             screen.draw(game)?;
         }
-        if !event::poll(Duration::from_millis(20))? {
-            continue;
-        }
+        let Ok(event) = events.recv_timeout(Duration::from_millis(20)) else { continue };
         has_changed = true;
-        match event::read()? {
+        match event? {
             Event::Key(key) if key.kind != KeyEventKind::Release => match key.code {
                 KeyCode::Char('c' | 'd') if key.modifiers == KeyModifiers::CONTROL => break,
                 KeyCode::Left => game.move_cursor((-1, 0)),
