@@ -42,6 +42,10 @@ pub struct Metrics {
     bins: [f64; BINS],
 }
 
+pub fn logistic(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
+
 impl Loss {
     /// Sets the gradients of the `outputs`, and adds the batch to `metrics`.
     pub fn apply(&self, outputs: &Outputs, batch: &Batch, metrics: &mut Metrics) {
@@ -53,7 +57,7 @@ impl Loss {
             }
             let Some(target) = targets.value else { continue };
             let [value] = outputs.value.rows[position];
-            let win_rate = 1.0 / (1.0 + (-value).exp());
+            let win_rate = logistic(value);
             outputs.value.gradients()[position] = [win_rate - target];
             let loss = f64::from(value.max(0.0) - value * target + (-value.abs()).exp().ln_1p());
             metrics.values += 1.0;

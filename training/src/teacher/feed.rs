@@ -18,7 +18,10 @@ use guzhi::{
 };
 
 use super::planes;
-use crate::data::{Blend, Played, Sample, archive::Archive, each_sample};
+use crate::{
+    data::{Blend, Played, Sample, archive::Archive, each_sample},
+    loss::logistic,
+};
 
 /// A visit to a game takes one step in this many, so that a batch holds many games.
 const STRIDE: usize = 3;
@@ -114,7 +117,7 @@ impl Batch {
         for (plies, point) in (0..).zip(played.continuation).filter(|&(_, point)| point != Point::NONE) {
             cell_targets[planes::place(point, size)][1] = plies;
         }
-        let values = [targets.value.unwrap_or(MISSING), 1.0 / (1.0 + (-played.score).exp()), played.result];
+        let values = [targets.value.unwrap_or(MISSING), logistic(played.score), played.result];
         self.values.extend(values.map(f32::to_le_bytes).as_flattened());
         self.count += 1;
     }

@@ -30,7 +30,7 @@ pub struct Labelling {
     is_own_game: bool,
     board: Board,
     step: usize,
-    /// That of the board, unless the last step has just been played.
+    /// That of the board. There is none before the first descent, or after the last step of a given game.
     root: Option<Node>,
     /// Those for each position, and those that this one has had.
     descents: u32,
@@ -97,8 +97,7 @@ impl Labelling {
         let (step, mut targets) = (self.step, Vec::from_iter(soft_targets(&root, &[], &mut self.random)));
         if self.is_own_game {
             let best = root.best();
-            let drawn = (self.random.unit() < EXPLORATION).then(|| root.draw(&mut self.random));
-            let played = drawn.filter(|&point| self.board.is_legal(point)).unwrap_or(best);
+            let played = if self.random.unit() < EXPLORATION { root.draw(&mut self.random) } else { best };
             let score = ((root.value / (1.0 - root.value)).ln() * VALUE_SCALE as f32) as i32;
             self.add_step(best, score.clamp(-MAX_VALUE, MAX_VALUE), played);
             // The score has it, and is blended with the later ones.
