@@ -185,11 +185,24 @@ fn assert_backed_up(book: &Book, start: &Position) {
     }
 }
 
+/// The stones are far apart, so that many orders of moves meet.
+const GROW: &str = "book grow a.db c3m12c12 --rule renju --nodes 300";
+
 #[test]
-fn growth_backs_its_values_up_and_outlives_a_kill() {
+fn one_analysis_backs_all_values_up_and_leaves_nothing_to_search() {
     let folder = Folder::new();
-    let (grow, start) = ("book grow a.db c3m12c12 --rule renju --nodes 300", position("c3 m12 c12"));
-    let mut child = folder.command(&format!("{grow} --threads 1")).stdout(Stdio::null()).spawn().unwrap();
+    for _ in 0..3 {
+        folder.run(&format!("{GROW} --threads 1 --searches 60")).unwrap();
+        folder.run(&format!("{GROW} --threads 1 --searches 0")).unwrap();
+        assert_backed_up(&folder.book("a.db"), &position("c3 m12 c12"));
+        assert!(folder.run(&format!("{GROW} --searches 0")).unwrap().starts_with("0 searches"));
+    }
+}
+
+#[test]
+fn growth_outlives_a_kill() {
+    let folder = Folder::new();
+    let mut child = folder.command(&format!("{GROW} --threads 1")).stdout(Stdio::null()).spawn().unwrap();
     let began = Instant::now();
     while folder.book("a.db").len() < 10 && began.elapsed() < Duration::from_secs(120) {
         thread::sleep(Duration::from_millis(20));
@@ -198,12 +211,8 @@ fn growth_backs_its_values_up_and_outlives_a_kill() {
     child.wait().unwrap();
     let kept = folder.book("a.db").len();
     assert!(kept >= 10);
-    folder.run(&format!("{grow} --threads 3 --searches 30")).unwrap();
-    // A move that the analysis adds can give another position one too, by another order.
-    assert!((0..10).any(|_| folder.run(&format!("{grow} --searches 0")).unwrap().starts_with("0 searches")));
-    let book = folder.book("a.db");
-    assert!(book.len() > kept && book.moves(&start).len() > 1);
-    assert_backed_up(&book, &start);
+    folder.run(&format!("{GROW} --threads 3 --searches 30")).unwrap();
+    assert!(folder.book("a.db").len() > kept);
 }
 
 #[test]

@@ -50,6 +50,8 @@ pub struct Growth {
     least_depth: u32,
     /// The nodes that the analysis has yet to look at, by their number of moves.
     levels: Vec<Vec<usize>>,
+    /// How many nodes there were when the analysis began its current pass, or `None` once it is complete.
+    nodes_before_pass: Option<usize>,
     /// The nodes that have no move left to add, as all others lose within so many plies.
     exhausted: HashMap<usize, u32>,
     /// The nodes to which this run has added a move, which is at least as good as all that it has not added.
@@ -95,24 +97,23 @@ impl Search {
 impl Growth {
     /// A value from a search of less than `least_depth` counts as none.
     pub fn new(tree: Tree, least_depth: u32) -> Self {
-        let mut levels: Vec<Vec<usize>> = Vec::new();
-        for node in 0..tree.count() {
-            let level = tree.line(node).len();
-            levels.resize(levels.len().max(level + 1), Vec::new());
-            levels[level].push(node);
-        }
-        let (exhausted, widened) = Default::default();
-        Self { tree, least_depth: least_depth.max(1), levels, exhausted, widened }
+        let (levels, nodes_before_pass, (exhausted, widened)) = (levels(&tree), Some(tree.count()), Default::default());
+        Self { tree, least_depth: least_depth.max(1), levels, nodes_before_pass, exhausted, widened }
     }
 
-    /// How many positions the analysis has yet to look at.
+    /// How many positions the analysis has yet to look at in this pass.
     pub fn unanalysed(&self) -> usize {
         self.levels.iter().map(Vec::len).sum()
     }
 
-    /// The next searches of the analysis, which goes from the longest lines to the start, until it is complete.
+    /// The next searches of the analysis, which passes from the longest lines to the start until a pass adds no move.
     /// All of them must be stored before the next call.
     pub fn analysis(&mut self, book: &mut Book) -> Option<Vec<Search>> {
+        if self.levels.is_empty() && self.nodes_before_pass.take()? < self.tree.count() {
+            // A move that was added may, by another order, also be a move of positions that the pass has left behind.
+            (0..self.tree.count()).for_each(|node| self.tree.extend(book, node));
+            (self.levels, self.nodes_before_pass) = (levels(&self.tree), Some(self.tree.count()));
+        }
         let mut searches = Vec::new();
         for node in self.levels.pop()? {
             let position = self.tree.position(node);
@@ -281,4 +282,15 @@ impl Growth {
     fn entry(&self, book: &Book, node: usize) -> Entry {
         book.get(self.tree.key(node)).unwrap_or_default()
     }
+}
+
+/// The nodes of a tree, by their number of moves.
+fn levels(tree: &Tree) -> Vec<Vec<usize>> {
+    let mut levels: Vec<Vec<usize>> = Vec::new();
+    for node in 0..tree.count() {
+        let level = tree.line(node).len();
+        levels.resize(levels.len().max(level + 1), Vec::new());
+        levels[level].push(node);
+    }
+    levels
 }

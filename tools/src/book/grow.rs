@@ -130,12 +130,14 @@ pub fn run(args: &Args) -> Result<()> {
 impl Grower<'_> {
     /// Returns whether it was completed.
     fn analyse(&mut self) -> Result<bool> {
-        let total = self.growth.unanalysed() as u64;
-        let bar = progress::bar(total, 0);
+        let total = self.growth.unanalysed();
+        let bar = progress::bar(total as u64, 0);
         let mut is_complete = true;
         while is_complete {
             let Some(searches) = self.growth.analysis(&mut self.file.book()) else { break };
-            bar.set_position(total - (self.growth.unanalysed() + searches.len()) as u64);
+            // The later passes are short, so the bar shows only the first.
+            let done = total.saturating_sub(self.growth.unanalysed() + searches.len());
+            bar.set_position(bar.position().max(done as u64));
             is_complete = self.search_all(searches, &bar)?;
         }
         bar.finish_and_clear();
