@@ -31,6 +31,8 @@ pub(crate) use budget::Meter;
 pub use budget::{Budget, MAX_DEPTH, NODES_PER_MS, Stop};
 pub use history::Histories;
 pub use params::Params;
+#[cfg(feature = "internals")]
+pub(crate) use qsearch::LEAF_FOURS;
 pub(crate) use system::{Instant, has_room};
 pub use task::{Goal, Noise, SearchResult, Task, Variation};
 pub use threads::search;

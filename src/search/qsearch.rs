@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Longer sequences are left to the main search, which has a table to catch transpositions.
-const MAX_FOURS: i32 = 8;
+pub const LEAF_FOURS: i32 = 8;
 
 impl Worker<'_> {
     pub fn qsearch(&mut self, node: Node, estimate: Estimate, entry: Option<Entry>) -> i32 {
@@ -42,7 +42,7 @@ impl Worker<'_> {
 
     /// A VCF that makes five by `last_ply`: its first move, and the ply of the five.
     pub fn vcf(&mut self, ply: i32, last_ply: i32) -> Option<(Point, i32)> {
-        self.vcf_attack(ply, Point::NONE, MAX_FOURS, last_ply.min(self.last_ply))
+        self.vcf_attack(ply, Point::NONE, LEAF_FOURS, last_ply.min(self.last_ply))
     }
 
     /// Tries the fours that are in line with the `previous` one and may lead to another.

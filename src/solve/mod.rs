@@ -103,8 +103,7 @@ pub fn solve(position: &Position, widest: Kind, limits: &Limits) -> Verdict {
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub fn wins_by_fours(board: &mut Board) -> bool {
-    const MOST_FOURS: usize = 8;
-    Fours::new().connected(board, 0, MOST_FOURS).is_some()
+    Fours::new().connected(board, 0, crate::search::LEAF_FOURS as usize).is_some()
 }
 
 struct Solver<'a> {

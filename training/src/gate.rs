@@ -98,21 +98,24 @@ impl Gate<'_> {
         pairs
     }
 
-    /// One of those `listed`, which are played in each symmetry in turn, and after them a random one.
+    /// Unless it is a lopsided one, one of those `listed`, and when they have run out a random one.
     fn opening(&self, listed: &[Position], pair: u64) -> Position {
         const JUDGING_NODES: u64 = 2000;
-        const SYMMETRIES: usize = 8;
         // The complement keeps these openings apart from those of self-play.
         let mut random = Random::new(!mix(self.seed) ^ pair);
-        let GameSettings { leagues, openings, .. } = self.settings;
-        // The draw below makes the same choice from the same number.
-        if random.clone().unit() >= openings.lopsided && pair < (SYMMETRIES * listed.len()) as u64 {
-            let (round, opening) = (pair as usize / listed.len(), &listed[pair as usize % listed.len()]);
-            let symmetry = Symmetry::of_board(opening.size()).nth((round + self.seed as u8 as usize) % SYMMETRIES);
-            return symmetry.and_then(|symmetry| symmetry.apply(opening).ok()).expect("the board is square");
-        }
-        let empty = leagues.empty(pair);
-        openings.draw(&empty, self.old.0.of(empty.rule()), JUDGING_NODES, &mut random)
+        let (empty, openings) = (self.settings.leagues.empty(pair), self.settings.openings);
+        let network = self.old.0.of(empty.rule());
+        (openings.lopsided_by_chance(&empty, network, &mut random))
+            .or_else(|| self.listed_opening(listed, pair as usize))
+            .unwrap_or_else(|| openings.even(&empty, network, JUDGING_NODES, &mut random))
+    }
+
+    /// The list is played in each symmetry in turn.
+    fn listed_opening(&self, listed: &[Position], pair: usize) -> Option<Position> {
+        const SYMMETRIES: usize = 8;
+        let round = pair.checked_div(listed.len()).filter(|&round| round < SYMMETRIES)?;
+        let opening = &listed[pair % listed.len()];
+        Symmetry::of_board(opening.size()).nth((round + self.seed as u8 as usize) % SYMMETRIES)?.apply(opening).ok()
     }
 
     /// What the new side scores with both colours of one opening.

@@ -95,11 +95,16 @@ pub struct OpeningMix {
 impl OpeningMix {
     /// One opening on `empty`. A search of so many `nodes` judges an even one.
     pub fn draw(self, empty: &Position, network: &Network, nodes: u64, random: &mut Random) -> Position {
-        if random.unit() < self.lopsided {
-            lopsided(empty, network, random)
-        } else {
-            balanced(empty, network, nodes, random.pick(self.tolerances), random)
-        }
+        let lopsided = self.lopsided_by_chance(empty, network, random);
+        lopsided.unwrap_or_else(|| self.even(empty, network, nodes, random))
+    }
+
+    pub fn lopsided_by_chance(self, empty: &Position, network: &Network, random: &mut Random) -> Option<Position> {
+        (random.unit() < self.lopsided).then(|| lopsided(empty, network, random))
+    }
+
+    pub fn even(self, empty: &Position, network: &Network, nodes: u64, random: &mut Random) -> Position {
+        balanced(empty, network, nodes, random.pick(self.tolerances), random)
     }
 }
 

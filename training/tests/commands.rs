@@ -65,6 +65,18 @@ fn a_fit_reads_games_of_both_versions() {
 }
 
 #[test]
+fn a_fit_for_a_time_reuses_its_games_and_writes_weights() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("x.games"), include_str!("selfplay-2.games")).unwrap();
+    let output = run(folder.path(), "fit x.games --out x.bin --seconds 1 --threads 1").unwrap();
+    let learned = output.lines().last().and_then(|line| line.split_once(" positions: ")?.0.parse::<u32>().ok());
+    assert!(learned.is_some_and(|positions| positions >= 5000), "{output}");
+    let file = fs::read(folder.path().join("x.bin")).unwrap();
+    let (old, new) = (Weights::embedded(), Weights::new(&file).unwrap());
+    assert!(Side::ALL.into_iter().any(|side| old.side(side) != new.side(side)));
+}
+
+#[test]
 fn a_feed_sends_whole_batches_until_its_reader_stops() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("x.games"), include_str!("selfplay-2.games")).unwrap();

@@ -13,6 +13,8 @@ use crate::{
 
 /// The files are read again after so many positions for each thread, which is about 20 seconds.
 const ROUND_POSITIONS: usize = 200_000;
+/// Rounds double from this many, so that a short fit also ends in time.
+const FIRST_ROUND_POSITIONS: usize = 5000;
 /// When every game has been used, so many of the latest are used again.
 const WINDOW: usize = 200_000;
 
@@ -24,6 +26,7 @@ pub fn follow(
 ) -> Result<()> {
     let (clock, mut random) = (Instant::now(), Random::new(recipe.seed));
     let (mut unused, mut seen, mut last_round) = (Vec::new(), 0, Duration::ZERO);
+    let mut round_positions = FIRST_ROUND_POSITIONS;
     let part = |elapsed: Duration| elapsed.div_duration_f32(time).min(1.0);
     while clock.elapsed() + last_round / 2 < time {
         let start = clock.elapsed();
@@ -36,11 +39,12 @@ pub fn follow(
         let mut training = TrainingLoop::new(archive, archive.latest(WINDOW), recipe)?;
         ensure!(training.games.iter().any(|place| place.positions > 0), "the files hold no move yet");
         let next = std::iter::repeat_with(|| unused.pop().unwrap_or_else(|| random.pick(&training.games)));
-        training.games = first_positions(next, ROUND_POSITIONS * rayon::current_num_threads()).collect();
+        training.games = first_positions(next, round_positions * rayon::current_num_threads()).collect();
         let games = training.games.len() as u64;
         training.train(optimiser, games, part(start)..part(start + last_round), &mut random)?;
         save(&training, optimiser)?;
         last_round = clock.elapsed() - start;
+        round_positions = ROUND_POSITIONS.min(2 * round_positions);
     }
     Ok(())
 }

@@ -92,7 +92,7 @@ pub fn run(args: &Args) -> Result<()> {
         if !done.contains(&name(&game)) {
             let size = game.opening.size();
             let games = by_size.entry(size).or_default();
-            games.push(Labelling::new(game, args.descents, random));
+            games.push(Labelling::new(game, args.games.is_some(), args.descents, random));
             while games.len() == batch {
                 work(size, games)?;
             }

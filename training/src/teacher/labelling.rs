@@ -26,7 +26,7 @@ const EXPLORATION: f32 = 0.06;
 
 pub struct Labelling {
     pub game: Game,
-    /// The game came without steps, so the teacher plays them.
+    /// Whether the teacher plays the moves too.
     is_own_game: bool,
     board: Board,
     step: usize,
@@ -39,9 +39,9 @@ pub struct Labelling {
 }
 
 impl Labelling {
-    pub fn new(mut game: Game, descents: u32, random: Random) -> Self {
+    pub fn new(mut game: Game, is_own_game: bool, descents: u32, random: Random) -> Self {
         game.soft_targets.clear();
-        let (board, is_own_game) = (Board::new(&game.opening), game.steps.is_empty());
+        let board = Board::new(&game.opening);
         Self { game, is_own_game, board, step: 0, root: None, descents, done: 0, random }
     }
 
