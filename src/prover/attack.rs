@@ -3,20 +3,16 @@
 use std::{
     mem,
     sync::{Arc, Mutex},
-    time::Duration,
 };
 
 use super::{
     effort::{self, Cost, FORCED},
     node::{Attack, AttackNode},
     plan::{Lemma, Plan},
-    search::{Outcome, Search},
+    search::{ADVICE_GROWTH, Outcome, Search},
     table::{Entry, Finding, Note, lock},
 };
-use crate::{
-    engine::Limits,
-    threats::{Point, PointSet, Threats},
-};
+use crate::threats::{Point, PointSet, Threats};
 
 /// A new node is first tried for a win by this many connected fours.
 const QUICK_FOURS: usize = 8;
@@ -39,11 +35,8 @@ const RESUMED_PATIENCE: f64 = 2.0;
 const ADVISED_PATIENCE: f64 = 5.5;
 const ADVICE_HALVING_WORK: f64 = 30_000.0;
 
-/// The engine is asked for its move after this much work, and again each time the work has grown by a factor.
+/// The engine is first asked for its move after this much work.
 const FIRST_ADVICE: u64 = 3000;
-const ADVICE_GROWTH: u64 = 4;
-const WORK_PER_ADVICE_NODE: u64 = 2;
-const MOST_ADVICE_NODES: u64 = 3_000_000;
 
 impl Search<'_> {
     /// Works until the cost reaches `limit`. `hint` won a similar position.
@@ -63,7 +56,7 @@ impl Search<'_> {
                 let work = node.work;
                 node.next_advice = work * ADVICE_GROWTH;
                 drop(node);
-                let advice = self.advice(work);
+                let advice = self.advised_attack(work);
                 node = lock(&shared);
                 let patience = PATIENCE + ADVISED_PATIENCE / (1.0 + work as f64 / ADVICE_HALVING_WORK);
                 advice.into_iter().for_each(|point| node.prefer(point, patience));
@@ -168,16 +161,8 @@ impl Search<'_> {
         self.shard?.attack.filter(|_| self.boards.line.is_empty()).map(Point::from)
     }
 
-    /// The engine's move. It sees much further than the network, at a cost in proportion to `work`.
-    fn advice(&mut self, work: u64) -> Option<Point> {
-        let mut position = self.boards.plain.position().clone();
-        position.set_to_move(self.boards.fast.to_move());
-        let mut limits =
-            Limits::nodes((work / WORK_PER_ADVICE_NODE).min(MOST_ADVICE_NODES)).with_stop(self.budget.stop.clone());
-        if self.budget.deadline < Duration::MAX {
-            limits = limits.with_time(self.budget.deadline.saturating_sub(self.budget.start.elapsed()));
-        }
-        let (advised, size) = (self.engine.think(&position, &limits).ok()?.best().cell(), position.size());
+    fn advised_attack(&mut self, work: u64) -> Option<Point> {
+        let (advised, size) = (self.advice(work)?.cell(), self.boards.fast.size());
         let images = self.boards.symmetries().into_iter().map(|symmetry| symmetry.image(advised, size));
         let first_image = images.fold(advised, Ord::min).into();
         self.boards.playable().contains(first_image).then_some(first_image)

@@ -12,6 +12,7 @@ mod graph;
 mod node;
 mod plan;
 mod recent;
+mod root;
 mod search;
 mod table;
 #[cfg(test)]
@@ -24,9 +25,9 @@ use self::{
     boards::Boards,
     effort::{Cost, Guesser},
     graph::Numbering,
-    plan::{Branch, Step},
     recent::Recent,
-    search::{Outcome, Search, Shard},
+    root::Root,
+    search::{ADVICE_GROWTH, Outcome, Search, Shard},
     table::{Entry, Note, Table, lock},
 };
 use crate::{
@@ -48,11 +49,8 @@ const ENGINE_TABLE_BYTES: u64 = 32 << 20;
 /// The nodes that a thread searches before it comes back to the root.
 const FIRST_TURN: u64 = 8;
 const LONGEST_TURN: u64 = 500;
-/// The side that has had more work is preferred by a factor, which grows by one for each so many nodes.
-const SIDE_PATIENCE_WORK: f64 = 200_000.0;
-const MOST_SIDE_PATIENCE: f64 = 16.0;
-/// The other side still gets one node in so many.
-const LEAST_SIDE_SHARE: u64 = 32;
+/// The first search of the engine's for which side is ahead is as long as after so much work.
+const FIRST_SIDE_ADVICE: u64 = 1000;
 const STACK_BYTES: usize = 16 << 20;
 /// Every shard makes the same search of so many nodes, and so agrees on the winner and its first move.
 const SHARD_NODES: u64 = 200_000;
@@ -67,40 +65,6 @@ pub struct Prover {
     shard: Option<Shard>,
     threads: Mutex<Vec<(Recent, Engine)>>,
     root: Mutex<Root>,
-}
-
-#[derive(Default)]
-struct Root {
-    /// For a win of black's and of white's. The cheaper is worked on.
-    costs: [Cost; 2],
-    /// The nodes spent on each.
-    work: [u64; 2],
-    won: Option<(Colour, Step, Vec<Branch>)>,
-}
-
-impl Root {
-    fn favourite(&self) -> Colour {
-        // A cost grows with the work on it, so without patience the side that loses would get half of a long run.
-        let (mut costs, leader) = (self.costs, usize::from(self.work[1] > self.work[0]));
-        costs[leader] /= (1.0 + self.work[leader] as f64 / SIDE_PATIENCE_WORK).min(MOST_SIDE_PATIENCE);
-        let cheaper = if costs[0] <= costs[1] { Colour::Black } else { Colour::White };
-        self.won.as_ref().map_or(cheaper, |&(winner, ..)| winner)
-    }
-
-    /// The side to work for next. The network may misjudge who wins, so the other side gets a share too.
-    fn next_side(&self) -> Colour {
-        let (favourite, other) = (self.favourite(), !self.favourite() as usize);
-        let is_neglected = self.work[other] < self.nodes() / LEAST_SIDE_SHARE && self.costs[other] < Cost::INFINITY;
-        if is_neglected { !favourite } else { favourite }
-    }
-
-    fn nodes(&self) -> u64 {
-        self.work.iter().sum()
-    }
-
-    fn is_finished(&self) -> bool {
-        self.won.is_some() || self.costs == [Cost::INFINITY; 2]
-    }
 }
 
 /// Where a [`Prover`] stands.
@@ -147,7 +111,7 @@ impl Prover {
             notes: Table::new(NOTE_CELLS / area),
             shard: None,
             threads: Mutex::new(threads.collect()),
-            root: Mutex::default(),
+            root: Root::new().into(),
         })
     }
 
@@ -171,7 +135,7 @@ impl Prover {
             foreign
                 .extend(symmetries.iter().map(|symmetry| Point::from(symmetry.image(point.cell(), position.size()))));
         }
-        lock(&prover.root).costs[!winner as usize] = Cost::INFINITY;
+        lock(&prover.root).is_ruled_out[!winner as usize] = true;
         prover.shard = Some(Shard { winner, attack, foreign });
         Ok(prover)
     }
@@ -207,6 +171,16 @@ impl Prover {
             Search { boards, guesser, fours, table, notes, shard, recent, engine, budget, nodes: 0, pause: 0 };
         let mut root = lock(&self.root);
         while !root.is_finished() && root.nodes() < last_node && !budget.is_over() {
+            if root.nodes() >= root.next_advice && root.is_ruled_out == [false; 2] {
+                let work = root.nodes().max(FIRST_SIDE_ADVICE);
+                root.next_advice = work * ADVICE_GROWTH;
+                drop(root);
+                let rate = search.advice(work).map(|line| f64::from(line.score().win_rate()));
+                root = lock(&self.root);
+                let for_black = |rate| if self.position.to_move() == Colour::Black { rate } else { 1.0 - rate };
+                root.black_win_rate = rate.map_or(root.black_win_rate, for_black);
+                continue;
+            }
             let winner = root.next_side();
             // The first turns are short, so that little is spent on the side that loses.
             let turn = (root.nodes() + FIRST_TURN).min(LONGEST_TURN).min(last_node - root.nodes());
@@ -224,7 +198,7 @@ impl Prover {
             root.work[winner as usize] += search.nodes;
             match outcome {
                 Outcome::Won((default, branches)) => root.won = Some((winner, default, branches)),
-                Outcome::Open(cost) => root.costs[winner as usize] = cost,
+                Outcome::Open(cost) => root.is_ruled_out[winner as usize] = cost == Cost::INFINITY,
             }
         }
     }

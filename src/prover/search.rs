@@ -2,6 +2,8 @@
 //!
 //! `attack.rs` has the winner's turn, `defence.rs` the loser's, and `fours.rs` the wins that need no tree.
 
+use std::time::Duration;
+
 use super::{
     boards::{Answered, Boards},
     effort::{Cost, Guesser},
@@ -10,12 +12,17 @@ use super::{
     table::{Entry, Note, Table},
 };
 use crate::{
-    engine::Engine,
+    engine::{Engine, Limits, Line},
     game::{Cell, Colour},
     search::Budget,
     solve::fours::Fours,
     threats::{Point, PointSet},
 };
+
+/// The engine is asked about a position again each time the work on it has grown by this factor.
+pub const ADVICE_GROWTH: u64 = 4;
+const WORK_PER_ADVICE_NODE: u64 = 2;
+const MOST_ADVICE_NODES: u64 = 3_000_000;
 
 pub enum Outcome<T> {
     Won(T),
@@ -58,6 +65,18 @@ pub struct Search<'a> {
 impl Search<'_> {
     pub fn cost(&mut self) -> Cost {
         self.guesser.cost(&self.boards.fast, self.boards.plain.winner(), self.boards.line.len())
+    }
+
+    /// The engine's line. It sees much further than the network, at a cost in proportion to `work`.
+    pub fn advice(&mut self, work: u64) -> Option<Line> {
+        let mut position = self.boards.plain.position().clone();
+        position.set_to_move(self.boards.fast.to_move());
+        let mut limits =
+            Limits::nodes((work / WORK_PER_ADVICE_NODE).min(MOST_ADVICE_NODES)).with_stop(self.budget.stop.clone());
+        if self.budget.deadline < Duration::MAX {
+            limits = limits.with_time(self.budget.deadline.saturating_sub(self.budget.start.elapsed()));
+        }
+        Some(self.engine.think(&position, &limits).ok()?.best().clone())
     }
 
     pub fn conclude(&mut self, attack: Point, answered: Answered) -> Lemma {
