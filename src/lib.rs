@@ -35,6 +35,7 @@ pub mod bench;
 pub mod book;
 pub mod engine;
 pub mod game;
+pub mod message;
 mod prefetch;
 pub mod proof;
 pub mod protocol;

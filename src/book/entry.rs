@@ -3,6 +3,7 @@
 use super::{error::Error, text::Text};
 use crate::{
     engine::{Score, WIN_RATE_SCALE},
+    message::says,
     nnue::{MAX_VALUE, scaled_win_rate},
 };
 
@@ -190,7 +191,7 @@ impl Entry {
     pub fn set_comment(&mut self, comment: &str) -> Result<(), Error> {
         let text = Text::parse(&self.text);
         if str::from_utf8(&text.comment).is_err() {
-            return Err(Error::new("the old comment is not UTF-8; `guzhi book merge --encoding` converts a book"));
+            return Err(Error::new(says::comment_not_utf8()));
         }
         self.set_text(Text { comment: comment.replace('\0', "").into(), ..text })
     }
@@ -198,7 +199,7 @@ impl Entry {
     pub(super) fn set_text(&mut self, text: Text) -> Result<(), Error> {
         let bytes = text.into_bytes();
         if bytes.len() > MOST_TEXT_BYTES {
-            return Err(Error::new("a position's comment and marks may have 64 KB"));
+            return Err(Error::new(says::comment_too_long()));
         }
         self.text = bytes;
         Ok(())

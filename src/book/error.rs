@@ -1,24 +1,33 @@
 use std::{fmt, io};
 
-use crate::game;
+use crate::{
+    game,
+    message::{Message, says},
+};
 
 /// Why a book could not be read, changed or saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(String);
+pub struct Error(Message);
 
 impl Error {
-    pub(super) fn new(cause: impl fmt::Display) -> Self {
-        Self(cause.to_string())
+    pub(super) fn new(cause: impl Into<Message>) -> Self {
+        Self(cause.into())
     }
 
-    pub(super) fn damaged(cause: impl fmt::Display) -> Self {
-        Self(format!("it is damaged, or no .db file: {cause}"))
+    pub(super) fn damaged(cause: Message) -> Self {
+        Self(says::damaged_book(cause))
+    }
+}
+
+impl From<Error> for Message {
+    fn from(error: Error) -> Self {
+        error.0
     }
 }
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self::new(error)
+        Self(Message::verbatim(error))
     }
 }
 
@@ -30,7 +39,7 @@ impl From<game::Error> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        self.0.fmt(f)
     }
 }
 

@@ -17,6 +17,7 @@ use std::{
 };
 
 use super::{error::Error, format::BUFFER_BYTES, store::Book};
+use crate::message::says;
 
 /// The pause between saves is a second, and one more for each so many bytes of the file, up to half a minute.
 const BYTES_A_SECOND: usize = 100_000;
@@ -155,7 +156,7 @@ impl Shared {
             return Ok(());
         }
         if is_read_only(&self.path) {
-            return Err(Error::new("it is read-only"));
+            return Err(Error::new(says::read_only()));
         }
         let turn = File::options().append(true).create(true).open(beside(&self.path, ".lock"))?;
         // Some network file systems have no locks, which is no reason to lose the work.
@@ -181,8 +182,8 @@ impl Shared {
     fn rescue(&self, book: &Book, cause: &Error) -> Error {
         let path = beside(&self.path, &format!(".rescued-{}.db", process::id()));
         match write(&path, book.clone()) {
-            Ok(_) => Error::new(format!("{cause}; the book is saved as {} instead", path.display())),
-            Err(error) => Error::new(format!("{cause}; nor can it be saved as {}: {error}", path.display())),
+            Ok(_) => Error::new(says::book_saved_as(path.display(), cause.clone())),
+            Err(error) => Error::new(says::book_not_saved(path.display(), error, cause.clone())),
         }
     }
 }
@@ -220,7 +221,7 @@ fn open(path: &Path) -> Result<Option<File>, Error> {
     match fs::metadata(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         // Opening a named pipe would wait for its writer.
-        Ok(metadata) if !metadata.is_file() => Err(Error::new("it is no regular file")),
+        Ok(metadata) if !metadata.is_file() => Err(Error::new(says::no_regular_file())),
         _ => Ok(Some(File::open(path)?)),
     }
 }

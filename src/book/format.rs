@@ -7,6 +7,7 @@ use std::io::{self, BufWriter, Read, Write};
 use lz4_flex::frame::{BlockSize, FrameDecoder, FrameEncoder, FrameInfo};
 
 use super::{error::Error, key};
+use crate::message::says;
 
 const LZ4_MAGIC: [u8; 4] = [0x04, 0x22, 0x4d, 0x18];
 const COUNT_BYTES: usize = 4;
@@ -114,25 +115,24 @@ pub fn read(file: Vec<u8>) -> Result<Contents, Error> {
 
 fn unpack(file: Vec<u8>) -> Result<Vec<u8>, Error> {
     let (mut decoder, mut bytes) = (FrameDecoder::new(&file[..]), Vec::new());
-    decoder.read_to_end(&mut bytes).map_err(|cause| Error::damaged(format!("its LZ4 frame fails with {cause}")))?;
+    decoder.read_to_end(&mut bytes).map_err(|cause| Error::damaged(says::bad_lz4(cause)))?;
     match decoder.into_inner().len() {
         0 => Ok(bytes),
-        extra => Err(Error::damaged(format!("{extra} bytes follow its LZ4 frame"))),
+        extra => Err(Error::damaged(says::bytes_after_lz4(extra))),
     }
 }
 
 /// The start of each entry, and whether their keys rise.
 fn find_entries(bytes: &[u8]) -> Result<(Vec<usize>, bool), Error> {
-    let (&count, mut rest) = bytes.split_first_chunk::<COUNT_BYTES>().ok_or(Error::damaged("it is too short"))?;
+    let (&count, mut rest) = bytes.split_first_chunk::<COUNT_BYTES>().ok_or(Error::damaged(says::too_short()))?;
     let count = u32::from_le_bytes(count);
     let (mut starts, mut last_key, mut is_ordered) = (Vec::new(), None, true);
     for number in 1..=count {
-        let (entry, after) =
-            Stored::split(rest).ok_or_else(|| Error::damaged(format!("it ends in entry {number} of {count}")))?;
+        let (entry, after) = Stored::split(rest).ok_or_else(|| Error::damaged(says::ends_in_entry(number, count)))?;
         let key = entry.key();
         if !key.is_empty() {
             if !key::is_sound(key) {
-                return Err(Error::damaged(format!("the key of entry {number} is no position")));
+                return Err(Error::damaged(says::bad_key(number)));
             }
             is_ordered &= last_key.replace(key).is_none_or(|last| key::compare(last, key).is_lt());
             starts.push(bytes.len() - rest.len());
@@ -141,7 +141,7 @@ fn find_entries(bytes: &[u8]) -> Result<(Vec<usize>, bool), Error> {
     }
     match rest.len() {
         0 => Ok((starts, is_ordered)),
-        extra => Err(Error::damaged(format!("{extra} bytes follow its {count} entries"))),
+        extra => Err(Error::damaged(says::bytes_after_entries(extra, count))),
     }
 }
 

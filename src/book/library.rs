@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     game::{Cell, Content, Position, Rule, Size},
+    message::says,
     renlib::{self, HAS_SIBLING, IS_LEAF, IS_MARKED, NO_CELL, Node},
 };
 
@@ -76,14 +77,14 @@ impl Book {
 
     /// The book of a RenLib library, whose texts keep their encoding. A library with any fault is refused.
     pub fn from_renlib(bytes: &[u8], rule: Rule) -> Result<Self, Error> {
-        let start = renlib::first_offset(bytes).ok_or(Error::new("it is no RenLib library"))?;
+        let start = renlib::first_offset(bytes).ok_or(Error::new(says::no_library()))?;
         let (mut book, mut position) = (Self::new(), Position::new(Size::square(15)?, rule));
         let (mut offset, mut forks) = (start, Vec::new());
         // Some libraries end where a sibling should follow.
         while bytes.len() - offset >= 2 {
-            let at = |cause: Error| Error::new(format!("byte {offset}: {cause}"));
+            let at = |cause: Error| Error::new(says::at_byte(offset, cause));
             let mut next = offset;
-            let node = Node::read(bytes, &mut next).ok_or_else(|| at(Error::new("the file ends inside a node")))?;
+            let node = Node::read(bytes, &mut next).ok_or_else(|| at(Error::new(says::library_ends_in_node())))?;
             if node.flags & HAS_SIBLING != 0 {
                 forks.push(position.clone());
             }
@@ -91,7 +92,7 @@ impl Book {
             offset = next;
             if node.flags & IS_LEAF == 0 {
                 if bytes.len() - offset < 2 {
-                    return Err(Error::new("it ends in the middle of a variation"));
+                    return Err(Error::new(says::library_ends_in_variation()));
                 }
             } else if let Some(fork) = forks.pop() {
                 position = fork;
@@ -101,7 +102,7 @@ impl Book {
         }
         match renlib::is_padding(&bytes[offset..]) {
             true => Ok(book),
-            false => Err(Error::new(format!("byte {offset}: the tree ends before the file does"))),
+            false => Err(Error::new(says::at_byte(offset, says::library_has_rest()))),
         }
     }
 

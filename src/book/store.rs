@@ -17,7 +17,10 @@ use super::{
     merge,
     text::{self, Text},
 };
-use crate::game::{Cell, Content, Position, Rule, Size};
+use crate::{
+    game::{Cell, Content, Position, Rule, Size},
+    message::says,
+};
 
 /// Rapfi takes the texts of a file without this entry to be in a Windows code page.
 const CHARSET_KEY: &[u8] = &[0, 0, 0];
@@ -69,7 +72,7 @@ impl Book {
         }
         let version = book.get(&Key(VERSION_KEY.into())).unwrap_or_default().comment();
         match version.strip_prefix(VERSION_PREFIX).and_then(|number| number.parse::<u32>().ok()) {
-            Some(number) if number > VERSION => Err(Error::new(format!("it is {version}, which needs a later Guzhi"))),
+            Some(number) if number > VERSION => Err(Error::new(says::later_book(version))),
             _ => Ok(book),
         }
     }
@@ -312,7 +315,7 @@ impl Book {
 }
 
 fn no_key() -> Error {
-    Error::new("a book cannot hold this position, as it has dead cells or too many moves")
+    Error::new(says::no_key())
 }
 
 fn rows(size: Size) -> impl Iterator<Item = Cell> {

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use super::{Cell, Size};
+use crate::message::{Message, says};
 
 /// Why a size, rule, cell or move was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,23 +38,27 @@ pub enum Error {
     GameOver,
 }
 
+impl From<Error> for Message {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::UnsupportedSide(side) => says::unsupported_side(side, Size::LONGEST_SIDE),
+            Error::BadSize => says::bad_size(),
+            Error::UnknownRule => says::unknown_rule(),
+            Error::OffBoard { x, y, size } => says::off_board(x, y, size),
+            Error::Occupied(cell) => says::occupied(cell),
+            Error::Vacant(cell) => says::vacant(cell),
+            Error::BadNotation(number) => says::bad_notation(number),
+            Error::BoardFull => says::board_full(),
+            Error::UnknownColour => says::unknown_colour(),
+            Error::Foul(cell) => says::foul(cell),
+            Error::GameOver => says::game_over(),
+        }
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::UnsupportedSide(side) => write!(f, "side {side} is not from 5 to {}", Size::LONGEST_SIDE),
-            Self::BadSize => write!(f, "a size looks like 15 or 20x15"),
-            Self::UnknownRule => {
-                write!(f, "the rules are freestyle (0), standard (1), renju (4), caro8 (8) and caro9 (9)")
-            }
-            Self::OffBoard { x, y, size } => write!(f, "{x},{y} is off the {size} board"),
-            Self::Occupied(cell) => write!(f, "{cell} is occupied"),
-            Self::Vacant(cell) => write!(f, "{cell} is empty"),
-            Self::BadNotation(number) => write!(f, "move {number} is not a letter and a row number, such as h8"),
-            Self::BoardFull => write!(f, "the board is full"),
-            Self::UnknownColour => write!(f, "a colour is black or white"),
-            Self::Foul(cell) => write!(f, "{cell} is a foul"),
-            Self::GameOver => write!(f, "the game is over"),
-        }
+        Message::from(self.clone()).fmt(f)
     }
 }
 

@@ -3,7 +3,10 @@
 use std::fmt;
 
 use super::certificate::{Answers, Branch, Certificate, Link, Node};
-use crate::game::{Cell, Colour, Content, Position, Rule, Size, Symmetry};
+use crate::{
+    game::{Cell, Colour, Content, Position, Rule, Size, Symmetry},
+    message::{Message, says},
+};
 
 const CERTIFICATE: Format = Format { name: "guzhi-proof", version: "1" };
 const CONTENTS: [Content; 3] = [Content::Stone(Colour::Black), Content::Stone(Colour::White), Content::Dead];
@@ -11,11 +14,17 @@ const SYMMETRIES: usize = 8;
 
 /// Why a file could not be read.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FormatError(String);
+pub struct FormatError(Message);
+
+impl From<FormatError> for Message {
+    fn from(error: FormatError) -> Self {
+        error.0
+    }
+}
 
 impl fmt::Display for FormatError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        self.0.fmt(f)
     }
 }
 
@@ -40,7 +49,7 @@ impl Certificate {
         CERTIFICATE.read(bytes, |reader, position, nodes| {
             let (winner, root) = (reader.colour()?, reader.answers(nodes.len())?);
             if winner == position.to_move() && !root.branches.is_empty() {
-                return Err("the root has replies, though the winner is to move");
+                return Err(says::root_has_replies());
             }
             Ok(Self::new(position, winner, nodes, root))
         })
@@ -63,23 +72,23 @@ impl Format {
         bytes: &[u8],
         ending: impl FnOnce(&mut Reader, Position, Vec<Node>) -> Read<T>,
     ) -> Result<T, FormatError> {
-        let refuse = |cause: &str| Err(FormatError(cause.into()));
+        let refuse = |cause| Err(FormatError(cause));
         if !self.starts(bytes) {
-            return refuse(&format!("it does not start with `{}`", self.name));
+            return refuse(says::lacks_start(self.name));
         }
         let mut reader = match bytes[self.name.len() + 1..].strip_prefix(self.version.as_bytes()) {
             Some([b'\n', rest @ ..]) => Reader { rest, size: Size::square(15).expect("a usual size") },
-            Some([b'\r', ..]) => return refuse("its line ends were converted, which destroys a binary file"),
-            Some([]) => return refuse("the file is cut short"),
-            _ => return refuse("it is of a version that this release cannot read"),
+            Some([b'\r', ..]) => return refuse(says::line_ends_converted()),
+            Some([]) => return refuse(says::cut_short()),
+            _ => return refuse(says::unknown_version()),
         };
         let read = || {
             let (position, nodes) = (reader.position()?, reader.nodes()?);
             let whole = ending(&mut reader, position, nodes)?;
-            if reader.rest.is_empty() { Ok(whole) } else { Err("more follows the end") }
+            if reader.rest.is_empty() { Ok(whole) } else { Err(says::more_after_end()) }
         };
         let result = read();
-        result.map_err(|cause| FormatError(format!("byte {}: {cause}", bytes.len() - reader.rest.len())))
+        result.map_err(|cause| FormatError(says::at_byte(bytes.len() - reader.rest.len(), cause)))
     }
 }
 
@@ -146,18 +155,18 @@ pub(crate) struct Reader<'a> {
     size: Size,
 }
 
-pub(crate) type Read<T> = Result<T, &'static str>;
+pub(crate) type Read<T> = Result<T, Message>;
 
 impl Reader<'_> {
     fn position(&mut self) -> Read<Position> {
-        self.size = Size::new(self.number()? as i64, self.number()? as i64).or(Err("a side is not from 5 to 26"))?;
+        self.size = Size::new(self.number()? as i64, self.number()? as i64).or(Err(says::bad_side()))?;
         let number = self.number()?;
         let rule = Rule::ALL.into_iter().find(|rule| usize::from(rule.number()) == number);
-        let mut position = Position::new(self.size, rule.ok_or("the rule is unknown")?);
+        let mut position = Position::new(self.size, rule.ok_or(says::bad_rule_number())?);
         position.set_to_move(self.colour()?);
         for _ in 0..self.number()? {
-            let (cell, content) = (self.cell()?, CONTENTS.get(self.number()?).ok_or("a cell's content is unknown")?);
-            position.put(cell, *content).or(Err("a cell is filled twice"))?;
+            let (cell, content) = (self.cell()?, CONTENTS.get(self.number()?).ok_or(says::bad_content())?);
+            position.put(cell, *content).or(Err(says::filled_twice()))?;
         }
         Ok(position)
     }
@@ -170,12 +179,11 @@ impl Reader<'_> {
         let (default, mut branches) = (self.link(owner)?, Vec::<Branch>::new());
         for _ in 0..self.number()? {
             let (link, number) = (self.link(owner)?, self.number()?);
-            let symmetry =
-                Symmetry::of_board(self.size).nth(number % SYMMETRIES).ok_or("the board lacks this symmetry")?;
+            let symmetry = Symmetry::of_board(self.size).nth(number % SYMMETRIES).ok_or(says::bad_symmetry())?;
             for _ in 0..=number / SYMMETRIES {
                 let reply = self.cell()?;
                 if branches.iter().any(|branch| branch.reply == reply) {
-                    return Err("a reply is listed twice");
+                    return Err(says::reply_twice());
                 }
                 branches.push(Branch { reply, symmetry, link });
             }
@@ -186,28 +194,28 @@ impl Reader<'_> {
     pub fn link(&mut self, owner: usize) -> Read<Link> {
         Ok(match self.number()? {
             0 => Link::Five,
-            number => Link::Node(owner.checked_sub(number).ok_or("a link points before the first node")? as u32),
+            number => Link::Node(owner.checked_sub(number).ok_or(says::bad_link())? as u32),
         })
     }
 
     pub fn cell(&mut self) -> Read<Cell> {
         let (number, width) = (self.number()? as i64, i64::from(self.size.width()));
-        self.size.cell(number % width, number / width).or(Err("a cell is off the board"))
+        self.size.cell(number % width, number / width).or(Err(says::bad_cell_number()))
     }
 
     pub fn colour(&mut self) -> Read<Colour> {
-        Colour::BOTH.get(self.number()?).copied().ok_or("a colour is neither 0 nor 1")
+        Colour::BOTH.get(self.number()?).copied().ok_or(says::bad_colour_number())
     }
 
     pub fn number(&mut self) -> Read<usize> {
         let mut number = 0;
         for shift in [0, 7, 14, 21] {
-            let &byte = self.rest.split_off_first().ok_or("the file is cut short")?;
+            let &byte = self.rest.split_off_first().ok_or(says::cut_short())?;
             number |= usize::from(byte & 0x7f) << shift;
             if byte < 0x80 {
                 return Ok(number);
             }
         }
-        Err("a number has more than four bytes")
+        Err(says::long_number())
     }
 }

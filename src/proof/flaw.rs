@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::game::Cell;
+use crate::{
+    game::Cell,
+    message::{Message, says},
+};
 
 /// A line of play in which a certificate's strategy does not win.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,21 +57,27 @@ impl From<Cause> for Flaw {
     }
 }
 
+impl From<Flaw> for Message {
+    fn from(flaw: Flaw) -> Self {
+        let cause = match flaw.cause {
+            Cause::GameOver => says::game_over(),
+            Cause::ReplyWins => says::reply_wins(),
+            Cause::NoFive => says::no_five(),
+            Cause::Occupied(cell) => says::attack_occupied(cell.pos()),
+            Cause::Foul(cell) => says::attack_foul(cell.pos()),
+        };
+        let names: Vec<String> = flaw.moves.iter().map(|played| played.map_or("pass".into(), Cell::pos)).collect();
+        match names.split_last() {
+            None => says::flaw_at_start(cause),
+            Some((reply, [])) => says::flaw_after_reply(reply, cause),
+            Some((reply, earlier)) => says::flaw_after_moves(earlier.join(" "), reply, cause),
+        }
+    }
+}
+
 impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<String> = self.moves.iter().map(|played| played.map_or("pass".into(), Cell::pos)).collect();
-        match names.split_last() {
-            None => write!(f, "at the start, ")?,
-            Some((reply, [])) => write!(f, "after the reply {reply}, ")?,
-            Some((reply, earlier)) => write!(f, "after {} and the reply {reply}, ", earlier.join(" "))?,
-        }
-        match self.cause {
-            Cause::GameOver => write!(f, "the game is over"),
-            Cause::ReplyWins => write!(f, "the defender has five"),
-            Cause::NoFive => write!(f, "the strategy claims a five that is not there"),
-            Cause::Occupied(cell) => write!(f, "the strategy plays {}, which is occupied", cell.pos()),
-            Cause::Foul(cell) => write!(f, "the strategy plays {}, which is a foul", cell.pos()),
-        }
+        Message::from(self.clone()).fmt(f)
     }
 }
 

@@ -2,8 +2,8 @@
 //!
 //! A [`Certificate`] is a complete strategy for the winner: against every reply, and against a pass.
 //! [`prover`](crate::prover) makes one, [`Certificate::verify`] checks it, and a [`Cursor`] follows it move by move.
-//! This module imports only [`game`](crate::game), so trusting a certificate takes no trust in the search, the
-//! network or the fast board. `docs/proofs.md` defines the file.
+//! This module imports only [`game`](crate::game) and the words of its errors, so trusting a certificate takes no
+//! trust in the search, the network or the fast board. `docs/proofs.md` defines the file.
 //!
 //! ```
 //! use guzhi::engine::Limits;

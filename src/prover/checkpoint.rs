@@ -181,7 +181,7 @@ impl Checkpoint {
 }
 
 fn read_note(reader: &mut Reader, nodes: usize) -> Read<StoredNote> {
-    let power = |reader: &mut Reader| Ok((reader.number()? as f64 / LOG_STEPS).exp2());
+    let power = |reader: &mut Reader| reader.number().map(|steps| (steps as f64 / LOG_STEPS).exp2());
     let (winner, work) = (reader.colour()?, reader.number()? as u64);
     let line = (0..reader.number()?).map(|_| (reader.number()? != 0).then(|| reader.cell()).transpose());
     let line = line.collect::<Read<_>>()?;

@@ -5,6 +5,7 @@ use guzhi::game::{Cell, Colour, Content, Outcome, Position, Rule};
 use crate::{
     error::{Error, Result},
     record::{Move, NodeId, Record},
+    says,
 };
 
 /// The line from a record's root to one of its nodes.
@@ -146,7 +147,7 @@ impl<'a> Branch<'a> {
     /// It is an error if the line is shorter, or if the game ends earlier under `rule`.
     pub fn position(&self, rule: Rule, length: usize) -> Result<(Position, Option<Outcome>)> {
         if length > self.plies.len() {
-            return Err(Error::new(format!("the game has only {} moves", self.plies.len())));
+            return Err(Error::new(says::too_few_moves(self.plies.len())));
         }
         let (mut position, mut outcome) = (Position::new(self.record.size, rule), None);
         let mut edits = self.edits.iter().peekable();
@@ -166,12 +167,10 @@ impl<'a> Branch<'a> {
             match played.cell {
                 None => position.pass(),
                 Some(_) if outcome.is_some() => {
-                    return Err(Error::new(format!(
-                        "under {rule} the game ends at move {count}, yet more moves follow"
-                    )));
+                    return Err(Error::new(says::moves_after_end(rule, count)));
                 }
                 Some(cell) => {
-                    let refusal = |error| Error::new(format!("move {} on {played}: {error}", count + 1));
+                    let refusal = |error| Error::new(says::refused_move(count + 1, played, error));
                     outcome = position.play(cell).map_err(refusal)?;
                     // Set-up stones have no true order, so only all of them together can end the game.
                     if count < self.set_up {

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use crate::format::Format;
+use guzhi::message::Message;
+
+use crate::{format::Format, says};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -28,6 +30,7 @@ pub struct Error {
     pub place: Option<Place>,
     /// What is wrong, in words.
     pub cause: String,
+    cause_message: Message,
 }
 
 /// A place in a file.
@@ -40,20 +43,48 @@ pub enum Place {
 }
 
 impl Place {
-    pub(crate) fn error(self, cause: impl fmt::Display) -> Error {
+    pub(crate) fn error(self, cause: impl Into<Message>) -> Error {
         Error { place: Some(self), ..Error::new(cause) }
+    }
+
+    pub(crate) fn note(self, text: Message) -> Message {
+        says::located(self, text)
     }
 }
 
 impl Error {
-    pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self { format: None, game: None, place: None, cause: cause.to_string() }
+    pub(crate) fn new(cause: impl Into<Message>) -> Self {
+        let cause_message = cause.into();
+        Self { format: None, game: None, place: None, cause: cause_message.to_string(), cause_message }
+    }
+
+    /// The whole error as a code and its facts.
+    ///
+    /// ```
+    /// let error = guzhi_study::read_position("h8 h8", None).unwrap_err();
+    /// assert_eq!((error.message().code(), error.message().to_string()), ("move_on_stone", error.to_string()));
+    /// ```
+    pub fn message(&self) -> Message {
+        self.located(self.cause_message.clone())
+    }
+
+    fn located(&self, cause: Message) -> Message {
+        let parts = [self.format.map(Message::from), self.game.map(says::game), self.place.map(Message::from)];
+        match parts.into_iter().flatten().reduce(says::within) {
+            Some(place) => says::located(place, cause),
+            None => cause,
+        }
+    }
+
+    pub(crate) fn within(self, format: Format, game: Option<usize>) -> Self {
+        Self { format: Some(format), game, ..self }
     }
 
     /// A wrong encoding may be the real cause of an error, so the error carries the note about it.
-    pub(crate) fn with_note(mut self, note: Option<&str>) -> Self {
-        self.cause.extend(note.map(|note| format!(" ({note})")));
-        self
+    pub(crate) fn with_note(self, note: Option<&Message>) -> Self {
+        let Some(note) = note else { return self };
+        let cause_message = says::with_note(self.cause_message, note.clone());
+        Self { cause: cause_message.to_string(), cause_message, ..self }
     }
 }
 
@@ -63,24 +94,30 @@ impl From<guzhi::game::Error> for Error {
     }
 }
 
+impl From<Error> for Message {
+    fn from(error: Error) -> Self {
+        error.message()
+    }
+}
+
+impl From<Place> for Message {
+    fn from(place: Place) -> Self {
+        match place {
+            Place::Line(number) => says::line(number),
+            Place::Byte(offset) => says::byte(offset),
+        }
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Line(number) => write!(f, "line {number}"),
-            Self::Byte(offset) => write!(f, "byte {offset}"),
-        }
+        Message::from(*self).fmt(f)
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [
-            self.format.map(|format| format.to_string()),
-            self.game.map(|number| format!("game {number}")),
-            self.place.map(|place| place.to_string()),
-        ];
-        let parts: Vec<String> = parts.into_iter().flatten().collect();
-        if parts.is_empty() { f.write_str(&self.cause) } else { write!(f, "{}: {}", parts.join(", "), self.cause) }
+        self.located(Message::verbatim(&self.cause)).fmt(f)
     }
 }
 

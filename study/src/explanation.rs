@@ -3,9 +3,13 @@
 use guzhi::{
     article::{self, Run, Trial},
     game::{Cell, Colour, Content, Position},
+    message::Message,
 };
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    says,
+};
 
 /// The arithmetic of [`guzhi::article`] in one position.
 ///
@@ -59,7 +63,7 @@ impl Explanation {
     pub fn new(position: &Position, cell: Option<Cell>) -> Result<Self> {
         let mut trials = Vec::new();
         let choice = article::watch_choice(position, &mut |trial| trials.push(trial));
-        let cell = cell.or(choice.map(|choice| choice.cell)).ok_or_else(|| Error::new("no legal move is left"))?;
+        let cell = cell.or(choice.map(|choice| choice.cell)).ok_or_else(|| Error::new(says::no_legal_move()))?;
         let candidates = trials.into_iter().map(|trial| Ok((trial, ExplainedMove::new(position, trial.cell)?)));
         Ok(Self { chosen: ExplainedMove::new(position, cell)?, candidates: candidates.collect::<Result<_>>()? })
     }
@@ -70,9 +74,11 @@ impl ExplainedMove {
     pub fn new(position: &Position, cell: Cell) -> Result<Self> {
         let (us, mut after) = (position.to_move(), position.clone());
         if position.is_foul(cell, us) {
-            return Err(Error::new(format!("{} is a foul", cell.pos())));
+            return Err(Error::new(says::move_is_foul(cell.pos())));
         }
-        after.put(cell, Content::Stone(us)).map_err(|error| Error::new(format!("{}: {error}", cell.pos())))?;
+        after
+            .put(cell, Content::Stone(us))
+            .map_err(|error| Error::new(says::located(Message::verbatim(cell.pos()), error)))?;
         let reply = article::best_reply(position, cell).filter(|_| !position.makes_five(cell, us));
         let stone = ScoredStone::new(position, cell, us);
         let value = stone.score - reply.map_or(0, |(_, score)| score);

@@ -3,7 +3,9 @@
 use std::fmt;
 
 use encoding_rs::Encoding;
-use guzhi::game::Size;
+use guzhi::{game::Size, message::Message};
+
+use crate::says;
 
 /// A format of game records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,21 +35,27 @@ pub enum Format {
     List,
 }
 
+impl From<Format> for Message {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Sgf => Self::verbatim("SGF"),
+            Format::RenLib => says::format_renlib(),
+            Format::Pos => says::format_pos(),
+            Format::PlayOk => says::format_text("PlayOK"),
+            Format::RenjuNet => Self::verbatim("RenjuNet XML"),
+            Format::Psq => Self::verbatim("Piskvork .psq"),
+            Format::Rec => Self::verbatim("Piskvork .rec"),
+            Format::Sav => Self::verbatim("Yixin .sav"),
+            Format::Bdt => says::format_bdt(),
+            Format::C5 => says::format_text("C5"),
+            Format::List => says::format_list(),
+        }
+    }
+}
+
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Sgf => "SGF",
-            Self::RenLib => "RenLib library",
-            Self::Pos => "binary .pos",
-            Self::PlayOk => "PlayOK text",
-            Self::RenjuNet => "RenjuNet XML",
-            Self::Psq => "Piskvork .psq",
-            Self::Rec => "Piskvork .rec",
-            Self::Sav => "Yixin .sav",
-            Self::Bdt => ".bdt database",
-            Self::C5 => "C5 text",
-            Self::List => "list of positions",
-        })
+        Message::from(*self).fmt(f)
     }
 }
 

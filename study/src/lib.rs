@@ -17,6 +17,7 @@
 //! | write a file or a link | [`write_sgf`], [`write_psq`], [`write_renlib`], [`write_link`] |
 //! | weigh the stones and swaps of an opening rule | [`OpeningTable`] |
 //! | fill, grow and export a book | [`book`] |
+//! | say an error or a note in another language | [`Error::message`], [`Record::note_messages`] |
 //!
 //! It does no input or output of its own: bytes go in, and text comes out. Positions, rules and the engine come from
 //! the crate [`guzhi`], which a program needs beside this one.
@@ -56,6 +57,7 @@ mod player_report;
 mod proof_tree;
 mod record;
 mod review;
+mod says;
 mod scored_game;
 mod search;
 mod verdict;
@@ -76,4 +78,5 @@ pub use opening_table::{OpeningEffort, OpeningRow, OpeningTable, SwapAdvice};
 pub use player_report::{GameError, OpeningResults, PlayerReport};
 pub use record::{Details, GameResult, Move, NodeId, Record};
 pub use review::{Grade, Mark, Review, ReviewedMove};
+pub use says::TEMPLATES;
 pub use verdict::{ForcedWin, Question, Verdict};

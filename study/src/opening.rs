@@ -8,6 +8,7 @@ use crate::{
     branch::Branch,
     error::Error,
     record::{NodeId, Record},
+    says,
 };
 
 /// Our own SGF property, which holds the opening as it displays.
@@ -61,9 +62,9 @@ impl Record {
         let mut properties = self.details(NodeId::ROOT).properties.iter();
         let Some((_, text)) = properties.find(|(name, _)| name == OPENING) else { return Ok(None) };
         let opening = Opening::parse(text, self.size, self.rule.unwrap_or_default());
-        let opening = opening.map_err(|cause| Error::new(format!("its {OPENING} is wrong: {cause}")))?;
+        let opening = opening.map_err(|cause| Error::new(says::bad_opening(OPENING, cause)))?;
         if !Branch::main(self).cells().starts_with(opening.position().filled()) {
-            return Err(Error::new(format!("its {OPENING} has other stones than its moves")));
+            return Err(Error::new(says::other_opening(OPENING)));
         }
         Ok(Some(opening))
     }

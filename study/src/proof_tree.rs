@@ -8,6 +8,7 @@ use guzhi::{
 use crate::{
     error::{Error, Result},
     record::{Move, NodeId, Record},
+    says,
 };
 
 /// Without a depth, the tree is as deep as fits in so many nodes.
@@ -40,7 +41,7 @@ impl Record {
             Ok::<_, Error>(tree.grow(tip, start, depth).map(|()| tree.record))
         };
         if let Some(depth) = depth {
-            let too_large = || Error::new(format!("to depth {depth} the tree has over {MOST_NODES} nodes"));
+            let too_large = || Error::new(says::proof_too_large(depth, MOST_NODES));
             return tree(depth, MOST_NODES)?.ok_or_else(too_large);
         }
         let mut fitting = tree(0, usize::MAX)?;
@@ -56,7 +57,7 @@ impl Record {
 fn record_of(position: &Position) -> Result<(Record, NodeId)> {
     let stones = position.filled();
     if stones.iter().any(|&cell| position.at(cell) == Content::Dead) {
-        return Err(Error::new("a record has no place for the dead cells of a continuous game"));
+        return Err(Error::new(says::dead_cells()));
     }
     if Position::from_moves(position.size(), position.rule(), stones).as_ref() == Ok(position) {
         let record = Record::from_position(position);

@@ -2,7 +2,10 @@
 
 use std::{fmt, iter};
 
-use guzhi::game::{Cell, Colour, Position, Rule, Size};
+use guzhi::{
+    game::{Cell, Colour, Position, Rule, Size},
+    message::Message,
+};
 
 /// A game, a puzzle or a library of variations, whatever format it came from.
 ///
@@ -41,6 +44,8 @@ pub struct Record {
     pub dealt: usize,
     /// What had to be assumed or left out in reading. Show these to the user.
     pub notes: Vec<String>,
+    /// Those of the notes whose code and facts are known.
+    coded_notes: Vec<Message>,
     nodes: Vec<Node>,
 }
 
@@ -155,6 +160,7 @@ impl Record {
             remark: String::new(),
             dealt: 0,
             notes: Vec::new(),
+            coded_notes: Vec::new(),
             nodes: vec![Node::new(NodeId::ROOT, None)],
         }
     }
@@ -165,6 +171,22 @@ impl Record {
         let stones = position.filled().iter().filter_map(|&cell| Some(Move::new(position.at(cell).stone()?, cell)));
         stones.fold(NodeId::ROOT, |parent, played| record.add(parent, Some(played)));
         record
+    }
+
+    /// Adds to the [`notes`](Self::notes), and keeps the code and the facts of each.
+    pub fn add_notes(&mut self, notes: impl IntoIterator<Item = Message>) {
+        for note in notes {
+            self.notes.push(note.to_string());
+            self.coded_notes.push(note);
+        }
+    }
+
+    /// The [`notes`](Self::notes) as codes and facts. One that was pushed as text is [verbatim](Message::verbatim).
+    pub fn note_messages(&self) -> impl Iterator<Item = Message> + '_ {
+        self.notes.iter().map(|note| {
+            let coded = self.coded_notes.iter().find(|coded| coded.to_string() == *note);
+            coded.cloned().unwrap_or_else(|| Message::verbatim(note))
+        })
     }
 
     /// Adds a node as the last child of `parent`. Its move is checked only when a [`Branch`](crate::Branch) is replayed.

@@ -2,10 +2,13 @@
 
 use guzhi::{
     engine::{Engine, Fallback, Limits, Line, Report, Request, Score},
-    game::Position,
+    game::{self, Position},
 };
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    says,
+};
 
 /// As the search counts it: the foul, and the five that it stands for.
 pub const FOUL: Score = Score::Loss(2);
@@ -24,11 +27,13 @@ pub fn search(
         Some(Fallback::GameOver) if position.five_on_board().is_none() => {
             report.lines = vec![Line::new(FOUL, report.best().cell(), &[])];
         }
-        Some(cause) => return Err(Error::new(cause)),
+        Some(Fallback::GameOver) => return Err(game::Error::GameOver.into()),
+        Some(Fallback::NoMemory) => return Err(out_of_memory()),
+        Some(cause) => return Err(Error::new(says::search_failed(cause))),
     }
     Ok(report)
 }
 
 pub fn out_of_memory() -> Error {
-    Error::new(Fallback::NoMemory)
+    Error::new(says::no_memory())
 }

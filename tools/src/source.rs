@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use guzhi::game::{Rule, Size};
 use guzhi_study::{Collection, Encoding, Format, Hints, NodeId, Record, looks_like_position, read_position};
+use guzhi_view::says;
 
 use crate::files;
 
@@ -118,7 +119,7 @@ impl Reading {
         let (count, number) = (record.leaves().count(), self.variation.unwrap_or(1));
         ensure!((1..=count).contains(&number), "--variation is from 1 to {count}");
         if self.variation.is_none() && count > 1 {
-            record.notes.push(format!("this is the first of {count} variations; --variation takes another"));
+            record.add_notes([says::first_variation(count)]);
         }
         Ok(record.leaves().nth(number - 1).unwrap_or(NodeId::ROOT))
     }

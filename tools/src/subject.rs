@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use guzhi::game::{Outcome, Position};
 use guzhi_study::{Branch, Format, Move, NodeId, Record};
+use guzhi_view::says;
 
 use crate::source::{Found, Reading};
 
@@ -52,8 +53,8 @@ impl Choice {
         ensure!(length <= moves, "--at is {length}, but the game has {moves} moves");
         let (position, outcome) = branch.position(rule, length)?;
         if self.reading.rule.is_none() {
-            let reason = if record.rule == Some(rule) { ", as the file suggests" } else { "" };
-            record.notes.push(format!("the rule is assumed to be {rule}{reason}; --rule sets another"));
+            let note = if record.rule == Some(rule) { says::rule_suggested(rule) } else { says::rule_assumed(rule) };
+            record.add_notes([note]);
         }
         Ok(Subject { record, format, leaf, length, position, outcome })
     }

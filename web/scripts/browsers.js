@@ -15,8 +15,8 @@ const WEBKIT = process.env.WEBKIT ?? `/usr/lib/${machine()}-linux-gnu/webkit2gtk
 /** Only a page that hangs should run into this. */
 const PATIENCE_MS = 900_000;
 
-/** Runs in the browser, beside a frame with the page. `script` gets the way to wait for an element of it. */
-async function report(script) {
+/** Runs in the browser, beside a frame with the page. `script` gets the way to wait for an element of it, and `input`. */
+async function report(script, input) {
   const find = async (selector, words = /^/) => {
     for (;;) {
       const elements = [...document.querySelector("iframe").contentDocument.querySelectorAll(selector)];
@@ -25,7 +25,7 @@ async function report(script) {
       await new Promise((resolve) => setTimeout(resolve, 100));
     }
   };
-  await fetch("/", { method: "POST", body: await script(find).catch(String) });
+  await fetch("/", { method: "POST", body: await script(find, input).catch(String) });
 }
 
 /**
@@ -69,10 +69,11 @@ export const NAMES = process.argv.length > 2 ? process.argv.slice(2) : Object.ke
  * What `script` returns in the browser, or why it returned nothing.
  * @param {string} name
  * @param {Function} script
+ * @param {unknown} [input] Anything that JSON holds.
  */
-export async function inBrowser(name, script) {
+export async function inBrowser(name, script, input = null) {
   if (!Object.hasOwn(BROWSERS, name)) return `not one of ${Object.keys(BROWSERS).join(", ")}`;
-  const frame = `<meta charset="utf-8"><iframe src="/guzhi.html" width="1200" height="800"></iframe><script>(${report})(${script})</script>`;
+  const frame = `<meta charset="utf-8"><iframe src="/guzhi.html" width="1200" height="800"></iframe><script>(${report})(${script}, ${JSON.stringify(input)})</script>`;
   const server = createServer(async (request, response) => {
     if (request.method === "POST") server.emit("result", await text(request));
     response

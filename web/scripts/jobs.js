@@ -1,9 +1,10 @@
 // Does the page's main jobs in each browser, by scripted clicks: `node web/scripts/jobs.js [chromium] [firefox] [webkit]`.
 // `browsers.js` says what it needs.
 
+import { certificate } from "../tests/browser.js";
 import { NAMES, inBrowser } from "./browsers.js";
 
-async function jobs(find) {
+async function jobs(find, proof) {
   const frame = document.querySelector("iframe");
   const sees = (selector, words) => {
     const late = new Promise((_, reject) => setTimeout(reject, 60_000, `no ${selector} with ${words}`));
@@ -45,6 +46,15 @@ async function jobs(find) {
   await click("g8");
   await sees(".prompt", /Well done/);
 
+  const dataTransfer = new frame.contentWindow.DataTransfer();
+  dataTransfer.items.add(new frame.contentWindow.File([new Uint8Array(proof)], "a.proof"));
+  Object.assign(await press(/^Open$/).then(() => sees("input[type=file]")), {
+    files: dataTransfer.files,
+  }).dispatchEvent(new Event("change"));
+  await press(/^Play against it$/);
+  await click("l8");
+  await sees("[data-cell=c2][aria-label*=Black]");
+
   await read(missedFive + missedFive);
   await press(/^Find the errors$/);
   await sees(".repeated", /2 times/);
@@ -58,7 +68,7 @@ async function jobs(find) {
 }
 
 for (const name of NAMES) {
-  const words = await inBrowser(name, jobs);
+  const words = await inBrowser(name, jobs, [...certificate()]);
   console.log(`${name}: ${words}`);
   if (words !== "ok") process.exitCode = 1;
 }

@@ -232,3 +232,16 @@ export function library(replies) {
   const tree = siblings(others(H8), 0, (second) => siblings(others(H8, second).slice(0, replies), IS_LEAF, () => []));
   return Buffer.from([...Buffer.from("\xffRenLib\xff\x03\x04", "latin1"), ...Array(10).fill(0xff), H8, 0, ...tree]);
 }
+
+/**
+ * A certificate that Black wins with two open threes, though White is to move. It meets g8 and k8 with c6, l8 with c2,
+ * and all else with k8. One that is not `isSound` overlooks l8.
+ */
+export function certificate({ isSound = true } = {}) {
+  const cells = (names) => names.split(" ").map((name) => 15 * (name.slice(1) - 1) + name.charCodeAt(0) - 97);
+  const stones = cells("h8 i8 j8 c3 c4 c5").flatMap((cell) => [cell, 0]);
+  const nodes = cells("c6 c2 k8").flatMap((cell) => [cell, 0, 0]);
+  const groups = [[3, 8, ...cells("g8 k8")], ...(isSound ? [[2, 0, ...cells("l8")]] : [])];
+  const numbers = [15, 15, 0, 1, 6, ...stones, 3, ...nodes, 0, 1, groups.length, ...groups.flat()];
+  return Buffer.concat([Buffer.from("guzhi-proof 1\n"), Buffer.from(numbers)]);
+}

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { library, visit } from "./browser.js";
 import { browser, once, scenario } from "./suite.js";
 
@@ -13,6 +14,7 @@ const FILES = {
   "a.bdt": "Cup=[one,two,+,8889AA,,,]\n",
   "a.txt": '[Event "?"]\n[Black "one"]\n[White "two"]\n[GameType "61,15"]\n\n1. h8 h9 2. j10 1-0\n',
   "a.rif": '<database><games><game id="7" black="1" white="2"><move>h8 h9 j10</move></game></games></database>',
+  "all.rif.gz": gzipSync("<database><games><game><move>h8 h9 j10</move></game></games></database>"),
 };
 
 scenario("every format opens", async (me) => {
@@ -23,6 +25,8 @@ scenario("every format opens", async (me) => {
     await me.press("New board");
     await me.stones(0);
   }
+  await me.open("a.png", Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"));
+  await me.sees("it is no game record");
 });
 
 scenario(
@@ -205,6 +209,8 @@ once(
       await me.sees(cause);
     }
     await me.drop("a.sgf", "(;RU[chess];B[hh];B[ii])");
+    await me.stones(2);
+    await me.reload();
     for (const note of ["暂按 15x15", "无法识别它的规则 `chess`", "黑方连下了第 1 手和第 2 手"]) await me.sees(note);
   },
   { locale: "zh-CN" },

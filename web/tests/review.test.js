@@ -127,3 +127,26 @@ once(
     assert.match((await me.recent(1))[0], /^club\.sgf300 games/);
   },
 );
+
+once("a report reads a file of any length, and the oldest reviews make way for new ones", async (me) => {
+  const game = (_, index) => `(;SZ[15]PB[Ann]PW[P${index}]RE[B+R];B[hh])`;
+  await me.open("large.sgf", Array.from({ length: 2100 }, game).join(""));
+  await me.page.getByRole("row", { name: "All games 2100 2100 0 0" }).waitFor();
+  await me.page.getByRole("textbox", { name: /^Search/ }).fill("p2099");
+  await me.choose("Report on", "P2099");
+  await me.page.getByRole("row", { name: "All games 1 0 0 1" }).waitFor();
+
+  const kept = await me.page.evaluate(async () => {
+    const [{ MOST_REVIEWS, keepReview, keptReview }, { changeStores }] = await Promise.all([
+      import("#app/review_store.js"),
+      import("#app/storage.js"),
+    ]);
+    await changeStores((_, contents) => {
+      for (let age = 0; age < MOST_REVIEWS; age++) contents.put("", ["reviewed", age, `old ${age}`]);
+      for (const key of ["old 0", "old 1"]) contents.put([], ["review", key]);
+    });
+    await keepReview("new", []);
+    return Promise.all(["old 0", "old 1", "new"].map(async (key) => Boolean(await keptReview(key))));
+  });
+  assert.deepEqual(kept, [false, true, true]);
+});

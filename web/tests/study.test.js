@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { certificate } from "./browser.js";
 import { once, scenario } from "./suite.js";
 
 scenario(
@@ -191,4 +192,63 @@ once("an opening rule's table weighs the fifth moves, or says why it cannot", as
   await me.read("guzhi.html#guzhi=1&rule=renju&moves=h8a1");
   await me.press("Weigh the choices");
   await me.sees("and a1 is not there");
+});
+
+scenario("a proof is checked, walked through with equal defences together, and played against", async (me) => {
+  await me.open("threes.proof", certificate());
+  await me.sees("Checked: Black wins within 4 moves.");
+  await me.hasInView(me.page.locator(".prompt"), me.button("Play against it"));
+  const rows = await me.page.locator(".defences li").allTextContents();
+  assert.deepEqual(rows, ["g8k8→ c6 · L4", "l8→ c2 · L4", "Any other move→ k8 · L4"]);
+  await me.marks("defence 1 of", "g8 k8");
+  await me.press("k8");
+  await me.marks("the proof's move", "c6");
+  assert.match(String(await me.download("As SGF")), /AW\[kh\]PL\[B\].*\n;B\[cj\]/);
+  await me.click("a1");
+  await me.sees("The proof does not reach this position.");
+  await me.press("Back to the proof");
+  await me.press("Play c6");
+  await me.press("First");
+
+  await me.press("Play against it");
+  await me.press("Hint");
+  await me.marks("hint", "g8");
+  await me.reload();
+  await me.sees("The proof wins within 4 moves, whatever you play.");
+  await me.click("l8");
+  await me.marks("last move", "c2");
+  await me.tab("Study");
+  await me.press("Close the proof");
+  await me.tab("Play");
+  await me.click("c1");
+  await me.sees("Open this game's proof again to go on.");
+  await me.press("Open");
+  await me.press(/^threes\.proof A proof/);
+  await me.tab("Play");
+  await me.sees("Guzhi wins");
+  await me.marks("winning row", "c2 c3 c4 c5 c6");
+  await me.press("Rematch");
+  await me.stones(6);
+  await me.sees("Your move");
+});
+
+once("a refused proof says where it breaks, even if a backup calls it checked", async (me) => {
+  await me.drop("cut.proof", certificate().subarray(0, 20));
+  await me.sees("cut.proof cannot be opened: byte 20: the file is cut short");
+  await me.drop("a.part", "guzhi-unfinished-proof 1\n");
+  await me.sees("it is an unfinished proof");
+  await me.drop("bad.proof", certificate({ isSound: false }));
+  await me.sees("This is no proof that Black wins: after l8 k8 and the reply g8, the strategy claims a five");
+  await me.marks("defence", "");
+  await me.press("Show where it breaks");
+  await me.marks("White", "g8 l8");
+
+  const backup = String(await me.save(/^Backup/)).replace('"kind":"proof"', '$&,"isChecked":true');
+  await me.press("Close the proof");
+  await me.drop("backup.json", backup);
+  await me.sees("from the backup");
+  await me.press("Open");
+  await me.press(/^bad\.proof A proof/);
+  await me.press("中文");
+  await me.sees("下了 l8 k8 再应 g8 之后，证明声称可以成五");
 });

@@ -2,7 +2,10 @@
 
 use std::{fmt, ops::Not, str::FromStr};
 
-use crate::game::{Cell, Size};
+use crate::{
+    game::{Cell, Size},
+    message::{Message, says},
+};
 
 /// One of the two players, whichever colour they hold. `!player` is the other one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -91,16 +94,22 @@ pub enum Step {
     Keep,
 }
 
+impl From<Step> for Message {
+    fn from(step: Step) -> Self {
+        match step {
+            Step::Place(zone) => says::step_place(zone),
+            Step::Choose(None) => says::step_choose(),
+            Step::Choose(Some(other)) => says::step_choose_or(other),
+            Step::Declare => says::step_declare(),
+            Step::Offer => says::step_offer(),
+            Step::Keep => says::step_keep(),
+        }
+    }
+}
+
 impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Place(zone) => write!(f, "set a stone {zone}"),
-            Self::Choose(None) => f.write_str("swap or stay"),
-            Self::Choose(Some(other)) => write!(f, "swap, stay or {other}"),
-            Self::Declare => f.write_str("declare the number of offers"),
-            Self::Offer => f.write_str("offer a fifth move"),
-            Self::Keep => f.write_str("keep one of the offers"),
-        }
+        Message::from(*self).fmt(f)
     }
 }
 
@@ -127,13 +136,19 @@ impl Zone {
     }
 }
 
+impl From<Zone> for Message {
+    fn from(zone: Zone) -> Self {
+        match zone {
+            Zone::Anywhere => says::zone_anywhere(),
+            Zone::Within(0) => says::zone_centre(),
+            Zone::Within(ring) => says::zone_within(2 * u32::from(ring) + 1),
+            Zone::Beyond(ring) => says::zone_beyond(2 * u32::from(ring) + 1),
+        }
+    }
+}
+
 impl fmt::Display for Zone {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Anywhere => f.write_str("anywhere"),
-            Self::Within(0) => f.write_str("on the centre"),
-            Self::Within(ring) => write!(f, "within the central {0}x{0}", 2 * u32::from(ring) + 1),
-            Self::Beyond(ring) => write!(f, "outside the central {0}x{0}", 2 * u32::from(ring) + 1),
-        }
+        Message::from(*self).fmt(f)
     }
 }

@@ -1,7 +1,10 @@
 use std::fmt;
 
 use super::act::{Act, Step, Zone};
-use crate::game::{Cell, Error};
+use crate::{
+    game::{Cell, Error},
+    message::{Message, says},
+};
 
 /// Why an opening could not start, or an act was refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,22 +36,26 @@ impl From<Error> for OpeningError {
     }
 }
 
+impl From<OpeningError> for Message {
+    fn from(error: OpeningError) -> Self {
+        match error {
+            OpeningError::SmallBoard => says::small_board(),
+            OpeningError::BadWord(expected) => says::bad_opening_word(expected),
+            OpeningError::Over => says::opening_over(),
+            OpeningError::OutOfStep(step, act) => says::out_of_step(act, step),
+            OpeningError::Board(error) => error.into(),
+            OpeningError::OutOfZone(zone, cell) => says::out_of_zone(cell.pos(), zone),
+            OpeningError::BadCount(most) => says::bad_offer_count(most),
+            OpeningError::SameOffer(cell, earlier) if cell == earlier => says::offered_already(cell.pos()),
+            OpeningError::SameOffer(cell, earlier) => says::same_offer(cell.pos(), earlier.pos()),
+            OpeningError::NotOffered(cell) => says::not_offered(cell.pos()),
+        }
+    }
+}
+
 impl fmt::Display for OpeningError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::SmallBoard => write!(f, "this opening rule needs a board of at least 9x9"),
-            Self::BadWord(expected) => f.write_str(expected),
-            Self::Over => write!(f, "the opening is over"),
-            Self::OutOfStep(step, act) => write!(f, "the next step is to {step}, not {act}"),
-            Self::Board(error) => error.fmt(f),
-            Self::OutOfZone(zone, cell) => write!(f, "this stone goes {zone}, and {} is not there", cell.pos()),
-            Self::BadCount(most) => write!(f, "the number of offers is from 1 to {most}"),
-            Self::SameOffer(cell, earlier) if cell == earlier => write!(f, "{} is on offer already", cell.pos()),
-            Self::SameOffer(cell, earlier) => {
-                write!(f, "{} makes the same shape as the offer {}", cell.pos(), earlier.pos())
-            }
-            Self::NotOffered(cell) => write!(f, "{} is not on offer", cell.pos()),
-        }
+        Message::from(self.clone()).fmt(f)
     }
 }
 

@@ -22,10 +22,22 @@ const MOST_ZONES_OF_A_NODE: usize = 32;
 impl Certificate {
     /// Checks that the winner wins against every legal reply and every pass, or gives a line in which it does not.
     pub fn verify(&self) -> Result<(), Flaw> {
+        self.verify_with_progress(&mut |_| ())
+    }
+
+    /// As [`verify`](Self::verify). After each check of a node, `progress` gets the number of different nodes that have
+    /// been checked, which is at most the [`node_count`](Self::node_count).
+    pub fn verify_with_progress(&self, progress: &mut dyn FnMut(usize)) -> Result<(), Flaw> {
         if self.position.outcome().is_some() {
             return Err(Cause::GameOver.into());
         }
-        let (mut checker, mut board) = (Checker::new(&self.nodes), SpanBoard::new(&self.position, self.winner));
+        let (mut is_checked, mut count) = (vec![false; self.nodes.len()], 0);
+        let mut watch = |index: u32| {
+            count += usize::from(!mem::replace(&mut is_checked[index as usize], true));
+            progress(count);
+        };
+        let mut checker = Checker { watch: Some(&mut watch), ..Checker::new(&self.nodes) };
+        let mut board = SpanBoard::new(&self.position, self.winner);
         if self.position.to_move() == self.winner {
             checker.attack(&mut board, self.root.default).map(drop)
         } else {
@@ -40,11 +52,13 @@ pub(crate) struct Checker<'a> {
     young: HashMap<u32, Vec<Rc<Zone>>>,
     old: HashMap<u32, Vec<Rc<Zone>>>,
     young_bytes: usize,
+    /// Is told each node that passes a check.
+    watch: Option<&'a mut dyn FnMut(u32)>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(nodes: &'a [Node]) -> Self {
-        Self { nodes, young: HashMap::new(), old: HashMap::new(), young_bytes: 0 }
+        Self { nodes, young: HashMap::new(), old: HashMap::new(), young_bytes: 0, watch: None }
     }
 
     /// Checks that `link` wins with the winner to move. The loser must have no five on the board.
@@ -72,6 +86,7 @@ impl<'a> Checker<'a> {
         board.lift(cell);
         let zone = Rc::new(after.map_err(|flaw| flaw.after(Some(cell)))?.before_attack(board, cell));
         self.remember(index, zone.clone());
+        self.watch.iter_mut().for_each(|watch| watch(index));
         Ok(zone)
     }
 

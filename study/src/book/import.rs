@@ -8,6 +8,7 @@ use guzhi::{
 use crate::{
     error::{Error, Result},
     record::{NodeId, Record},
+    says,
 };
 
 /// Adds each position of `record` up to `most_plies` moves, with its comment and its labels.
@@ -15,7 +16,7 @@ use crate::{
 /// A text that has no room does not keep the rest out. The first such failure is returned at the end.
 pub fn import(book: &mut Book, record: &Record, rule: Rule, notation: Notation, most_plies: usize) -> Result<()> {
     if record.is_continuous {
-        return Err(Error::new("a book cannot hold a continuous game"));
+        return Err(Error::new(says::continuous_book()));
     }
     let (mut stack, mut result) = (vec![(NodeId::ROOT, Position::new(record.size, rule), 0)], Ok(()));
     while let Some((node, mut position, plies)) = stack.pop() {

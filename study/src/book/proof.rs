@@ -9,7 +9,10 @@ use guzhi::{
     proof::{Certificate, Cursor},
 };
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    says,
+};
 
 /// The engine finds a win within so many plies by itself, at any limit.
 const SHORT_WIN_PLIES: u32 = 5;
@@ -50,7 +53,7 @@ impl<'a> Import<'a, '_> {
     /// A position that is won never comes without the move that wins it.
     fn add(&mut self, cursor: Cursor<'a>, cost: usize) -> Result<()> {
         let position = cursor.position();
-        let key = Key::of(position).ok_or(Error::new("a book cannot hold this position"))?;
+        let key = Key::of(position).ok_or(Error::new(says::unfit_for_book()))?;
         let score = if position.to_move() == self.winner { Score::Win } else { Score::Loss };
         self.book.edit_at(&key, |entry| entry.improve_score(score(cursor.plies()), 0));
         if !self.seen.insert(key) {

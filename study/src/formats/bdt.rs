@@ -1,11 +1,15 @@
 //! A line of a .bdt database: `TOURNAMENT=[BLACK,WHITE,RESULT,MOVES,FIFTH,SWAP,COMMENT]`.
 
-use guzhi::game::{Colour, Rule};
+use guzhi::{
+    game::{Colour, Rule},
+    message::Message,
+};
 
 use super::{builder::Builder, rules::RENJU_OPENING, text::hex_pairs};
 use crate::{
     format::usual_size,
     record::{GameResult, NodeId, Record},
+    says,
 };
 
 /// The tournament, and all after the opening bracket. The result and the moves tell it from a program's array.
@@ -18,15 +22,15 @@ pub fn split(line: &str) -> Option<(&str, &str)> {
     is_bdt.then_some((tournament, fields))
 }
 
-pub fn read(tournament: &str, fields: &str) -> Result<Record, String> {
-    let fields = fields.trim_end().strip_suffix(']').ok_or("the line does not end in `]`")?;
+pub fn read(tournament: &str, fields: &str) -> Result<Record, Message> {
+    let fields = fields.trim_end().strip_suffix(']').ok_or(says::unclosed_bdt())?;
     let fields: Vec<&str> = fields.splitn(7, ',').map(str::trim).collect();
     let [black, white, result, moves, fifth, swap, comment] = fields[..] else {
-        return Err(format!("expected 7 fields between the brackets, but there are {}", fields.len()));
+        return Err(says::bdt_field_count(fields.len()));
     };
     let mut builder = Builder::new(usual_size());
-    let rejected = hex_pairs(fifth).ok_or("the rejected fifth move is not two hex digits")?;
-    for [column, row] in hex_pairs(moves).ok_or("the moves are not pairs of hex digits")? {
+    let rejected = hex_pairs(fifth).ok_or(says::bad_bdt_offer())?;
+    for [column, row] in hex_pairs(moves).ok_or(says::bad_bdt_moves())? {
         if [column, row] == [0, 0] {
             builder.pass();
         } else {

@@ -1,8 +1,14 @@
 //! Grows a record move by move, and refuses a move that could not be replayed.
 
-use guzhi::game::{Cell, Colour, Size};
+use guzhi::{
+    game::{Cell, Colour, Size},
+    message::Message,
+};
 
-use crate::record::{Details, Move, NodeId, Record};
+use crate::{
+    record::{Details, Move, NodeId, Record},
+    says,
+};
 
 const LONGEST_SIDE: usize = 26;
 
@@ -56,11 +62,11 @@ impl Builder {
     }
 
     /// Plays for the side whose turn it is. Both coordinates count from 0, and `y` from the bottom.
-    pub fn play(&mut self, x: i64, y: i64) -> Result<(), String> {
+    pub fn play(&mut self, x: i64, y: i64) -> Result<(), Message> {
         let (number, size) = (self.tip.moves + 1, self.record.size);
-        let cell = size.cell(x, y).map_err(|_| format!("move {number} is off the {size} board"))?;
+        let cell = size.cell(x, y).map_err(|_| says::move_off_board(number, size))?;
         if self.is_occupied(cell) {
-            return Err(format!("move {number} is on {}, which is occupied", cell.pos()));
+            return Err(says::move_on_stone(number, cell.pos()));
         }
         self.toggle(cell);
         self.add_move(Some(cell));
@@ -68,7 +74,7 @@ impl Builder {
     }
 
     /// [`Builder::play`] for the formats that count rows from the top.
-    pub fn play_from_top(&mut self, x: i64, row: i64) -> Result<(), String> {
+    pub fn play_from_top(&mut self, x: i64, row: i64) -> Result<(), Message> {
         self.play(x, i64::from(self.record.size.height()) - 1 - row)
     }
 
@@ -107,18 +113,22 @@ impl Builder {
 /// The side branches that a reader had to drop. One bad variation should not cost a whole library.
 #[derive(Default)]
 pub struct Dropped {
-    first_cause: Option<String>,
+    first_cause: Option<Message>,
     count: usize,
 }
 
 impl Dropped {
-    pub fn add(&mut self, cause: impl ToString) {
-        self.first_cause.get_or_insert_with(|| cause.to_string());
+    pub fn add(&mut self, cause: impl Into<Message>) {
+        self.first_cause.get_or_insert_with(|| cause.into());
         self.count += 1;
     }
 
-    pub fn note(self) -> Option<String> {
-        let others = if self.count > 1 { format!(", and so are {} more", self.count - 1) } else { String::new() };
-        Some(format!("{}; the rest of that variation is left out{others}", self.first_cause?))
+    pub fn note(self) -> Option<Message> {
+        let cause = self.first_cause?;
+        Some(if self.count > 1 {
+            says::variations_dropped(self.count - 1, cause)
+        } else {
+            says::variation_dropped(cause)
+        })
     }
 }

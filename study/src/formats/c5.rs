@@ -1,6 +1,6 @@
 //! China's computer games contest: `{[C5][BLACK][WHITE][RESULT][DATE PLACE][EVENT];B(H,8);W(H,9)MARK[1]}`.
 
-use guzhi::game::Colour;
+use guzhi::{game::Colour, message::Message};
 
 use super::{
     builder::Builder,
@@ -12,6 +12,7 @@ use crate::{
     error::Place,
     format::usual_size,
     record::{GameResult, Record},
+    says,
 };
 
 pub fn starts_game(text: &str) -> bool {
@@ -26,19 +27,19 @@ pub fn games(text: String) -> Games {
     Games::in_text(text, spans, |game, line| read(game).map_err(|cause| Place::Line(line).error(cause)))
 }
 
-fn read(game: &str) -> Result<Record, String> {
+fn read(game: &str) -> Result<Record, Message> {
     let (mut rest, mut fields) = (&game[1..], Vec::new());
     while let Some((field, after)) = rest.trim_start().strip_prefix('[').and_then(|inside| inside.split_once(']')) {
         fields.push(field.trim());
         rest = after;
     }
-    let (moves, _) = rest.split_once('}').ok_or("the game does not end in `}`")?;
+    let (moves, _) = rest.split_once('}').ok_or(says::unclosed_c5())?;
     let mut builder = Builder::new(usual_size());
     for text in moves.split(';').filter(|text| !text.trim().is_empty()) {
         let text: String = text.split_whitespace().collect();
         let number = builder.tip().moves + 1;
-        let (colour, x, y) = parse_move(&text.to_ascii_uppercase())
-            .ok_or_else(|| format!("move {number} is {}, and not such as B(H,8)", excerpt(&text)))?;
+        let (colour, x, y) =
+            parse_move(&text.to_ascii_uppercase()).ok_or_else(|| says::bad_c5_move(number, excerpt(&text)))?;
         builder.give_turn(colour);
         builder.play(x, y)?;
     }

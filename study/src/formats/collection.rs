@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use guzhi::game::Size;
+use guzhi::{game::Size, message::Message};
 
 use super::{
     c5, columns,
@@ -14,6 +14,7 @@ use crate::{
     error::{Error, Result},
     format::{Format, Hints},
     record::Record,
+    says,
 };
 
 /// The records of one file: at least one, and perhaps millions.
@@ -32,7 +33,7 @@ pub struct Collection {
     format: Format,
     games: Games,
     size: Option<Size>,
-    decoding_note: Option<String>,
+    decoding_note: Option<Message>,
 }
 
 impl Collection {
@@ -67,7 +68,7 @@ impl Collection {
             Format::C5 => Ok(c5::games(text())),
             Format::Bdt | Format::List => Ok(list::games(text(), hints.size)),
         };
-        let games = games.map_err(|error| explained(error, format, decoding_note.as_deref()))?;
+        let games = games.map_err(|error| error.with_note(decoding_note.as_ref()).within(format, None))?;
         Ok(Self { format, games, size: hints.size, decoding_note })
     }
 
@@ -84,16 +85,16 @@ impl Collection {
     /// The record at `index`, counted from 0.
     pub fn record(&self, index: usize) -> Result<Record> {
         if index >= self.count() {
-            return Err(Error::new(format!("there are only {} games", self.count())));
+            return Err(Error::new(says::too_few_games(self.count())));
         }
         let record = (self.games.read)(index).and_then(|record| match self.size {
-            Some(size) if size != record.size => Err(Error::new(format!("its board is {}, not {size}", record.size))),
+            Some(size) if size != record.size => Err(Error::new(says::other_size(record.size, size))),
             _ => Ok(record),
         });
         let game = (self.count() > 1).then_some(index + 1);
         let mut record =
-            record.map_err(|error| Error { game, ..explained(error, self.format, self.decoding_note.as_deref()) })?;
-        record.notes.extend(self.decoding_note.clone());
+            record.map_err(|error| error.with_note(self.decoding_note.as_ref()).within(self.format, game))?;
+        record.add_notes(self.decoding_note.clone());
         rules::recognise_renju(&mut record);
         Ok(record)
     }
@@ -108,8 +109,4 @@ impl fmt::Debug for Collection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Collection").field("format", &self.format).field("count", &self.count()).finish()
     }
-}
-
-fn explained(error: Error, format: Format, decoding_note: Option<&str>) -> Error {
-    Error { format: Some(format), ..error.with_note(decoding_note) }
 }

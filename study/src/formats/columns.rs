@@ -1,6 +1,9 @@
 //! The formats with a move on each line, as numbers: Piskvork's .psq and .rec, and Yixin-Board's .sav.
 
-use guzhi::game::{Rule, Size};
+use guzhi::{
+    game::{Rule, Size},
+    message::Message,
+};
 
 use super::{
     builder::Builder,
@@ -12,6 +15,7 @@ use crate::{
     branch::Branch,
     error::{Place, Result},
     record::Record,
+    says,
 };
 
 /// The names that Piskvork does not take for a brain's path.
@@ -58,8 +62,7 @@ pub fn read_psq(text: &str) -> Result<Record> {
     let own_line = lines.pop_if(|(_, line)| is_own_line(line));
     let (place, header) = lines[0];
     let fields: Vec<&str> = after_prefix(header, "piskvorky").unwrap_or("").split(',').collect();
-    let size =
-        fields[0].parse().map_err(|error| place.error(format!("expected a header like `Piskvorky 15x15`: {error}")))?;
+    let size = fields[0].parse::<Size>().map_err(|error| place.error(says::bad_psq_header(error)))?;
     let (mut record, trailer) = read_moves(size, &lines[1..], 1)?;
     // Piskvork ends with a code, the judge with `-1` and then its result and league, and we with people's names.
     let code = trailer.iter().take(3).rposition(|line| line.parse::<i32>().is_ok());
@@ -93,13 +96,13 @@ fn is_own_line(line: &str) -> bool {
     after_prefix(line, OWN_LINE).is_some_and(|rest| rest.to_ascii_lowercase().contains("dealt="))
 }
 
-fn read_own_line(line: &str, record: &mut Record) -> Result<(), String> {
+fn read_own_line(line: &str, record: &mut Record) -> Result<(), Message> {
     let mut words = line.split_whitespace().skip(1);
     if words.next() != Some(OWN_VERSION) {
-        return Err(format!("this release reads only version {OWN_VERSION} of the line `{OWN_LINE}`"));
+        return Err(says::later_psq_line(OWN_VERSION, OWN_LINE));
     }
     for word in words {
-        let wrong = || format!("{} is not understood", text::excerpt(word));
+        let wrong = || says::not_understood(text::excerpt(word));
         match word.split_once('=') {
             Some(("rule", name)) => record.rule = Some(name.parse().map_err(|_| wrong())?),
             Some(("dealt", count)) => record.dealt = count.parse::<u16>().map_err(|_| wrong())?.into(),
@@ -116,7 +119,8 @@ pub fn read_rec(text: &str, size: Option<Size>) -> Result<Record> {
     let (mut record, _) = read_moves(size.unwrap_or(Size::square(20)?), &lines[names..], 0)?;
     record.names.iter_mut().zip(&lines[..names]).for_each(|(name, (_, line))| *name = line.to_string());
     if size.is_none() {
-        record.notes.insert(0, "a .rec file does not store its size, so 20x20 is assumed".into());
+        record.add_notes([says::rec_size_assumed()]);
+        record.notes.rotate_right(1);
     }
     note_continuous_game(&mut record);
     Ok(record)
@@ -127,7 +131,7 @@ fn note_continuous_game(record: &mut Record) {
     let branch = Branch::main(record);
     if [Rule::Freestyle, Rule::Standard, Rule::Caro9].into_iter().all(|rule| branch.end(rule).is_err()) {
         record.is_continuous = true;
-        record.notes.push("play goes on after a five, so this is taken as a continuous game".into());
+        record.add_notes([says::taken_as_continuous()]);
     }
 }
 
@@ -140,13 +144,13 @@ fn read_moves<'a>(size: Size, lines: &[(Place, &'a str)], base: i64) -> Result<(
     let is_stray = |at: usize| looks_like_move(trailer[at]) && (at == 0 || trailer[at - 1] != "-1");
     let has_people = trailer.first().is_some_and(|name| name.eq_ignore_ascii_case(PEOPLE[0]));
     if trailer.len() > 4 + usize::from(has_people) || (0..trailer.len()).any(is_stray) {
-        return Err(lines[moves.len()].0.error("expected a move such as 8,8,0"));
+        return Err(lines[moves.len()].0.error(says::bad_psq_move()));
     }
     let mut builder = Builder::new(size);
     for (index, (place, numbers)) in moves.iter().enumerate() {
         let (x, y) = (numbers[0] - base, numbers[1] - base);
         if index + 1 == moves.len() && size.cell(x, y).is_ok_and(|cell| builder.is_occupied(cell)) {
-            builder.record.notes.push(format!("{place}: the last move is on an occupied cell, and is left out"));
+            builder.record.add_notes([place.note(says::last_move_left_out())]);
             break;
         }
         builder.play(x, y).map_err(|cause| place.error(cause))?;
@@ -163,19 +167,19 @@ pub fn read_sav(text: &str) -> Result<Record> {
     let lines = lines(text);
     let header = |index: usize| {
         let (place, line) = lines.get(index).copied().unwrap_or((Place::Line(index + 1), ""));
-        let cause = "expected the height, the width and the number of moves, each on its own line";
+        let cause = says::bad_sav_header();
         line.parse::<u16>().map_err(|_| place.error(cause))
     };
     let (height, width, count) = (header(0)?, header(1)?, header(2)?);
     let mut builder = Builder::new(Size::new(width.into(), height.into()).map_err(|error| lines[0].0.error(error))?);
     for &(place, line) in &lines[3..] {
         let Some(&[row, column]) = text::integers(line.split_whitespace()).as_deref() else {
-            return Err(place.error("expected a row and a column, such as `7 7`"));
+            return Err(place.error(says::bad_sav_move()));
         };
         builder.play_from_top(column, row).map_err(|cause| place.error(cause))?;
     }
     if builder.tip().moves != usize::from(count) {
-        return Err(lines[2].0.error(format!("it announces {count} moves, but {} follow", builder.tip().moves)));
+        return Err(lines[2].0.error(says::wrong_move_count(count, builder.tip().moves)));
     }
     Ok(builder.record)
 }

@@ -1,12 +1,13 @@
 //! One position as text: typed moves, a link, offsets from the centre, or a line of a .bdt database.
 
-use guzhi::game::Size;
+use guzhi::{game::Size, message::Message};
 
 use super::{bdt, builder::Builder, label, links, offsets, typed};
 use crate::{
     error::{Error, Place, Result},
     format::usual_size,
     record::{NodeId, Record},
+    says,
 };
 
 /// Reads moves as people type them, offsets from the centre, or a link. The board is 15x15 unless `size` is given.
@@ -24,11 +25,12 @@ pub fn read_position(text: &str, size: Option<Size>) -> Result<Record> {
     let text = text.trim();
     let (label, position) = label::split(text).unwrap_or(("", text));
     let mut record = read_unlabelled(position, size).map_err(|cause| {
-        Error::new(if size.is_none() && cause.ends_with("board") { cause + "; --size sets another" } else { cause })
+        let may_fit = size.is_none() && cause.contains("move_off_board");
+        Error::new(if may_fit { says::with_detail(cause, says::size_advice()) } else { cause })
     })?;
     if !label.is_empty() {
         record.details_mut(NodeId::ROOT).properties.push(("GN".into(), label.into()));
-        record.notes.push("what stands beside the moves is taken as their name".into());
+        record.add_notes([says::label_is_name()]);
     }
     Ok(record)
 }
@@ -64,12 +66,12 @@ pub fn is_blank(line: &str) -> bool {
 pub fn read(entry: &str, line: usize, size: Option<Size>) -> Result<Record> {
     let record = match bdt::split(entry) {
         Some((tournament, fields)) => bdt::read(tournament, fields),
-        None => read_position(entry, size).map_err(|error| error.cause),
+        None => read_position(entry, size).map_err(Message::from),
     };
     record.map_err(|cause| Place::Line(line).error(cause))
 }
 
-fn read_unlabelled(text: &str, size: Option<Size>) -> Result<Record, String> {
+fn read_unlabelled(text: &str, size: Option<Size>) -> Result<Record, Message> {
     let (board, numbers) = (size.unwrap_or(usual_size()), split_remark(text).0);
     if links::is_link(text) {
         return links::read(text, size);
@@ -86,12 +88,12 @@ fn split_remark(line: &str) -> (&str, &str) {
     line.split_once('#').map_or((line, ""), |(moves, remark)| (moves, remark.trim()))
 }
 
-fn play_line(line: &str, builder: &mut Builder) -> Result<(), String> {
+fn play_line(line: &str, builder: &mut Builder) -> Result<(), Message> {
     let (moves, remark) = split_remark(line);
     // `["h8", "h9"]` is one game, but `["h8h9", "g7g8"]` is two.
     let quoted: Vec<usize> = moves.split(['"', '\'']).map(typed::count_moves).filter(|&count| count > 0).collect();
     if quoted.len() > 1 && quoted.iter().any(|&count| count > 1) {
-        return Err("there are several quoted positions; put each on its own line".into());
+        return Err(says::several_quoted());
     }
     typed::play(moves, builder)?;
     if !remark.is_empty() {

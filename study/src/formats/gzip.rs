@@ -4,7 +4,10 @@ use std::io::Read;
 
 use flate2::bufread::MultiGzDecoder;
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    says,
+};
 
 /// A small file can unpack to a thousand times its size.
 const MOST_BYTES: u64 = 128 << 20;
@@ -24,8 +27,8 @@ pub fn unpack(packed: &[u8]) -> Result<Unpacked> {
     let name = String::from_utf8_lossy(decoder.header().and_then(|header| header.filename()).unwrap_or_default());
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension).to_ascii_lowercase();
     let read = decoder.by_ref().take(MOST_BYTES + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| Error::new(format!("its gzip cannot be unpacked: {error}")))? as u64 > MOST_BYTES {
-        return Err(Error::new(format!("unpacked, it is over the limit of {} MB", MOST_BYTES >> 20)));
+    if read.map_err(|error| Error::new(says::bad_gzip(error)))? as u64 > MOST_BYTES {
+        return Err(Error::new(says::unpacks_too_large(MOST_BYTES >> 20)));
     }
     Ok(Unpacked { bytes, extension })
 }

@@ -7,7 +7,7 @@ use super::{
     typed::{self, Token},
 };
 use crate::{
-    error::{Error, Result},
+    error::Result,
     format::{Format, Hints},
     record::Record,
 };
@@ -56,8 +56,8 @@ impl LineReader {
         let text::Decoded { text, note } = text::decode(lines, self.hints.encoding);
         let records = line_spans(&text).filter(|(_, line)| !entry::is_blank(line)).map(|(span, line)| {
             let record = entry::read(line, self.lines_read + span.first_line, self.hints.size);
-            let mut record = record.map_err(|error| Error { format: Some(Format::List), ..error })?;
-            record.notes.extend(note.clone());
+            let mut record = record.map_err(|error| error.within(Format::List, None))?;
+            record.add_notes(note.clone());
             Ok(record)
         });
         let records = records.collect();

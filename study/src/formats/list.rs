@@ -14,10 +14,8 @@ use crate::{
     branch::Branch,
     error::{Error, Result},
     format::Format,
+    says,
 };
-
-const MAY_BE_ONE_GAME: &str = "each line is taken as a position of its own; \
-    if they are one game, put it on one line or number its moves";
 
 struct Layout {
     /// The numbers of the lines above the first entry.
@@ -70,11 +68,11 @@ pub fn recognise(text: &str) -> Result<Format, Option<Error>> {
 
 pub fn games(text: String, size: Option<Size>) -> Games {
     let Layout { title, entries } = Layout::of(&text);
-    let title = title.first().map(|line| format!("line {line} holds no moves, and is taken as a title"));
-    let notes = [title, may_be_one_game(&text, &entries).then(|| MAY_BE_ONE_GAME.into())];
+    let title = title.first().map(says::line_is_title);
+    let notes = [title, may_be_one_game(&text, &entries).then(says::may_be_one_game)];
     Games::in_text(text, entries, move |text, line| {
         let mut record = entry::read(text.trim(), line, size)?;
-        record.notes.extend(notes.iter().flatten().cloned());
+        record.add_notes(notes.iter().flatten().cloned());
         Ok(record)
     })
 }

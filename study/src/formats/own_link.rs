@@ -1,9 +1,12 @@
 //! The link that Guzhi's page makes. All of it is in the fragment, which a browser sends to no host.
 
-use guzhi::game::{Colour, Rule, Size, parse_pos, write_pos};
+use guzhi::{
+    game::{self, Colour, Rule, Size, parse_pos, write_pos},
+    message::Message,
+};
 
 use super::{builder::Builder, typed};
-use crate::{branch::Branch, error::Error, format::usual_size, record::Record};
+use crate::{branch::Branch, error::Error, format::usual_size, record::Record, says};
 
 const MARK: &str = "#guzhi=";
 const VERSION: &str = "1";
@@ -41,13 +44,13 @@ pub fn is_link(text: &str) -> bool {
         .is_some_and(|(address, _)| !address.contains(|sign: char| sign == '#' || sign.is_whitespace()))
 }
 
-pub fn read(link: &str, size: Option<Size>) -> Result<Record, String> {
+pub fn read(link: &str, size: Option<Size>) -> Result<Record, Message> {
     let fragment = link.split_once('#').map_or("", |(_, fragment)| fragment);
     let fields: Vec<_> = form_urlencoded::parse(fragment.as_bytes()).collect();
     let field = |wanted: &str| fields.iter().find(|(name, _)| name == wanted).map(|(_, value)| value.trim());
-    let wrong = |name: &'static str| move |error| format!("the link's {name} is wrong: {error}");
+    let wrong = |name: &'static str| move |error: game::Error| says::bad_link_field(name, error);
     if field("guzhi") != Some(VERSION) {
-        return Err(format!("this release reads only version {VERSION} of Guzhi's links"));
+        return Err(says::later_link(VERSION));
     }
     let stated = field("size").map(str::parse).transpose().map_err(wrong("size"))?;
     let mut builder = Builder::new(stated.or(size).unwrap_or(usual_size()));
@@ -57,7 +60,7 @@ pub fn read(link: &str, size: Option<Size>) -> Result<Record, String> {
         for cell in parse_pos(field(name).unwrap_or_default()).map_err(wrong(name))? {
             let size = builder.record.size;
             if size.cell(cell.x.into(), cell.y.into()).is_err() || builder.is_occupied(cell) {
-                return Err(format!("the link's stone on {} is set twice, or is outside {size}", cell.pos()));
+                return Err(says::bad_link_stone(cell.pos(), size));
             }
             builder.set_up(cell, Some(colour));
         }

@@ -1,6 +1,9 @@
 //! PlayOK's text: tags as in chess's PGN, then numbered slots that hold a move or a choice of colour.
 
-use guzhi::game::{Act, Colour, Opening, OpeningRule, Rule, Size};
+use guzhi::{
+    game::{Act, Colour, Opening, OpeningRule, Rule, Size},
+    message::Message,
+};
 
 use super::{
     builder::Builder,
@@ -11,6 +14,7 @@ use crate::{
     branch::Branch,
     error::{Place, Result},
     record::{GameResult, Record},
+    says,
 };
 
 /// Swap2 is over within this many slots.
@@ -47,8 +51,7 @@ pub fn games(text: String) -> Games {
 pub fn read(text: &str, first_line: usize) -> Result<Record> {
     let lines = || line_spans(text).map(|(span, line)| (Place::Line(first_line + span.first_line - 1), line));
     let tags = lines().filter(|(_, line)| line.starts_with('['));
-    let tags =
-        tags.map(|(place, line)| tag(line).ok_or_else(|| place.error("expected a tag such as [Black \"name\"]")));
+    let tags = tags.map(|(place, line)| tag(line).ok_or_else(|| place.error(says::bad_tag())));
     let tags: Vec<(&str, &str)> = tags.collect::<Result<_>>()?;
     let value = |wanted: &str| tags.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map_or("", |tag| tag.1);
     let mut builder = Builder::new(board(value("GameType")).map_err(|cause| Place::Line(first_line).error(cause))?);
@@ -105,9 +108,9 @@ fn swap2(record: &Record, stones: usize, colour: Colour) -> Option<Opening> {
     Some(opening)
 }
 
-fn board(game_type: &str) -> Result<Size, String> {
+fn board(game_type: &str) -> Result<Size, Message> {
     match text::integers(game_type.split(',').take(2)).as_deref() {
-        Some(&[60 | 61, side]) => Size::square(side).map_err(|error| error.to_string()),
-        _ => Err("it has no tag such as [GameType \"61,15\"], so it is not PlayOK's gomoku".into()),
+        Some(&[60 | 61, side]) => Size::square(side).map_err(Message::from),
+        _ => Err(says::no_game_type()),
     }
 }

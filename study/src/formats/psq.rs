@@ -5,6 +5,7 @@ use crate::{
     branch::Branch,
     error::{Error, Result},
     record::GameResult,
+    says,
 };
 
 /// The text of a .psq file with the moves of `branch`, their times, the players' names, the rule and the length of
@@ -23,9 +24,7 @@ use crate::{
 /// ```
 pub fn write(branch: &Branch) -> Result<String> {
     if !branch.is_plain() {
-        return Err(Error::new(
-            ".psq holds only moves in turn, and this game has passes or set-up stones; SGF holds all",
-        ));
+        return Err(Error::new(says::psq_too_plain()));
     }
     let record = branch.record();
     let mut lines = vec![format!("Piskvorky {}, 11:11, 0", record.size)];

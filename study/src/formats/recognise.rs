@@ -1,11 +1,13 @@
 //! The one rule for a file's format: its start must show it. An extension only says what to look for.
 
 use encoding_rs::Encoding;
+use guzhi::message::Message;
 
 use super::{c5, columns, entry, games::line_spans, list, playok, renjunet, renlib, sgf, text};
 use crate::{
     error::{Error, Result},
     format::Format,
+    says,
 };
 
 /// How much of a text is looked at.
@@ -26,13 +28,11 @@ pub fn format(bytes: &[u8], extension: &str, encoding: Option<&'static Encoding>
         (_, "lib") if renlib::is_headerless_library(bytes) => Ok(Format::RenLib),
         (_, "pos") if renlib::is_pos(bytes) => Ok(Format::Pos),
         _ if start.len() == bytes.len() && !is_binary(start) && text.trim().is_empty() => {
-            Err(Error::new("it is empty"))
+            Err(Error::new(says::empty()))
         }
         (Err(list_error), _) => {
-            let detail = list_error.map(|error| format!("as a list of positions, {error}"));
-            let detail = expectation(extension).map(String::from).or(detail);
-            let detail = detail.map_or(String::new(), |detail| format!("; {detail}"));
-            Err(Error::new(format!("it is no game record in a format that Guzhi reads{detail}")))
+            let detail = expectation(extension).or(list_error.map(says::as_list));
+            Err(Error::new(detail.into_iter().fold(says::no_record(), says::with_detail)))
         }
     }
 }
@@ -86,16 +86,16 @@ fn text_format(text: &str, extension: &str) -> Result<Format, Option<Error>> {
 }
 
 /// What a file lacks that has the extension of a format.
-fn expectation(extension: &str) -> Option<&'static str> {
+fn expectation(extension: &str) -> Option<Message> {
     Some(match extension {
-        "sgf" => "SGF starts with `(;`",
-        "psq" => "a .psq file starts with a header such as `Piskvorky 15x15`",
-        "lib" => "a RenLib library starts with RenLib's header",
-        "pos" => "a binary .pos has the number of its moves, and then a byte for each",
-        "rec" => "a .rec file has two names, and then moves such as 7,7,0",
-        "sav" => "a .sav file has the height, the width and the number of moves, and then moves such as `7 7`",
-        "rif" => "a .rif file is XML whose root is <database>",
-        "pgn" => "PlayOK's gomoku has a tag such as [GameType \"61,15\"]",
+        "sgf" => says::expects_sgf(),
+        "psq" => says::expects_psq(),
+        "lib" => says::expects_library(),
+        "pos" => says::expects_pos(),
+        "rec" => says::expects_rec(),
+        "sav" => says::expects_sav(),
+        "rif" => says::expects_rif(),
+        "pgn" => says::expects_playok(),
         _ => return None,
     })
 }

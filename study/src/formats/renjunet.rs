@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use encoding_rs::Encoding;
-use guzhi::game::{Colour, Rule, parse_pos};
+use guzhi::{
+    game::{Colour, Rule, parse_pos},
+    message::Message,
+};
 use quick_xml::{
     Reader, XmlVersion,
     escape::unescape,
@@ -20,9 +23,10 @@ use crate::{
     error::{Error, Place, Result},
     format::usual_size,
     record::{GameResult, NodeId, Record},
+    says,
 };
 
-type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+type Fallible<T> = Result<T, Message>;
 
 #[derive(Default)]
 struct Database {
@@ -76,12 +80,12 @@ pub fn games(text: &str) -> Result<Games> {
     let mut database = Database::default();
     let failure = database.fill(text).err();
     if database.games.is_empty() || !database.has_moves {
-        return Err(failure.unwrap_or_else(|| Place::Line(1).error("there is no <game> with a <move> in it")));
+        return Err(failure.unwrap_or_else(|| Place::Line(1).error(says::no_xml_game())));
     }
     let count = database.games.len() + usize::from(failure.is_some());
     let read = move |index: usize| match (database.games.get(index), &failure) {
         (Some(entry), _) => database.record(entry).map_err(|cause| Place::Line(entry.line).error(cause)),
-        (None, failure) => Err(failure.clone().unwrap_or_else(|| Error::new("there is no such game"))),
+        (None, failure) => Err(failure.clone().unwrap_or_else(|| Error::new(says::no_such_game()))),
     };
     Ok(Games { count, read: Box::new(read) })
 }
@@ -96,7 +100,7 @@ impl Database {
             let line = lines.line_at(reader.buffer_position() as usize);
             let taken = match reader.read_event() {
                 Ok(Event::Eof) if depth == 0 => return Ok(()),
-                Ok(Event::Eof) => Err("the file ends before its elements do".into()),
+                Ok(Event::Eof) => Err(says::unclosed_xml()),
                 Ok(Event::Start(tag)) => {
                     depth += 1;
                     self.open(tag, line)
@@ -112,7 +116,7 @@ impl Database {
                     self.add_text(&event);
                     Ok(())
                 }
-                Err(error) => Err(error.into()),
+                Err(error) => Err(says::bad_xml(error)),
             };
             if let Err(cause) = taken {
                 break Place::Line(line).error(cause);
@@ -197,7 +201,7 @@ impl Database {
 /// An attribute that is missing counts as empty.
 fn attribute(tag: &BytesStart, name: &str) -> Fallible<String> {
     for attribute in tag.attributes().with_checks(false) {
-        let attribute = attribute?;
+        let attribute = attribute.map_err(says::bad_xml)?;
         if attribute.key.into_inner().eq_ignore_ascii_case(name) {
             // A name with a bare `&` is better kept as it stands than refused.
             let value = attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or(attribute.value.clone());

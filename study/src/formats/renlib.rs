@@ -3,6 +3,7 @@
 use encoding_rs::{Encoding, WINDOWS_1252};
 use guzhi::{
     game::{Cell, Rule},
+    message::Message,
     renlib::{self, CENTRE, END_OF_TITLE, HAS_SIBLING, IS_LEAF, IS_MARKED, MAGIC, NO_CELL, Node},
 };
 
@@ -15,12 +16,13 @@ use crate::{
     error::{Place, Result},
     format::usual_size,
     record::Record,
+    says,
 };
 
 struct Library {
     builder: Builder,
     encoding: Option<&'static Encoding>,
-    decoding_note: Option<String>,
+    decoding_note: Option<Message>,
 }
 
 pub fn has_header(bytes: &[u8]) -> bool {
@@ -44,15 +46,14 @@ pub fn library(bytes: &[u8], encoding: Option<&'static Encoding>) -> Games {
 }
 
 fn read_library(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Record> {
-    let start = renlib::first_offset(bytes)
-        .ok_or(Place::Byte(0).error("it does not start with RenLib's header of 20 bytes"))?;
+    let start = renlib::first_offset(bytes).ok_or_else(|| Place::Byte(0).error(says::no_library_header()))?;
     let mut library = Library { builder: Builder::new(usual_size()), encoding, decoding_note: None };
     // A fork is where a later sibling will hang, or `None` inside a variation that is dropped.
     let (mut forks, mut is_dropping, mut dropped) = (Vec::<Option<Tip>>::new(), false, Dropped::default());
     let (mut offset, mut is_whole) = (start, bytes.len() == start);
     while bytes.len() - offset >= 2 {
         let place = Place::Byte(offset);
-        let node = Node::read(bytes, &mut offset).ok_or_else(|| place.error("the file ends inside a node"))?;
+        let node = Node::read(bytes, &mut offset).ok_or_else(|| place.error(says::ends_in_node()))?;
         if node.flags & HAS_SIBLING != 0 {
             forks.push((!is_dropping).then(|| library.builder.tip()));
         }
@@ -69,19 +70,17 @@ fn read_library(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Rec
     }
     let mut record = library.builder.record;
     record.rule = Some(Rule::Renju);
-    record.notes.extend(dropped.note().into_iter().chain(library.decoding_note));
+    record.add_notes(dropped.note().into_iter().chain(library.decoding_note));
     if !is_whole {
-        record
-            .notes
-            .push(format!("byte {offset}: the library ends in the middle of a variation, so it may be cut short"));
+        record.add_notes([Place::Byte(offset).note(says::ends_in_variation())]);
     } else if !renlib::is_padding(&bytes[offset..]) {
-        record.notes.push(format!("byte {offset}: the tree ends here, and the rest of the file is left out"));
+        record.add_notes([Place::Byte(offset).note(says::rest_left_out())]);
     }
     Ok(record)
 }
 
 impl Library {
-    fn add(&mut self, node: &Node, is_first: bool) -> Result<(), String> {
+    fn add(&mut self, node: &Node, is_first: bool) -> Result<(), Message> {
         let (x, row) = node.column_and_row();
         let cell: Option<Cell> = usual_size().cell(x, 14 - row).ok();
         // A label is shown on its cell while that is still empty, so it belongs to the position before.

@@ -13,6 +13,7 @@ use crate::{
     error::{Error, Result},
     format::usual_size,
     record::{NodeId, Record},
+    says,
 };
 
 const VERSION: [u8; 2] = [3, 4];
@@ -41,7 +42,7 @@ struct Pending<'a> {
 /// ```
 pub fn write(record: &Record, encoding: Option<&'static Encoding>) -> Result<Vec<u8>> {
     if record.size != usual_size() {
-        return Err(Error::new(format!("a RenLib library is for 15x15, not {}", record.size)));
+        return Err(Error::new(says::library_size(record.size)));
     }
     let mut bytes = [MAGIC, &VERSION].concat();
     bytes.resize(HEADER_BYTES, 0xff);
@@ -51,7 +52,7 @@ pub fn write(record: &Record, encoding: Option<&'static Encoding>) -> Result<Vec
         if details.is_some_and(|details| !details.set_up.is_empty())
             || played.is_some_and(|played| played.colour != Colour::to_move_after(moves))
         {
-            return Err(Error::new("a RenLib library has no set-up stones, and its colours alternate from black"));
+            return Err(Error::new(says::library_set_up()));
         }
         let children = node.map_or(Vec::new(), |node| children(record, node, moves + usize::from(played.is_some())));
         let comment = details.map_or("", |details| &details.comment);
@@ -100,7 +101,7 @@ fn push_text(text: &str, encoding: &'static Encoding, bytes: &mut Vec<u8>) -> Re
     let (encoded, used, has_errors) = encoding.encode(&text);
     if has_errors {
         let start: String = text.chars().take(20).collect();
-        return Err(Error::new(format!("{} lacks a character of the text that starts {start:?}", used.name())));
+        return Err(Error::new(says::unencodable(used.name(), format!("{start:?}"))));
     }
     bytes.extend(encoded.iter().filter(|&&byte| byte != 0));
     bytes.resize((bytes.len() + 1).next_multiple_of(2), 0);

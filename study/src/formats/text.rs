@@ -1,29 +1,24 @@
 //! From bytes to text, and the small pieces of syntax that formats share.
 
 use encoding_rs::{Encoding, UTF_8};
+use guzhi::message::Message;
+
+use crate::says;
 
 pub struct Decoded {
     /// Every line ends in LF.
     pub text: String,
     /// Set if some bytes were no text in the encoding used.
-    pub note: Option<String>,
+    pub note: Option<Message>,
 }
 
 /// A byte-order mark overrides `encoding`, which defaults to UTF-8.
 pub fn decode(bytes: &[u8], encoding: Option<&'static Encoding>) -> Decoded {
     let (text, used, has_errors) = encoding.unwrap_or(UTF_8).decode(bytes);
-    let note =
-        (has_errors || text.contains('\0')).then(|| format!("{}; names and comments may be garbled", advice(used)));
+    let note = (has_errors || text.contains('\0'))
+        .then(|| says::with_detail(says::undecodable(used.name()), says::may_be_garbled()));
     // No format uses these two signs. Joined files bring byte-order marks into the middle of a text.
     Decoded { text: text.replace(['\0', '\u{feff}'], "").replace("\r\n", "\n").replace('\r', "\n"), note }
-}
-
-/// What to tell of bytes that do not decode in `used`.
-pub fn advice(used: &'static Encoding) -> String {
-    format!(
-        "some bytes are not {} text; --encoding names another, such as utf-8, gbk, big5, shift_jis, windows-1251 or utf-16le",
-        used.name()
-    )
 }
 
 /// Whether `text` has a control character that no editor or terminal leaves in a text.

@@ -1,12 +1,12 @@
 //! Moves as people type them: `h8i9g7`, `H8, I9, G7` or `1. h8 i9 2. g7 1-0`.
 
-use guzhi::game::Colour;
+use guzhi::{game::Colour, message::Message};
 
 use super::{
     builder::Builder,
     text::{after_prefix, excerpt},
 };
-use crate::record::GameResult;
+use crate::{record::GameResult, says};
 
 #[derive(Clone, Copy)]
 pub enum Token {
@@ -82,17 +82,16 @@ pub fn number_fits(number: usize, moves: usize) -> bool {
 }
 
 /// Plays the moves of `text`.
-pub fn play(text: &str, builder: &mut Builder) -> Result<(), String> {
+pub fn play(text: &str, builder: &mut Builder) -> Result<(), Message> {
     for token in tokens(text) {
         let moves = builder.tip().moves;
-        let unreadable =
-            |rest| format!("move {} is not a letter and a row number, such as h8, but {}", moves + 1, excerpt(rest));
+        let unreadable = |rest| says::bad_typed_move(moves + 1, excerpt(rest));
         match token.map_err(unreadable)? {
             Token::Cell(x, y) => builder.play(x, y)?,
             Token::Pass => builder.pass(),
             // The first number may count the games of a list. A wrong one later on means that a move is missing.
             Token::Number(number) if moves == 0 || number_fits(number, moves) => {}
-            Token::Number(number) => return Err(format!("the number {number} stands after {moves} moves")),
+            Token::Number(number) => return Err(says::misplaced_number(number, moves)),
             Token::Result(result) => builder.record.result = result,
         }
     }

@@ -12,6 +12,7 @@ use guzhi::{
 use self::stones::{next_cells, placed, replayed};
 use crate::{
     error::{Error, Result},
+    says,
     search::search,
 };
 
@@ -126,7 +127,7 @@ impl OpeningTable {
             (Rif | Yamaguchi | Soosorv8 | Taraguchi10, ..3) => analyst.named_openings(&opening),
             (Rif | Yamaguchi | Soosorv8 | Taraguchi10, 3) => analyst.fourth_moves(&opening),
             (Rif | Yamaguchi | Soosorv8 | Taraguchi10, 4) => analyst.fifth_moves(position),
-            _ => Err(Error::new(format!("after {stones} stones, {rule} has nothing left to decide"))),
+            _ => Err(Error::new(says::nothing_to_decide(stones, rule))),
         }?;
         // Advice needs every row.
         if effort.row.is_stopped() {

@@ -2,12 +2,15 @@
 
 use guzhi::game::{Act, Cell, Opening, OpeningRule, Position, Step};
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    says,
+};
 
 /// The opening with the first four stones of `position`. A fifth may have been offered, and so can stand anywhere.
 pub fn replayed(rule: OpeningRule, position: &Position) -> Result<Opening> {
     if Position::from_moves(position.size(), position.rule(), position.filled())? != *position {
-        return Err(Error::new("under an opening rule the colours alternate from black"));
+        return Err(Error::new(says::colours_out_of_turn()));
     }
     let start = Opening::new(rule, position.size(), position.rule()).map_err(Error::new)?;
     position.filled().iter().take(4).try_fold(start, |opening, &cell| placed(&opening, cell))

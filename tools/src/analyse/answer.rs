@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 use guzhi::{engine::Engine, game::parse_pos};
 use guzhi_study::{Explanation, Format, Review};
 use guzhi_support::{progress, terminal};
+use guzhi_view::says;
 use serde::Serialize;
 
 use super::{
@@ -76,10 +77,7 @@ fn explain(cell: Option<&str>, subject: &Subject, args: &Args) -> Result<Lesson>
 fn review(args: &Args, subject: &mut Subject, engine: &mut Engine) -> Result<ReviewedGame> {
     let dealt = subject.branch().dealt();
     if dealt > 0 && args.from.is_none() {
-        subject
-            .record
-            .notes
-            .push(format!("the opening is taken as dealt up to move {dealt}; --from sets another start"));
+        subject.record.add_notes([says::opening_dealt(dealt)]);
     }
     let (mut branch, skipped) = (subject.branch(), args.from.map_or(0, |first| usize::from(first) - 1));
     let length = branch.plies().len();

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use guzhi::game::{Cell, Colour, Position, RenjuOpening, Rule};
 use guzhi_support::terminal::{self, harmless};
+use guzhi_view::Worded;
 use serde::Serialize;
 
 use crate::subject::Subject;
@@ -53,6 +54,9 @@ pub struct Document<T> {
     black: String,
     white: String,
     notes: Vec<String>,
+    /// The same in both languages, for the page.
+    #[serde(skip)]
+    worded_notes: Vec<Worded>,
     /// Which of renju's 26 it is.
     #[serde(skip_serializing_if = "Option::is_none")]
     opening: Option<String>,
@@ -67,13 +71,30 @@ pub struct Document<T> {
 
 impl<T: Serialize> Document<T> {
     pub fn new(Subject { record, position, outcome, .. }: &Subject, body: T, unfinished: bool) -> Self {
-        let ([black, white], mut notes) = (record.names.clone(), record.notes.clone());
+        let ([black, white], mut notes) = (record.names.clone(), record.note_messages().collect::<Vec<_>>());
         let (rule, width, height) = (position.rule().to_string(), record.size.width(), record.size.height());
-        let acts = record.opening().inspect_err(|error| notes.push(error.to_string())).unwrap_or_default();
+        let acts = record.opening().inspect_err(|error| notes.push(error.message())).unwrap_or_default();
         let (opening, acts) = (named_opening(position).map(|name| name.to_string()), acts.map(|acts| acts.to_string()));
         let fouls = position.empty_cells().filter(|&cell| outcome.is_none() && position.is_foul(cell, Colour::Black));
         let (version, fouls) = (VERSION, fouls.map(Cell::pos).collect());
-        Self { version, origin: None, unfinished, rule, width, height, black, white, notes, opening, acts, fouls, body }
+        let worded_notes = notes.iter().map(Worded::new).collect();
+        let notes = notes.iter().map(ToString::to_string).collect();
+        Self {
+            version,
+            origin: None,
+            unfinished,
+            rule,
+            width,
+            height,
+            black,
+            white,
+            notes,
+            worded_notes,
+            opening,
+            acts,
+            fouls,
+            body,
+        }
     }
 
     /// The lines above the body's text.
@@ -90,7 +111,7 @@ impl<T: Serialize> Document<T> {
     }
 
     pub fn page(&self) -> Result<String> {
-        Ok(guzhi_view::report(&terminal::json(self)?))
+        Ok(guzhi_view::report(&terminal::json(self)?, &terminal::json(&self.worded_notes)?))
     }
 }
 

@@ -11,6 +11,7 @@ use guzhi::{
 };
 use guzhi_study::{Branch, Encoding, Format, Hints, Record, book::import_proof, read_position};
 use guzhi_support::terminal::{self, harmless};
+use guzhi_view::says;
 
 use crate::{files, proofs, source::encoding};
 
@@ -135,7 +136,7 @@ pub fn import(path: &Path, game: Game, texts: &Texts, extent: Extent, target: &B
         let result = record.map_err(anyhow::Error::new).and_then(|mut record| {
             let rule = game.rule.or(record.rule).unwrap_or_else(|| {
                 let rule = usual_rule.unwrap_or_else(|| Branch::main(&record).likely_rule());
-                record.notes.push(format!("the rule is assumed to be {rule}; --rule sets another"));
+                record.add_notes([says::rule_assumed(rule)]);
                 rule
             });
             for note in std::mem::take(&mut record.notes) {

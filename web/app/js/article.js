@@ -3,9 +3,9 @@
 import { run } from "#app/engine.js";
 import { isOpen, playInTree, positionKey, stageWith, stateText } from "#app/position.js";
 import { view } from "#app/work.js";
-import { button, card, column, dot, help, note, segments } from "#view/controls.js";
+import { button, card, column, dot, help, note, segments, table } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { cellAt, coordinates, layout } from "#view/drawing.js";
+import { cellAt, coordinates, layout } from "#view/layout.js";
 import { t } from "#view/words.js";
 
 const ARTICLE = "https://my.oschina.net/swchenyuzhe/blog/261128";
@@ -164,30 +164,17 @@ function fate({ stone: { cell, score }, trial }, { choice }) {
   }
 }
 
-/** @param {number[][]} table By the stones of a run, and then by its open ends. */
-function scoreTable(table) {
+/** @param {number[][]} scores By the stones of a run, and then by its open ends. */
+function scoreTable(scores) {
   const titles = [t("Stones", "连子数"), t("Open", "两端活"), t("Half open", "一端活"), t("Dead", "两端死")];
-  const row = (/** @type {number[]} */ scores, /** @type {number} */ index) =>
+  const row = (/** @type {number[]} */ byEnds, /** @type {number} */ index) =>
     h(
       "tr",
       {},
       h("th", { scope: "row" }, index + 1),
-      [...scores].reverse().map((score) => h("td", {}, score)),
+      [...byEnds].reverse().map((score) => h("td", {}, score)),
     );
-  return h(
-    "table",
-    {},
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        titles.map((title) => h("th", { scope: "col" }, title)),
-      ),
-    ),
-    h("tbody", {}, table.map(row)),
-  );
+  return table("", titles, scores.map(row));
 }
 
 /** @param {Lesson | undefined} lesson */
@@ -226,9 +213,7 @@ function panel() {
   const intro = card(
     t("The method", "算法"),
     segments(t("The heat map shows", "热力图显示"), measure, measures, (chosen) => (measure = chosen)),
-    h(
-      "p",
-      { class: "note" },
+    note(
       isOpen()
         ? t(
             "The simple method that Guzhi grew from, with all its sums. Click a cell to see them, and again to play it. Only cells above the ordinary have a tile.",
@@ -241,7 +226,8 @@ function panel() {
   if (!lesson || !move) return column(intro);
   const { stone, best_reply, value } = move;
   const stones = [...view.position.stones, stone];
-  const cuts = (/** @type {Trial["end"]} */ end) => lesson.moves.filter(({ trial }) => trial?.end === end).length;
+  const cuts = (/** @type {ArticleTrial["end"]} */ end) =>
+    lesson.moves.filter(({ trial }) => trial?.end === end).length;
   const [first, second] = [cuts("first cut"), cuts("second cut")];
   return column(
     intro,
@@ -261,9 +247,7 @@ function panel() {
         h("p", { class: "fate" }, fate(move, lesson)),
       ),
       button(t(`Play ${stone.cell}`, `下在 ${stone.cell}`), () => playInTree(stone.cell), { kind: "primary" }),
-      h(
-        "p",
-        { class: "note" },
+      note(
         t(
           `The article plays ${lesson.choice}. The first cut ended ${first} moves, and the second ${second}.`,
           `文章的算法选择 ${lesson.choice}。第一种剪枝终止了 ${first} 个着法，第二种 ${second} 个。`,

@@ -1,27 +1,23 @@
 // All that is listed under Recent, as one file. A browser may clear its stores, and keeps one for each address.
 
+import { base64Of, bytesOf } from "#app/base64.js";
+import { failure, laterRelease } from "#app/errors.js";
 import { VERSION, listed, read, shelve } from "#app/shelf.js";
-import { t } from "#view/words.js";
 
 const START = '{"format":"guzhi-backup"';
-/** `btoa` takes a string, which is made in pieces of so many bytes. */
-const PIECE = 8192;
-
-/** @param {Uint8Array} bytes */
-function base64(bytes) {
-  let text = "";
-  for (let start = 0; start < bytes.length; start += PIECE)
-    text += String.fromCharCode(...bytes.subarray(start, start + PIECE));
-  return btoa(text);
-}
 
 export async function backup() {
   const entries = (await listed()).filter(({ version }) => version === VERSION);
   const files = entries.flatMap((entry) => (entry.kind === "work" && entry.source?.file) || []);
-  const stored = await Promise.all([...new Set([...entries.map(({ id }) => id), ...files])].map(read));
+  const ids = new Set(entries.map(({ id }) => id));
+  // A work is whole without the file that it came from, which the browser may have had no room for.
+  const sources = await Promise.all(
+    [...new Set(files)].filter((id) => !ids.has(id)).map((id) => read(id).catch(() => [])),
+  );
+  const stored = [...(await Promise.all([...ids].map(read))), ...sources.flat()];
   const items = stored.map(({ entry, contents }) => ({
     entry,
-    contents: typeof contents === "string" ? contents : base64(contents),
+    contents: typeof contents === "string" ? contents : base64Of(contents),
   }));
   return JSON.stringify({ format: "guzhi-backup", version: VERSION, items });
 }
@@ -52,16 +48,15 @@ function parse(bytes) {
       entry.kind !== "work" ||
       (entry.summary.players.length === 2 && Array.isArray(entry.summary.first_moves) && entry.place);
     if (![entry.id, entry.title, contents].every((text) => typeof text === "string") || !isWhole) throw new TypeError();
-    return {
-      entry,
-      contents: entry.kind === "work" ? contents : Uint8Array.from(atob(contents), (sign) => sign.charCodeAt(0)),
-    };
+    if (entry.kind === "work") return { entry, contents };
+    // A proof is trusted only if this browser has checked it.
+    return { entry: { ...entry, isChecked: false }, contents: bytesOf(contents) };
   };
   try {
     const { version, items } = JSON.parse(new TextDecoder().decode(bytes));
-    if (version <= VERSION) return items.map(item);
+    if (!(version > VERSION)) return items.map(item);
   } catch {
-    throw new Error(t("the backup is damaged", "备份已损坏"));
+    throw failure("the backup is damaged", "备份已损坏");
   }
-  throw new Error(t("a later release saved it", "它由更新的版本保存"));
+  throw laterRelease();
 }

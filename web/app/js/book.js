@@ -2,9 +2,10 @@
 
 import { analysedPositions } from "#app/analysis.js";
 import { encodingField } from "#app/encodings.js";
+import { fileHeading } from "#app/lists.js";
+import { noteOpenFile } from "#app/open_files.js";
 import { playInTree } from "#app/position.js";
-import { amend, read } from "#app/shelf.js";
-import { ofThisTab } from "#app/storage.js";
+import { amend } from "#app/shelf.js";
 import { newBoard } from "#app/terms.js";
 import { desk, view } from "#app/work.js";
 import { button, card, note } from "#view/controls.js";
@@ -16,29 +17,22 @@ const MOST_LISTED = 30;
 
 /** @type {{ entry: FileEntry, bytes: Uint8Array, book: OpenBook, contents: BookContents, key?: string, page?: BookPage } | null} */
 let open = null;
-const [lastOpen, keepOpen] = ofThisTab("guzhi-book", "");
 
 /**
  * Nothing changes unless it can be read.
- * @param {FileEntry} entry
- * @param {Uint8Array} bytes
+ * @param {StoredFile} file
  */
-export function openBook(entry, bytes) {
+export function openBook({ entry, contents: bytes }) {
   const book = new OpenBook(bytes, entry.encoding);
   closeBook();
   open = { entry, bytes, book, contents: JSON.parse(book.contents()) };
-  keepOpen(entry.id);
+  noteOpenFile("book", entry);
 }
 
 function closeBook() {
   open?.book.free();
   open = null;
-  keepOpen("");
-}
-
-export async function resumeBook() {
-  const stored = lastOpen ? await read(lastOpen) : null;
-  if (stored) openBook(/** @type {FileEntry} */ (stored.entry), /** @type {Uint8Array} */ (stored.contents));
+  noteOpenFile("book", null);
 }
 
 /** The commonest rule and size of the book, unless it has positions of the board's. */
@@ -88,7 +82,7 @@ export function bookCard() {
     h("li", {}, h("button", { type: "button", class: "row", onclick: () => playInTree(cell) }, h("b", {}, cell), tag));
   const recode = (/** @type {string} */ encoding) => {
     amend(entry, { encoding });
-    openBook(entry, bytes);
+    openBook({ entry, contents: bytes });
   };
   const count = counted(
     contents.games.reduce((sum, { count }) => sum + count, 0),
@@ -98,12 +92,7 @@ export function bookCard() {
   const terms = game && `${ruleNames()[game.rule]} ${game.size}`;
   return card(
     t("The book", "开局库"),
-    h(
-      "div",
-      { class: "spread" },
-      h("h2", { class: "excerpt" }, entry.title),
-      button(t("Close the book", "关闭开局库"), closeBook, { icon: "close", isBare: true }),
-    ),
+    fileHeading(entry, t("Close the book", "关闭开局库"), closeBook),
     known.comment && h("p", { class: "comment" }, known.comment),
     game && button(t(`New board for ${terms}`, `新建棋盘：${terms}`), () => newBoard(game.size, game.rule)),
     known.moves.length

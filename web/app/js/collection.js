@@ -1,38 +1,31 @@
 // The open collection: a file of several games, of which one may be on the desk.
 
-import { read } from "#app/shelf.js";
-import { ofThisTab } from "#app/storage.js";
+import { noteOpenFile, resumeFile } from "#app/open_files.js";
 import { entry as shown, replaceWork } from "#app/work.js";
 import { Opened } from "#wasm";
 
-/** @type {{ entry: FileEntry, games: Opened } | null} */
+/** @type {{ entry: FileEntry, games: Opened, serial: number } | null} `serial` tells two openings of one file apart. */
 export let collection = null;
-const [lastOpen, keepOpen] = ofThisTab("guzhi-collection", "");
 
-/**
- * @param {FileEntry} entry
- * @param {Uint8Array} bytes
- */
-export function readGames({ title, encoding, size, rule }, bytes) {
-  return new Opened(bytes, title, encoding, size, rule);
+/** @param {StoredFile} file */
+export function readGames({ entry, contents }) {
+  return new Opened(contents, JSON.stringify(entry));
 }
 
 /**
- * The old one is left to the garbage collector, as a report may still be reading it.
  * @param {FileEntry} entry
  * @param {Opened} games
  */
 export function setCollection(entry, games) {
-  collection = { entry, games };
-  keepOpen(entry.id);
+  collection?.games.free();
+  collection = { entry, games, serial: (collection?.serial ?? 0) + 1 };
+  noteOpenFile("collection", entry);
 }
 
 /** Opens this tab's last collection, or else the one that the open game is from. */
-export async function resumeCollection() {
-  const id = lastOpen || (shown.source?.isOneOfMany && shown.source.file);
-  if (!id) return;
-  const { entry, contents } = /** @type {{ entry: FileEntry, contents: Uint8Array }} */ (await read(id));
-  setCollection(entry, readGames(entry, contents));
+export function resumeCollection() {
+  const origin = shown.source?.isOneOfMany ? shown.source.file : "";
+  return resumeFile("collection", (file) => setCollection(file.entry, readGames(file)), origin);
 }
 
 /** Which of its games is on the desk. */

@@ -15,11 +15,6 @@ export function showDialog(sheet) {
   redraw();
 }
 
-/** @param {Sheet} sheet */
-export function isShowing(sheet) {
-  return shown === sheet;
-}
-
 export function dialog() {
   const close = () => showDialog(null);
   const ref = (/** @type {HTMLDialogElement} */ element) => {

@@ -3,7 +3,9 @@
 // A page from disk gets no shared memory, so a running search cannot be told to stop. A short one is waited for,
 // and a long one is ended with its worker.
 
-import { causeOf, warn, withdraw } from "#app/toast.js";
+import { bytesOf } from "#app/base64.js";
+import { causeOf, failure } from "#app/errors.js";
+import { warn, withdraw } from "#app/warnings.js";
 import { redraw } from "#view/dom.js";
 import { t } from "#view/words.js";
 import init from "#wasm";
@@ -13,12 +15,15 @@ const GRACE = 120;
 /** A worker that is silent for so much longer than its job allows is taken for dead. */
 const PATIENCE = 20_000;
 const BETWEEN_DRAWINGS = 200;
+/** The time of these jobs grows with their input. */
+const OPEN_ENDED = ["review", "tabulate", "verify", "bench"];
 
 /**
  * @typedef {object} Order
- * @property {string} job
+ * @property {{ job: string, file?: Uint8Array }} message
+ * @property {boolean} spendsWorker Whether the worker is replaced after it, as its memory never shrinks.
  * @property {number} milliseconds The longest that it may go without news.
- * @property {number} ends
+ * @property {number} ends When it is sure to be over, by `performance.now()`.
  * @property {boolean} isRetry
  * @property {AbortSignal} signal
  * @property {(news: any) => void} hear
@@ -32,7 +37,7 @@ let module;
 let worker;
 let script = "";
 let watchdog = 0;
-let rest = 0;
+let nextDrawing = 0;
 let hasNews = false;
 /** @type {Order | null} */
 let running = null;
@@ -42,10 +47,7 @@ let waiting = null;
 let wanted = null;
 
 export async function loadEngine() {
-  // Fetching it as a data address takes several times as long.
-  const text = atob(document.getElementById("engine")?.textContent ?? "");
-  const packed = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
+  const packed = bytesOf(document.getElementById("engine")?.textContent ?? "");
   const whole = new ReadableStream({
     start(stream) {
       stream.enqueue(packed);
@@ -64,7 +66,7 @@ function startWorker() {
   worker.onmessage = ({ data }) => receive(data);
   worker.onerror = (event) => {
     event.preventDefault();
-    recover(event.message);
+    recover(new Error(event.message));
   };
   worker.postMessage({ bindings: import.meta.resolve("#wasm"), module });
 }
@@ -89,9 +91,20 @@ export function run(name, details, signal, hear = () => {}) {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const milliseconds = "milliseconds" in details ? details.milliseconds : name === "bench" ? 20 * PATIENCE : 0;
-    const ends = name === "review" || name === "tabulate" ? Infinity : performance.now() + milliseconds;
-    const job = JSON.stringify({ job: name, ...details });
-    waiting = { job, milliseconds, ends, isRetry: false, signal, hear, resolve, reject };
+    const ends = OPEN_ENDED.includes(name) ? Infinity : performance.now() + milliseconds;
+    const file = "file" in details ? details.file : undefined;
+    const message = { job: JSON.stringify({ job: name, ...details, file: undefined }), file };
+    waiting = {
+      message,
+      spendsWorker: name === "verify",
+      milliseconds,
+      ends,
+      isRetry: false,
+      signal,
+      hear,
+      resolve,
+      reject,
+    };
     dispatch();
   });
 }
@@ -101,25 +114,26 @@ function dispatch() {
   if (running || !waiting || waiting.signal.aborted) return;
   if (!worker.onmessage) startWorker();
   [running, waiting] = [waiting, null];
-  worker.postMessage({ job: running.job });
+  worker.postMessage(running.message);
   watch(running);
 }
 
 /** @param {Order} order */
 function watch({ milliseconds }) {
   clearTimeout(watchdog);
-  watchdog = setTimeout(() => recover(t("it gives no answer", "没有应答")), 3 * milliseconds + PATIENCE);
+  watchdog = setTimeout(() => recover(failure("it gives no answer", "没有应答")), 3 * milliseconds + PATIENCE);
 }
 
-/** @param {{ news?: string, result?: string, error?: string }} message */
+/** @param {{ news?: string, result?: string, error?: { message: string, cause: unknown } }} message */
 function receive({ news, result, error }) {
   const order = running;
-  if (error !== undefined) return recover(error);
+  if (error !== undefined) return recover(new Error(error.message, error));
   if (!order) return;
   if (result === undefined) watch(order);
   else {
     clearTimeout(watchdog);
     running = null;
+    if (order.spendsWorker) dropWorker();
     dispatch();
   }
   if (order.signal.aborted) return;
@@ -129,25 +143,25 @@ function receive({ news, result, error }) {
 }
 
 /** The first news is drawn at once, and what follows it closely is drawn together. */
-function showNews() {
+export function showNews() {
   hasNews = true;
-  if (rest) return;
+  if (nextDrawing) return;
   redraw();
   hasNews = false;
-  rest = setTimeout(() => {
-    rest = 0;
+  nextDrawing = setTimeout(() => {
+    nextDrawing = 0;
     if (hasNews) showNews();
   }, BETWEEN_DRAWINGS);
 }
 
 /**
  * The worker holds nothing that the page lacks, so a new one simply starts the job again.
- * @param {string} cause
+ * @param {Error} error
  */
-function recover(cause) {
+function recover(error) {
   const order = running;
   dropWorker();
-  if (order?.isRetry) order.reject(new Error(cause));
+  if (order?.isRetry) order.reject(error);
   else if (order && !order.signal.aborted) waiting = { ...order, isRetry: true };
   dispatch();
 }
@@ -160,8 +174,8 @@ export function want(task) {
   if (task?.key === wanted?.key) return;
   wanted?.controller.abort();
   withdraw("engine");
-  clearTimeout(rest);
-  rest = 0;
+  clearTimeout(nextDrawing);
+  nextDrawing = 0;
   wanted = task && { key: task.key, controller: new AbortController() };
   dispatch();
   if (!task || !wanted) return;

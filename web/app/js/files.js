@@ -4,25 +4,27 @@ import { isBackup, restoreBackup } from "#app/backup.js";
 import { fitBoardToBook, openBook } from "#app/book.js";
 import { readGames, setCollection, showGame } from "#app/collection.js";
 import { showDialog } from "#app/dialog.js";
-import { encodingNames } from "#app/encodings.js";
+import { askForEncoding, isGarbled } from "#app/encodings.js";
+import { causeOf, failure } from "#app/errors.js";
+import { fitBoardToProof, openProof } from "#app/proof.js";
 import { settings } from "#app/settings.js";
 import { newEntry, read, shelve } from "#app/shelf.js";
-import { listRow } from "#app/summaries.js";
-import { causeOf, tell, warn, withdraw } from "#app/toast.js";
+import { tell } from "#app/toast.js";
+import { warn, withdraw } from "#app/warnings.js";
 import { entry as shown, reopen, replaceWork, setTab, work } from "#app/work.js";
-import { button, note } from "#view/controls.js";
-import { h } from "#view/dom.js";
+import { button } from "#view/controls.js";
 import { counted, t } from "#view/words.js";
+import { OpenProof } from "#wasm";
 
 const MOST_MEGABYTES = 128;
-
-/** @typedef {{ entry: FileEntry, contents: Uint8Array }} StoredFile */
+/** Enough for the first line of a proof. */
+const START_BYTES = 64;
 
 /**
  * @param {string} name
  * @param {unknown} error
  */
-export function refusal(name, error) {
+export function cannotOpen(name, error) {
   return t(`${name} cannot be opened: ${causeOf(error)}`, `无法打开 ${name}：${causeOf(error)}`);
 }
 
@@ -36,7 +38,7 @@ export async function openOrWarn(name, open) {
     await open();
   } catch (error) {
     showDialog(null);
-    warn("open", () => refusal(name, error));
+    warn("open", () => cannotOpen(name, error));
   }
 }
 
@@ -53,16 +55,20 @@ function fileEntry(name, size) {
 /** @param {File} file */
 export async function openFile(file, size = "") {
   if (file.size > MOST_MEGABYTES << 20)
-    throw new Error(t(`it is over ${MOST_MEGABYTES} MB`, `文件超过 ${MOST_MEGABYTES} MB`));
+    throw failure(`it is over ${MOST_MEGABYTES} MB`, `文件超过 ${MOST_MEGABYTES} MB`);
   const stored = { entry: fileEntry(file.name, size), contents: new Uint8Array(await file.arrayBuffer()) };
   if (isBackup(stored.contents)) {
     const count = counted(await restoreBackup(stored.contents), "item", "项");
     finish();
     return tell(t(`${count} from the backup, under Open > Recent.`, `已从备份恢复 ${count}，见“打开 > 最近的棋谱”。`));
   }
-  if (/\.db$/i.test(file.name))
-    return showBook({ ...stored, entry: { ...stored.entry, kind: "book", isSpare: false } });
-  if (isGarbled(stored)) askForEncoding(stored);
+  const as = (/** @type {FileEntry["kind"]} */ kind) => ({
+    ...stored,
+    entry: { ...stored.entry, kind, isSpare: false },
+  });
+  if (OpenProof.is_start_of_file(stored.contents.subarray(0, START_BYTES))) showProof(as("proof"));
+  else if (/\.db$/i.test(file.name)) showBook(as("book"));
+  else if (isGarbled(stored)) showInChosenEncoding(stored);
   else showGames(stored);
 }
 
@@ -78,8 +84,9 @@ export function openText(text, { size = "", title = "" } = {}) {
 /** @param {string} id */
 export async function openStored(id) {
   const stored = await read(id);
-  if (stored.entry.kind === "book") return showBook(/** @type {StoredFile} */ (stored));
-  if (stored.entry.kind === "games") return showGames(/** @type {StoredFile} */ (stored));
+  const { kind } = stored.entry;
+  if (kind !== "work")
+    return { book: showBook, games: showGames, proof: showProof }[kind](/** @type {StoredFile} */ (stored));
   reopen(stored);
   finish();
 }
@@ -91,10 +98,19 @@ function finish() {
 
 /** @param {StoredFile} file */
 function showBook(file) {
-  openBook(file.entry, file.contents);
+  openBook(file);
   shelve(file);
   setTab("study");
   fitBoardToBook();
+  finish();
+}
+
+/** @param {StoredFile} file */
+function showProof(file) {
+  openProof(file);
+  shelve(file);
+  fitBoardToProof();
+  setTab("study");
   finish();
 }
 
@@ -104,7 +120,7 @@ function showBook(file) {
  * @param {Source | null} [again] The open work's source, if the file is that one.
  */
 function showGames(file, again = null) {
-  const [{ entry }, games] = [file, readGames(file.entry, file.contents)];
+  const [{ entry }, games] = [file, readGames(file)];
   const count = games.count();
   if (count > 1) {
     Object.assign(entry, { count, isSpare: false, title: entry.title || t("Pasted games", "粘贴的棋谱") });
@@ -124,63 +140,20 @@ function showGames(file, again = null) {
 
 /**
  * @param {StoredFile} file
- * @param {string} encoding
- * @returns {{ is_garbled: boolean, text: string }}
- */
-function sample({ entry, contents }, encoding) {
-  const games = readGames({ ...entry, encoding }, contents);
-  const found = JSON.parse(games.sample());
-  games.free();
-  return found;
-}
-
-/** @param {StoredFile} file */
-function isGarbled(file) {
-  try {
-    return sample(file, "").is_garbled;
-  } catch (error) {
-    if (String(error).includes("--encoding")) return true;
-    throw error;
-  }
-}
-
-/**
- * @param {StoredFile} file
  * @param {Source | null} [again]
  */
-function askForEncoding(file, again = null) {
-  const readings = encodingNames().flatMap(([encoding]) => {
-    try {
-      return [{ encoding, ...sample(file, encoding) }];
-    } catch {
-      return [];
-    }
-  });
+function showInChosenEncoding(file, again = null) {
+  const choose = (/** @type {string} */ encoding) =>
+    openOrWarn(file.entry.title, () =>
+      showGames({ ...file, entry: { ...file.entry, encoding, isInDoubt: true } }, again),
+    );
   // If no encoding helps, reading it as it is gives the cause.
-  if (readings.every(({ text, is_garbled }) => !text && is_garbled)) return showGames(file, again);
-  const row = (/** @type {typeof readings[0]} */ { encoding, text }) => {
-    const entry = { ...file.entry, encoding, isInDoubt: true };
-    const choose = () => openOrWarn(entry.title, () => showGames({ ...file, entry }, again));
-    return h("li", {}, listRow(text || "…", [new Map(encodingNames()).get(encoding)], choose));
-  };
-  readings.sort((one, other) => Number(one.is_garbled) - Number(other.is_garbled));
-  showDialog({
-    title: () => t("Which of these reads right?", "哪一行文字是正常的？"),
-    body: () => [
-      note(
-        t(
-          `${file.entry.title} does not say how its names and comments are encoded.`,
-          `${file.entry.title} 没有说明名字和注释的文字编码。`,
-        ),
-      ),
-      h("ul", { class: "rows" }, readings.map(row)),
-    ],
-  });
+  if (!askForEncoding(file, choose)) showGames(file, again);
 }
 
-export function sourceControls() {
+export function encodingButton() {
   const { source, title } = shown;
   if (!source?.isInDoubt) return null;
-  const askAgain = async () => askForEncoding(/** @type {StoredFile} */ (await read(source.file)), source);
+  const askAgain = async () => showInChosenEncoding(/** @type {StoredFile} */ (await read(source.file)), source);
   return button(t("Change the encoding", "更改文字编码"), () => openOrWarn(title, askAgain));
 }

@@ -2,16 +2,16 @@
 
 import { collection, showGame, shownIndex } from "#app/collection.js";
 import { openOrWarn, openText } from "#app/files.js";
+import { listRow, searchField } from "#app/lists.js";
 import { showOpenDialog } from "#app/open.js";
 import { reportCard, reportTask } from "#app/player_report.js";
 import { stageWith } from "#app/position.js";
 import { amend, listed, read } from "#app/shelf.js";
-import { listRow, searchField, summaryFacts, summaryTitle } from "#app/summaries.js";
+import { summaryFacts, summaryTitle } from "#app/summaries.js";
 import { tell } from "#app/toast.js";
 import { setTab } from "#app/work.js";
 import { button, card, column, note } from "#view/controls.js";
 import { h, memo } from "#view/dom.js";
-import { said } from "#view/messages.js";
 import { counted, t } from "#view/words.js";
 import { Desk } from "#wasm";
 
@@ -57,7 +57,7 @@ function sources() {
 
 /** @param {GameRow} row */
 function gameRow(row) {
-  if ("error" in row) return h("li", { class: "wrong" }, said(row.error));
+  if ("error" in row) return h("li", { class: "wrong" }, t(...row.error));
   const { index, summary } = row;
   const title = `${index + 1}. ${summaryTitle(summary)}`;
   return h(
@@ -93,7 +93,7 @@ function panel() {
     next < count &&
       button(t(`Look beyond game ${next}`, `继续查找第 ${next} 局之后`), () => search(query, { goesOn: true })),
   );
-  return [column(games), column(reportCard(), card(t("Another collection", "其他棋谱集"), sources()))];
+  return [column(games), column(reportCard(query), card(t("Another collection", "其他棋谱集"), sources()))];
 }
 
 /** @type {Tab} */

@@ -1,23 +1,27 @@
 // Starts the page, and joins its tabs, dialogs and keys.
 
 import { article } from "#app/article.js";
-import { resumeBook } from "#app/book.js";
+import { openBook } from "#app/book.js";
 import { resumeCollection } from "#app/collection.js";
 import { dialog } from "#app/dialog.js";
 import { loadEngine, want } from "#app/engine.js";
+import { causeOf } from "#app/errors.js";
 import { openFile, openOrWarn, openText } from "#app/files.js";
 import { games } from "#app/games.js";
 import { nextStep } from "#app/history.js";
 import { showOpenDialog } from "#app/open.js";
+import { resumeFile } from "#app/open_files.js";
 import { benchTask, showOptions } from "#app/options.js";
 import { play } from "#app/play.js";
 import { trialCard } from "#app/position.js";
+import { openProof } from "#app/proof.js";
 import { reviewing } from "#app/reviewing.js";
 import { showSaveDialog } from "#app/save.js";
 import { study } from "#app/study.js";
-import { causeOf, toast, warningCards, warningCount } from "#app/toast.js";
+import { toast } from "#app/toast.js";
+import { warningCards, warningCount } from "#app/warnings.js";
 import { resumeWork, setTab, takeStep, view, work } from "#app/work.js";
-import { button, card, column, header } from "#view/controls.js";
+import { button, card, column, header, note } from "#view/controls.js";
 import { h, mount, redraw } from "#view/dom.js";
 import { isForPage, isShortcut, stage } from "#view/stage.js";
 import { t } from "#view/words.js";
@@ -119,7 +123,7 @@ function press(event) {
  * @param {Event} event
  * @param {DataTransfer | null} data
  */
-function take(event, data) {
+function openTransfer(event, data) {
   const [file, text] = [data?.files[0], data?.getData("text/plain")];
   const isForField = event.target instanceof Element && event.target.closest("input[type=text], textarea");
   if (!file && (isForField || !text)) return;
@@ -142,12 +146,13 @@ try {
   openLink();
   // A large file must not hold the first click up.
   openOrWarn(t("The collection", "棋谱集"), resumeCollection).then(redraw);
-  openOrWarn(t("The book", "开局库"), resumeBook).then(redraw);
+  openOrWarn(t("The book", "开局库"), () => resumeFile("book", openBook)).then(redraw);
+  openOrWarn(t("The proof", "证明"), () => resumeFile("proof", openProof)).then(redraw);
   mount(page);
   addEventListener("hashchange", openLink);
   addEventListener("keydown", press);
-  addEventListener("paste", (event) => take(event, event.clipboardData));
-  addEventListener("drop", (event) => take(event, event.dataTransfer));
+  addEventListener("paste", (event) => openTransfer(event, event.clipboardData));
+  addEventListener("drop", (event) => openTransfer(event, event.dataTransfer));
   addEventListener("dragover", (event) => event.preventDefault());
 } catch (error) {
   const title = t("Guzhi cannot start in this browser", "Guzhi 无法在这个浏览器中启动");
@@ -155,8 +160,5 @@ try {
     "It needs WebAssembly with SIMD, as in browsers since 2023.",
     "它需要支持 SIMD 的 WebAssembly，2023 年以后的浏览器都可以。",
   );
-  mount(() => [
-    header(null),
-    h("main", {}, card(title, h("h2", {}, title), h("p", {}, advice), h("p", { class: "note" }, causeOf(error)))),
-  ]);
+  mount(() => [header(null), h("main", {}, card(title, h("h2", {}, title), h("p", {}, advice), note(causeOf(error))))]);
 }

@@ -1,14 +1,15 @@
 // The dialog that opens a file, a text, or something from Recent.
 
 import { showDialog } from "#app/dialog.js";
-import { openFile, openStored, openText, refusal } from "#app/files.js";
+import { cannotOpen, openFile, openStored, openText } from "#app/files.js";
 import { nextStep } from "#app/history.js";
+import { listRow, searchField } from "#app/lists.js";
 import { listed } from "#app/shelf.js";
-import { listRow, searchField, summaryFacts, summaryTitle } from "#app/summaries.js";
+import { summaryFacts, summaryTitle } from "#app/summaries.js";
 import { SIDES } from "#app/terms.js";
 import { deleteFromShelf, entry as shown, takeStep } from "#app/work.js";
-import { button, select } from "#view/controls.js";
-import { h, redraw } from "#view/dom.js";
+import { button, note, select } from "#view/controls.js";
+import { h, redraw, valueOf } from "#view/dom.js";
 import { counted, t } from "#view/words.js";
 
 const MOST_ROWS = 200;
@@ -21,12 +22,12 @@ let shelf = [];
  * @param {string} name
  * @param {() => void | Promise<void>} open
  */
-async function attempt(name, open) {
+async function openOrExplain(name, open) {
   try {
     await open();
     form.text = form.size = form.error = "";
   } catch (error) {
-    form.error = refusal(name, error);
+    form.error = cannotOpen(name, error);
   }
   redraw();
 }
@@ -48,7 +49,10 @@ function describe(entry) {
     case "games":
       return { name: entry.title, facts: [counted(entry.count, "game", "局"), time] };
     default:
-      return { name: entry.title || time, facts: [entry.kind === "book" && t("A book", "开局库"), time] };
+      return {
+        name: entry.title || time,
+        facts: [entry.kind === "book" && t("A book", "开局库"), entry.kind === "proof" && t("A proof", "证明"), time],
+      };
   }
 }
 
@@ -62,10 +66,17 @@ function recent() {
     return h(
       "li",
       { key: entry.id },
-      listRow(name, facts, () => (isShown ? showDialog(null) : attempt(name, () => openStored(entry.id))), isShown),
+      listRow(
+        name,
+        facts,
+        () => (isShown ? showDialog(null) : openOrExplain(name, () => openStored(entry.id))),
+        isShown,
+      ),
       button(t(`Delete ${name}`, `删除 ${name}`), remove, { icon: "bin", isBare: true, disabled: isShown }),
     );
   };
+  const rows = shelf.flatMap(row);
+  const more = rows.length - MOST_ROWS;
   const canUndo = nextStep("undo")?.kind === "shelf";
   const undo = button(t("Undo the deletion", "撤销删除"), () => takeStep("undo").then(readShelf), {
     icon: "undo",
@@ -75,7 +86,8 @@ function recent() {
     (shelf.length > 0 || canUndo) && [
       h("div", { class: "spread" }, h("h2", {}, heading), undo),
       searchField(form.query, (query) => (form.query = query)),
-      h("ul", { class: "rows scroll shelf", "aria-label": heading }, shelf.flatMap(row).slice(0, MOST_ROWS)),
+      h("ul", { class: "rows scroll shelf", "aria-label": heading }, rows.slice(0, MOST_ROWS)),
+      more > 0 && note(t(`Search to reach the other ${more}.`, `另有 ${more} 项，可通过搜索找到。`)),
     ]
   );
 }
@@ -84,12 +96,12 @@ function sheet() {
   const onchange = (/** @type {Event} */ event) => {
     const input = /** @type {HTMLInputElement} */ (event.target);
     const file = input.files?.[0];
-    if (file) attempt(file.name, () => openFile(file, form.size));
+    if (file) openOrExplain(file.name, () => openFile(file, form.size));
     input.value = "";
   };
-  const oninput = (/** @type {Event} */ event) => (form.text = /** @type {HTMLTextAreaElement} */ (event.target).value);
+  const oninput = (/** @type {Event} */ event) => (form.text = valueOf(event));
   const label = t("Moves, a link or a record's text", "着法、链接或棋谱文本");
-  const readText = () => attempt(t("The text", "这段文字"), () => openText(form.text, { size: form.size }));
+  const readText = () => openOrExplain(t("The text", "这段文字"), () => openText(form.text, { size: form.size }));
   /** @type {[string | number, string][]} */
   const sizes = [["", t("Automatic", "自动")], ...SIDES];
   return [
@@ -101,7 +113,7 @@ function sheet() {
         "span",
         { class: "note" },
         "SGF, RenLib, Piskvork, PlayOK, RenjuNet, Yixin",
-        t(", a .db book or a backup", "、.db 开局库或备份"),
+        t(", a .db book, a proof or a backup", "、.db 开局库、证明或备份"),
       ),
       h("input", { type: "file", onchange }),
     ),

@@ -5,9 +5,8 @@ import { openingExplanation, openingRuleNames } from "#app/opening.js";
 import { isOpen, positionKey, showLine } from "#app/position.js";
 import { settings } from "#app/settings.js";
 import { view } from "#app/work.js";
-import { button, card, note, select } from "#view/controls.js";
+import { button, card, note, progressBar, select, table } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { said } from "#view/messages.js";
 import { colourName, counted, openingName, t } from "#view/words.js";
 
 const MILLISECONDS = 200;
@@ -66,9 +65,7 @@ function tableView({ has_offers, rows, swaps, declare }) {
     const title = moves.length ? h("button", { type: "button", class: "move", onclick }, label) : label;
     return h("tr", {}, h("th", { scope: "row" }, title), black_win_rates.map(rate));
   };
-  const head = [has_offers ? t("Offers", "打点数") : t("Stones", "着法"), ...titles].map((title) =>
-    h("th", { scope: "col" }, title),
-  );
+  const head = [has_offers ? t("Offers", "打点数") : t("Stones", "着法"), ...titles];
   const fifths = rows.length === 1 && rows[0]?.fifth_moves.join(" ");
   return [
     swaps.map((swap) => h("p", {}, swapText(swap))),
@@ -79,11 +76,7 @@ function tableView({ has_offers, rows, swaps, declare }) {
         t(`With the first row, ask for ${counted(declare, "offer", "")}.`, `选第一行时，声明 ${declare} 个打点。`),
       ),
     fifths && h("p", {}, t(`The fifth moves to offer, best first: ${fifths}`, `可用的打点，从好到差：${fifths}`)),
-    h(
-      "div",
-      { class: "scroll offers-frame" },
-      h("table", { class: "offers" }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows.map(row))),
-    ),
+    h("div", { class: "scroll offers-frame" }, table("offers", head, rows.map(row))),
     note(
       t(
         "The figures are Black's win rate in percent, and green ones are even. They come from short searches, so study a line before you rely on it.",
@@ -97,7 +90,7 @@ export function openingTableCard() {
   if (view.position.stones.length > MOST_STONES || !isOpen()) return null;
   const [key, heading] = [tableKey(), t("Prepare an opening", "开局准备")];
   const mine = tables.get(key);
-  const [table, rules] = [mine?.table, Object.entries(openingRuleNames()).filter(([rule]) => rule)];
+  const [found, rules] = [mine?.table, Object.entries(openingRuleNames()).filter(([rule]) => rule)];
   return card(
     heading,
     h("h2", {}, heading),
@@ -105,14 +98,14 @@ export function openingTableCard() {
       "div",
       { class: "pair" },
       select(t("Opening rule", "开局规则"), openingRule(), rules, (rule) => (chosenRule = rule)),
-      mine && !table
+      mine && !found
         ? button(t("Stop", "停止"), () => tables.delete(key))
         : button(t("Weigh the choices", "评估各种选择"), () => tables.set(key, { progress: [0, 1] }), {
-            disabled: Boolean(table),
+            disabled: Boolean(found),
           }),
     ),
-    !table && note(openingExplanation(openingRule())),
-    mine && !table && h("progress", { "aria-label": heading, value: mine.progress[0], max: mine.progress[1] }),
-    table && ("error" in table ? h("p", { class: "wrong remark" }, said(table.error)) : tableView(table)),
+    !found && note(openingExplanation(openingRule())),
+    mine && !found && progressBar(heading, ...mine.progress),
+    found && ("error" in found ? h("p", { class: "wrong remark" }, t(...found.error)) : tableView(found)),
   );
 }

@@ -3,7 +3,7 @@
 import { showDialog } from "#app/dialog.js";
 import { run } from "#app/engine.js";
 import { change, settings } from "#app/settings.js";
-import { button, select, toggle } from "#view/controls.js";
+import { button, note, select, toggle } from "#view/controls.js";
 import { h } from "#view/dom.js";
 import { t } from "#view/words.js";
 
@@ -79,9 +79,7 @@ function sheet() {
       button(t("Measure the speed", "测试引擎速度"), () => (bench = "running"), { disabled: bench === "running" }),
       h("p", { class: "note bench", role: "status" }, benchText()),
     ),
-    h(
-      "p",
-      { class: "note" },
+    note(
       t("The engine runs on this device, and nothing is sent anywhere.", "引擎在本机运行，不会向任何地方发送数据。"),
     ),
   ];

@@ -1,6 +1,7 @@
 // The tab for a game against the engine.
 
 import { hasFailed, run } from "#app/engine.js";
+import { currentGame, newGameForm, returnToGame, startGame, statusLines } from "#app/new_game.js";
 import {
   aim,
   cellOf,
@@ -12,17 +13,16 @@ import {
   openingRuleNames,
   prompt,
 } from "#app/opening.js";
-import { isEmptyCell, isOpen, stageWith, stateText } from "#app/position.js";
-import { change, settings } from "#app/settings.js";
-import { newBoard, opponentField, opponentName, ruleExplanation, ruleField, setRule, sizeFields } from "#app/terms.js";
-import { tell } from "#app/toast.js";
+import { isEmptyCell, isOpen, stageWith } from "#app/position.js";
+import { playAgainstProof, proof, proofTask, strategy } from "#app/proof.js";
+import { settings } from "#app/settings.js";
+import { newBoard, opponentField, opponentName, ruleExplanation } from "#app/terms.js";
 import { moveList } from "#app/tree.js";
 import { apply, setTab, view, work } from "#app/work.js";
-import { button, card, column, dot, help, note, segments, select } from "#view/controls.js";
+import { button, card, column, dot, help, note } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { layout } from "#view/drawing.js";
-import { colourName, endingText, moveName, openingName, other, ruleNames, t } from "#view/words.js";
-import { usual_rule } from "#wasm";
+import { layout } from "#view/layout.js";
+import { colourName, counted, endingText, moveName, openingName, other, ruleNames, t } from "#view/words.js";
 
 /** A reply that comes sooner hides the person's own move. */
 const SHORTEST_TURN = 300;
@@ -31,13 +31,7 @@ const HINT_MILLISECONDS = 1000;
 /** @type {{ key: string, acts: string[] | null } | null} */
 let hint = null;
 /** @type {{ key: string, cell: Cell } | null} The first of two taps. */
-let touched = null;
-/** The work from which another game is to be started, though it has one. */
-let leftWork = 0;
-
-function currentGame() {
-  return leftWork === work.key ? null : view.game;
-}
+let firstTap = null;
 
 function turnKey() {
   return JSON.stringify([work.key, view.game?.position, view.game?.opening?.text, view.game?.opponent]);
@@ -52,42 +46,72 @@ function canAct() {
   return Boolean(game?.is_humans_turn && !game.result);
 }
 
-/** @returns {Task | null} */
-function task() {
-  const [game, asked] = [currentGame(), currentHint()];
-  if (!game || game.result) return null;
-  const { position, opponent } = game;
-  const opening = game.opening?.step ? game.opening.text : null;
-  if (game.is_humans_turn) {
-    const job = { position, opening, opponent: "10", seed: 0, milliseconds: HINT_MILLISECONDS };
-    const start = async (/** @type {AbortSignal} */ signal) => {
-      if (asked) asked.acts = (await run("turn", job, signal)).acts;
-    };
-    return asked && !asked.acts ? { key: `hint ${asked.key}`, start } : null;
-  }
+/**
+ * What the open proof says of the game, if that is the opponent.
+ * @param {GameView} game
+ */
+function proofOf({ opponent }) {
+  return opponent === "proof" ? strategy({ isForGame: true }) : null;
+}
+
+/**
+ * @param {GameView} game
+ * @param {{ opponent: string, seed: number, milliseconds: number }} player
+ * @param {AbortSignal} signal
+ */
+async function think({ position, opening }, player, signal) {
+  return (await run("turn", { position, opening: opening?.step ? opening.text : null, ...player }, signal)).acts;
+}
+
+/**
+ * Against a proof, the hint is its longest defence.
+ * @param {GameView} game
+ * @returns {Task | null}
+ */
+function hintTask(game) {
+  const asked = currentHint();
+  if (!asked || asked.acts) return null;
+  const start = async (/** @type {AbortSignal} */ signal) => {
+    const longest = proofOf(game)?.defences[0]?.cells.slice(0, 1);
+    asked.acts = longest ?? (await think(game, { opponent: "10", seed: 0, milliseconds: HINT_MILLISECONDS }, signal));
+  };
+  return { key: `hint ${asked.key}`, start };
+}
+
+/**
+ * @param {GameView} game
+ * @returns {Task | null}
+ */
+function replyTask(game) {
+  const [{ opponent }, attack] = [game, proofOf(game)?.attack];
+  if (opponent === "proof" && !attack) return proofTask();
   const start = async (/** @type {AbortSignal} */ signal) => {
     const pause = new Promise((resolve) => setTimeout(resolve, SHORTEST_TURN));
     const seed = 1 + Math.floor(Math.random() * 2 ** 32);
-    const milliseconds = opponent === "10" ? 1000 * settings.moveSeconds : 1000;
-    const { acts } = await run("turn", { position, opening, opponent, seed, milliseconds }, signal);
+    const milliseconds = 1000 * (opponent === "10" ? settings.moveSeconds : 1);
+    const acts = attack ? [attack] : await think(game, { opponent, seed, milliseconds }, signal);
     await pause;
     if (!signal.aborted) apply({ do: "reply", acts }, { joinsLastStep: true });
   };
   return { key: `turn ${turnKey()}`, start };
 }
 
-/** @param {Colour} colour */
-function startGame(colour, opening = settings.opening) {
-  const now = new Date();
-  const date = new Date(now.getTime() - 60_000 * now.getTimezoneOffset()).toISOString().slice(0, 10);
-  leftWork = 0;
-  return apply({ do: "start", colour, opponent: settings.opponent, opening: opening || null, date });
+function task() {
+  const game = currentGame();
+  if (!game || game.result) return null;
+  return game.is_humans_turn ? hintTask(game) : replyTask(game);
 }
 
 /** @param {GameView} game */
-function rematch({ position, first_colour, opening }) {
+function lacksProof(game) {
+  return game.opponent === "proof" && !game.result && !proofOf(game) && !proofTask();
+}
+
+/** @param {GameView} game */
+function rematch({ position, first_colour, opening, opponent }) {
+  if (opponent === "proof" && proof?.entry.isChecked) return playAgainstProof({ isFromStart: true });
   newBoard(`${position.width}x${position.height}`, position.rule);
-  startGame(other(first_colour), opening?.rule ?? "");
+  startGame(other(first_colour), { opening: opening?.rule ?? "" });
 }
 
 /** @param {Cell} cell */
@@ -98,12 +122,12 @@ function click(cell) {
   if (!view.game?.is_at_tip) return void apply({ do: "resume" });
   const isPlayable = canAct() && isEmptyCell(cell) && view.fouls.every(([foul]) => foul !== cell);
   const isFirstTap = settings.confirmsMoves && isPlayable && tapped() !== cell;
-  touched = isFirstTap ? { key: turnKey(), cell } : null;
+  firstTap = isFirstTap ? { key: turnKey(), cell } : null;
   if (!isFirstTap) apply({ do: "act", act: cell }, { joinsLastStep: isStart });
 }
 
 function tapped() {
-  return touched?.key === turnKey() && view.game?.is_at_tip ? touched.cell : null;
+  return firstTap?.key === turnKey() && view.game?.is_at_tip ? firstTap.cell : null;
 }
 
 function takeBack() {
@@ -155,87 +179,24 @@ function stage() {
   };
 }
 
-/** @param {string} opening */
-function chooseOpening(opening) {
-  change({ opening });
-  const rule = opening && usual_rule(opening);
-  if (!rule || rule === view.position.rule || settings.hasChosenRule || view.position.rule !== "freestyle") return;
-  setRule(rule);
-  const [name, usual] = [openingRuleNames()[opening], ruleNames()[rule]];
-  tell(t(`The rule is now ${usual}, as usual with ${name}.`, `规则已改为${name}常用的“${usual}”。`));
-}
-
-/**
- * @param {string} status
- * @param {Content} detail
- */
-function statusLines(status, detail) {
-  return h("div", { role: "status" }, h("p", { class: "status" }, status), h("p", { class: "note detail" }, detail));
-}
-
-function newGameForm() {
-  const [heading, { opening }, { rule }] = [t("New game", "新对局"), settings, view.position];
-  const side = (/** @type {Colour} */ colour, /** @type {string} */ label) =>
-    /** @type {[Colour, Content]} */ ([colour, [dot(colour), label]]);
-  const sides = ["", "pro", "longpro"].includes(opening)
-    ? [side("black", t("I play Black", "我执黑")), side("white", t("I play White", "我执白"))]
-    : [side("black", t("I open", "我开局")), side("white", t("Guzhi opens", "Guzhi 开局"))];
-  const usual = opening && usual_rule(opening) !== rule && ruleNames()[usual_rule(opening)];
-  return card(
-    heading,
-    h(
-      "div",
-      { class: "spread" },
-      statusLines(heading, t("Click the board, or first choose below.", "点击棋盘即可开始，也可先在下面选择。")),
-      button(t("Start", "开始"), () => startGame(settings.colour), { kind: "primary" }),
-    ),
-    segments(t("Your colour", "执子"), settings.colour, sides, (colour) => change({ colour })),
-    opponentField(),
-    ruleField(),
-    note(ruleExplanation(rule)),
-    select(t("Opening", "开局规则"), opening, Object.entries(openingRuleNames()), chooseOpening),
-    note(
-      openingExplanation(opening),
-      usual && t(` Tournaments play it with the rule ${usual}.`, `比赛中它通常搭配“${usual}”。`),
-    ),
-    sizeFields(),
-  );
-}
-
-function continuationForm() {
-  const heading = t("Play on from here", "从这里继续下");
-  const take = (/** @type {Colour} */ colour, /** @type {string} */ label) =>
-    button(label, () => startGame(colour), { disabled: !isOpen() });
-  return card(
-    heading,
-    statusLines(heading, stateText()),
-    h(
-      "div",
-      { class: "buttons" },
-      take("black", t("I play Black", "我执黑")),
-      take("white", t("I play White", "我执白")),
-      button(t("New game", "新对局"), () => newBoard(), { kind: "primary" }),
-    ),
-    opponentField(),
-    note(
-      t("The game gets a record of its own, and this one stays as it is.", "对局会另存为一份棋谱，当前棋谱保持不变。"),
-    ),
-  );
-}
-
 /** @param {GameView} game */
-function status({ result, human, is_humans_turn, opening, position }) {
+function status(game) {
+  const { result, human, is_humans_turn, opening, position } = game;
   if (result && !result.winner) return t("A draw", "和棋");
   if (result) return result.winner === human ? t("You win!", "你赢了！") : t("Guzhi wins", "Guzhi 获胜");
   if (!is_humans_turn)
-    return hasFailed() ? t("Guzhi cannot move", "Guzhi 无法落子") : t("Guzhi is thinking…", "Guzhi 思考中…");
+    return hasFailed() || lacksProof(game)
+      ? t("Guzhi cannot move", "Guzhi 无法落子")
+      : t("Guzhi is thinking…", "Guzhi 思考中…");
   return opening?.step ? prompt(opening.step, opening, position) : t("Your move", "请你落子");
 }
 
 /** @param {GameView} game */
-function detail({ result, human, position, is_at_tip, opening }) {
+function detail(game) {
+  const { result, human, position, is_at_tip, opening } = game;
   const [asked, last, first] = [currentHint(), position.stones.at(-1), tapped()];
   if (result) return endingText(result);
+  if (lacksProof(game)) return t("Open this game's proof again to go on.", "请重新打开这局所用的证明，才能继续。");
   if (!is_at_tip) return t("You are looking back. Click the board to return.", "正在回看。点击棋盘即可返回对局。");
   if (first) return t(`Tap ${first} again to play it.`, `再点一次 ${first} 即可落子。`);
   if (asked && !asked.acts) return t("Looking for a hint…", "正在寻找提示…");
@@ -264,7 +225,7 @@ function gameCards(game) {
   const actions = result
     ? [
         button(t("Review this game", "复盘"), review, { kind: "primary", disabled: view.is_empty }),
-        button(t("Rematch", "交换再来一局"), () => rematch(game)),
+        button(t("Rematch", "再来一局"), () => rematch(game)),
       ]
     : [
         button(t("Take back", "悔棋"), takeBack, { disabled: !game.can_take_back }),
@@ -272,6 +233,7 @@ function gameCards(game) {
         button(t("Resign", "认输"), () => apply({ do: "resign" }), { icon: "flag" }),
       ];
   const asked = step && choices(step);
+  const plies = !result && proofOf(game)?.plies;
   const state = card(
     t("The game", "对局"),
     statusLines(status(game), detail(game)),
@@ -279,6 +241,13 @@ function gameCards(game) {
     asked && note(aim(step, opening.rule)),
     h("div", { class: "buttons" }, actions),
     step && !asked && note(aim(step, opening.rule)),
+    plies &&
+      note(
+        t(
+          `The proof wins within ${counted(plies, "move", "")}, whatever you play.`,
+          `无论你怎么下，证明都会在 ${plies} 手内获胜。`,
+        ),
+      ),
     h("div", { class: "pair" }, seat("black"), seat("white")),
   );
   const terms = [
@@ -306,24 +275,15 @@ function gameCards(game) {
   return [column(state, next), column(moves)];
 }
 
-/** Offers a game from the position on the board, whatever game there is. */
-export function playFromHere() {
-  leftWork = work.key;
-  setTab("play");
-}
-
 /** @type {Tab} */
 export const play = {
   name: () => t("Play", "对弈"),
-  enter() {
-    leftWork = 0;
-    apply({ do: "resume" });
-  },
+  enter: returnToGame,
   task,
   stage,
   panel() {
     const game = currentGame();
-    return game ? gameCards(game) : view.is_empty && !view.trial ? newGameForm() : continuationForm();
+    return game ? gameCards(game) : newGameForm();
   },
   question: () => JSON.stringify([work.key, currentGame() && [turnKey(), view.game?.result]]),
   keys: { u: takeBack, h: askForHint },

@@ -4,7 +4,6 @@ import { apply, view, work } from "#app/work.js";
 import { note } from "#view/controls.js";
 import { h } from "#view/dom.js";
 import { steps } from "#view/lines.js";
-import { said } from "#view/messages.js";
 import { colourName, endingText, t } from "#view/words.js";
 
 /** For each place in the line, how many moves lead to it. */
@@ -75,10 +74,19 @@ export function playInTree(cell) {
   apply({ do: isThreat ? "try" : "play", cell });
 }
 
+/**
+ * A move that a click plays in the tree.
+ * @param {Cell} cell
+ * @param {Colour} colour
+ */
+export function cellButton(cell, colour) {
+  return h("button", { type: "button", class: `step ${colour}`, onclick: () => playInTree(cell) }, cell);
+}
+
 /** Whose move it is, or why it is nobody's. */
 export function stateText() {
   const who = colourName(view.position.to_move);
-  if (view.problem) return said(view.problem);
+  if (view.problem) return t(...view.problem);
   return view.outcome ? endingText(view.outcome) : t(`${who} to move`, `轮到${who}`);
 }
 

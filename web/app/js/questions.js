@@ -2,10 +2,10 @@
 
 import { addAnalysis, latestAnalysis, provesMore } from "#app/analysis.js";
 import { run } from "#app/engine.js";
-import { isOpen, playInTree, positionKey, showLine } from "#app/position.js";
+import { cellButton, isOpen, positionKey, showLine } from "#app/position.js";
 import { settings } from "#app/settings.js";
 import { view } from "#app/work.js";
-import { button } from "#view/controls.js";
+import { button, note } from "#view/controls.js";
 import { h } from "#view/dom.js";
 import { planMarkers, solutionView } from "#view/lines.js";
 import { counted, other, t } from "#view/words.js";
@@ -105,9 +105,7 @@ export function answerMarkers() {
  * @param {boolean | undefined} isDone
  */
 function defencesView({ holding, undecided }, isDone) {
-  const colour = view.position.to_move;
-  const move = (/** @type {Cell} */ cell) =>
-    h("button", { type: "button", class: `step ${colour}`, onclick: () => playInTree(cell) }, cell);
+  const move = (/** @type {Cell} */ cell) => cellButton(cell, view.position.to_move);
   const group = (/** @type {string} */ label, /** @type {Cell[]} */ cells) =>
     cells.length > 0 &&
     h(
@@ -130,9 +128,7 @@ function defencesView({ holding, undecided }, isDone) {
         ? group(t("No win was found against these in the time:", "以下着法在时限内没有找到杀法："), undecided)
         : h("p", {}, t(`${undecided.length} moves are still undecided.`, `还有 ${undecided.length} 个点尚无结论。`))),
     isDone &&
-      h(
-        "p",
-        { class: "note" },
+      note(
         isLost ? t("There is no defence.", "无法防守。") : t("Every other move loses by force.", "其余着法都会被杀。"),
       ),
   ];

@@ -1,6 +1,5 @@
 // Why the desk refused a command, in words.
 
-import { said } from "#view/messages.js";
 import { foulName, t } from "#view/words.js";
 
 /** @param {Refusal} refusal */
@@ -40,6 +39,6 @@ export function reason(refusal) {
     case "no_such_move":
       return t("There is no move to take away.", "没有可以去掉的着法。");
     case "other":
-      return said(refusal.cause);
+      return t(...refusal.cause);
   }
 }

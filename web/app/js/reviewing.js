@@ -1,6 +1,7 @@
 // The tab that reviews the line.
 
 import { analysisMarkers, analysisTask, analysisView } from "#app/analysis.js";
+import { download, fileName } from "#app/download.js";
 import {
   currentExercise,
   endExercise,
@@ -11,26 +12,29 @@ import {
 } from "#app/exercise.js";
 import { moveNumbers, stageWith, stateText } from "#app/position.js";
 import { review, reviewKey } from "#app/reviews.js";
-import { download, fileName } from "#app/save.js";
 import { change, settings } from "#app/settings.js";
 import { playerName, summaryFacts } from "#app/summaries.js";
 import { tell } from "#app/toast.js";
 import { apply, desk, entry, undoOffer, view, work } from "#app/work.js";
-import { button, card, note, select } from "#view/controls.js";
+import { button, card, note, progressBar, select } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { said } from "#view/messages.js";
 import { betterMove, reviewCards, verdictMarkers } from "#view/review.js";
 import { t } from "#view/words.js";
 
-/** @type {{ key: string, found: Verdict[], isDone: boolean }} What the search found, or has found so far. */
+/** @type {{ key: string, found: Finding[], isDone: boolean }} What the search found, or has found so far. */
 let state = { key: "", found: [], isDone: false };
-/** @type {{ found?: Verdict[], edition?: string, moves: Verdict[] }} The same with the record's comments as they are now. */
-let told = { moves: [] };
-let start = { lineKey: "", skipped: 0 };
+/** @type {{ found?: Finding[], edition?: string, moves: Verdict[] }} The same with the record's comments as they are now. */
+let restored = { moves: [] };
+/** The moves that the review of one line leaves out. */
+let skipping = { lineKey: "", skipped: 0 };
 
 function terms() {
   const lineKey = view.line_key;
-  return { lineKey, milliseconds: settings.reviewMilliseconds, skipped: start.lineKey === lineKey ? start.skipped : 0 };
+  return {
+    lineKey,
+    milliseconds: settings.reviewMilliseconds,
+    skipped: skipping.lineKey === lineKey ? skipping.skipped : 0,
+  };
 }
 
 function current() {
@@ -40,9 +44,9 @@ function current() {
 
 function verdicts() {
   const [{ found }, edition] = [current(), `${work.key} ${view.revision}`];
-  if (told.found !== found || told.edition !== edition)
-    told = { found, edition, moves: found.length ? JSON.parse(desk.verdicts(JSON.stringify(found))) : [] };
-  return told.moves;
+  if (restored.found !== found || restored.edition !== edition)
+    restored = { found, edition, moves: found.length ? JSON.parse(desk.verdicts(JSON.stringify(found))) : [] };
+  return restored.moves;
 }
 
 function counts() {
@@ -128,7 +132,7 @@ function settingsCard(last) {
         t("From move", "起始手数"),
         terms().skipped,
         starts,
-        (skipped) => (start = { lineKey: view.line_key, skipped: Number(skipped) }),
+        (skipped) => (skipping = { lineKey: view.line_key, skipped: Number(skipped) }),
       ),
     ),
     button(t("Annotated SGF", "带注释的 SGF"), save, { icon: "save", disabled: !isDone }),
@@ -144,7 +148,7 @@ function panel() {
     "Play a game or open a record. Guzhi then grades each move, shows what was better, and lets you try your errors again.",
     "下一局棋或打开棋谱后，Guzhi 会给每一手评分，指出更好的下法，并让你重下问题手。",
   );
-  const obstacle = last ? view.line_problem && said(view.line_problem) : invitation;
+  const obstacle = last ? view.line_problem && t(...view.line_problem) : invitation;
   if (obstacle) return card(heading, h("p", { class: "status" }, heading), h("p", { class: "note remark" }, obstacle));
 
   const progress = t(
@@ -159,12 +163,7 @@ function panel() {
   );
   const above = [
     view.trial && card(t("The engine", "引擎"), h("h2", { role: "status" }, stateText()), isDone && analysisView()),
-    !isDone &&
-      card(
-        t("Progress", "进度"),
-        h("p", {}, progress),
-        h("progress", { "aria-label": progress, max: last - skipped, value: moves.length }),
-      ),
+    !isDone && card(t("Progress", "进度"), h("p", {}, progress), progressBar(progress, moves.length, last - skipped)),
     !view.is_main_line && card(t("Variation", "变化"), variation),
   ];
   const facts = [entry.title, ...(view.is_main_line ? summaryFacts(view.summary) : [])];

@@ -1,7 +1,7 @@
 // The review of a line, which is searched once and then stored.
 
 import { run } from "#app/engine.js";
-import { keepReview, keptReview } from "#app/shelf.js";
+import { keepReview, keptReview } from "#app/review_store.js";
 
 /** @typedef {{ lineKey: string, milliseconds: number, skipped: number }} Terms */
 
@@ -14,16 +14,16 @@ export function reviewKey({ lineKey, milliseconds, skipped }) {
  * @param {Terms} terms
  * @param {string} sgf
  * @param {AbortSignal} signal
- * @param {(moves: Verdict[]) => void} [hear] Is told the moves that are done so far.
+ * @param {(moves: Finding[]) => void} [hear] Is told the moves that are done so far.
  */
 export async function review(terms, sgf, signal, hear) {
   const [key, { milliseconds, skipped }] = [reviewKey(terms), terms];
   const kept = await keptReview(key);
   if (kept) return kept;
-  /** @type {Verdict[]} */
+  /** @type {Finding[]} */
   let done = [];
   // The last move comes first, and a replaced worker starts there again.
-  const add = (/** @type {Verdict} */ move) => {
+  const add = (/** @type {Finding} */ move) => {
     done = [move, ...done.filter(({ number }) => number > move.number)];
     hear?.(done);
   };

@@ -3,10 +3,11 @@
 import { backup } from "#app/backup.js";
 import { bookBytes, bookName } from "#app/book.js";
 import { showDialog } from "#app/dialog.js";
+import { download, fileName } from "#app/download.js";
+import { causeOf } from "#app/errors.js";
 import { scene } from "#app/position.js";
-import { causeOf } from "#app/toast.js";
 import { labelMarkers } from "#app/tree.js";
-import { desk, entry } from "#app/work.js";
+import { desk } from "#app/work.js";
 import { button, note } from "#view/controls.js";
 import { h, redraw, render } from "#view/dom.js";
 import { drawing } from "#view/drawing.js";
@@ -15,22 +16,7 @@ import { t } from "#view/words.js";
 
 const PICTURE_WIDTH = 1400;
 
-let message = { text: "", isError: false };
-
-/**
- * @param {string} name
- * @param {Blob} contents
- */
-export function download(name, contents) {
-  const anchor = Object.assign(document.createElement("a"), { href: URL.createObjectURL(contents), download: name });
-  anchor.click();
-  setTimeout(() => URL.revokeObjectURL(anchor.href), 60_000);
-}
-
-/** @param {string} ending Follows the work's name. */
-export function fileName(ending) {
-  return `${entry.title.replace(/\.\w+( #\d+)?$/, "$1") || "guzhi"}.${ending}`;
-}
+let outcome = { text: "", isError: false };
 
 /** @returns {Promise<Blob>} The shown position with the record's labels, and with nothing of the engine's. */
 async function picture() {
@@ -53,12 +39,12 @@ async function picture() {
  * @param {() => void | Promise<void>} action
  * @param {string} success
  */
-async function attempt(action, success) {
+async function tellOutcome(action, success) {
   try {
     await action();
-    message = { text: success, isError: false };
+    outcome = { text: success, isError: false };
   } catch (error) {
-    message = { text: t(`That failed: ${causeOf(error)}`, `操作失败：${causeOf(error)}`), isError: true };
+    outcome = { text: t(`That failed: ${causeOf(error)}`, `操作失败：${causeOf(error)}`), isError: true };
   }
   redraw();
 }
@@ -67,7 +53,8 @@ async function attempt(action, success) {
 function saveSheet(link) {
   /** @type {(label: string, remark: string, name: string, contents: () => BlobPart | Promise<BlobPart>) => Content} */
   const file = (label, remark, name, contents) => {
-    const onclick = () => attempt(async () => download(name, new Blob([await contents()])), t("Saved.", "已保存。"));
+    const onclick = () =>
+      tellOutcome(async () => download(name, new Blob([await contents()])), t("Saved.", "已保存。"));
     return h(
       "button",
       { type: "button", class: "format", onclick },
@@ -75,7 +62,7 @@ function saveSheet(link) {
       h("span", { class: "note" }, remark),
     );
   };
-  const copy = () => attempt(() => navigator.clipboard.writeText(link), t("The link is copied.", "链接已复制。"));
+  const copy = () => tellOutcome(() => navigator.clipboard.writeText(link), t("The link is copied.", "链接已复制。"));
   const onfocus = (/** @type {Event} */ event) => /** @type {HTMLInputElement} */ (event.target).select();
   const field = h("input", { type: "text", readonly: true, value: link, onfocus });
   return [
@@ -112,12 +99,12 @@ function saveSheet(link) {
         // A page that is served without HTTPS gets no clipboard.
         isSecureContext && button(t("Copy the link", "复制链接"), copy, { icon: "link", kind: "primary" }),
       ),
-    h("p", { role: "status", class: message.isError ? "wrong" : "right" }, message.text),
+    h("p", { role: "status", class: outcome.isError ? "wrong" : "right" }, outcome.text),
   ];
 }
 
 export function showSaveDialog() {
   let link = "";
-  attempt(() => void (link = location.href.split("#")[0] + desk.link()), "");
+  tellOutcome(() => void (link = location.href.split("#")[0] + desk.link()), "");
   showDialog({ title: () => t("Save and share", "保存与分享"), body: () => saveSheet(link) });
 }

@@ -1,11 +1,11 @@
-// All that the page keeps: works, files and reviews.
+// All that the page keeps: works and files.
 //
 // What is stored under an id never changes. An edit stores a new version and retires the old one, which leaves the list
 // but stays for undoing, and for any other tab that still shows it. So no tab can write over another's work.
 
+import { failure, laterRelease } from "#app/errors.js";
+import { keepReview } from "#app/review_store.js";
 import { changeStores, readEntries, readItem } from "#app/storage.js";
-import { causeOf, warn } from "#app/toast.js";
-import { t } from "#view/words.js";
 import { Desk } from "#wasm";
 
 export const VERSION = 2;
@@ -27,17 +27,6 @@ let [writes, hasAskedToPersist] = [0, false];
 export function newEntry(title, isSpare) {
   const [id, time] = [crypto.getRandomValues(new Uint32Array(2)).join("-"), Date.now()];
   return { version: VERSION, id, time, title, isSpare, retired: isSpare ? time : 0, bytes: 0 };
-}
-
-/** @param {unknown} error */
-export function warnOfLoss(error) {
-  const cause = causeOf(error);
-  warn("storage", () =>
-    t(
-      `The browser does not keep this work, so save it as SGF: ${cause}`,
-      `浏览器无法保存当前内容，请另存为 SGF：${cause}`,
-    ),
-  );
 }
 
 /** @param {Stored} stored */
@@ -73,7 +62,7 @@ export function shelve(stored, { retire, drop } = {}) {
     store.put(contents, entry.id);
     if (retire) entries.put({ ...retire, retired: Date.now() }, retire.id);
     if (drop) [entries, store].forEach((one) => one.delete(drop.id));
-  }).catch(warnOfLoss);
+  });
 }
 
 /**
@@ -89,7 +78,7 @@ export function amend(entry, changes) {
     request.onsuccess = () =>
       request.result?.version === VERSION && entries.put({ ...request.result, ...changes }, entry.id);
   };
-  return changeStores(change, { reads: true }).catch(warnOfLoss);
+  return changeStores(change, { reads: true });
 }
 
 /**
@@ -100,8 +89,8 @@ export async function read(id) {
   const known = inMemory.get(id);
   if (known) return known;
   const [entry, contents] = await Promise.all([readItem("entries", id), readItem("contents", id)]);
-  if (!entry || contents === undefined) throw new Error(t("it is no longer stored", "它已不在浏览器中"));
-  if (entry.version > VERSION) throw new Error(t("a later release saved it", "它由更新的版本保存"));
+  if (!entry || contents === undefined) throw failure("it is no longer stored", "它已不在浏览器中");
+  if (entry.version > VERSION) throw laterRelease();
   const stored = entry.version === 1 ? await upgrade(entry, contents) : { entry, contents };
   remember(stored);
   return stored;
@@ -110,7 +99,7 @@ export async function read(id) {
 /**
  * Version 1 kept a work's place and its reviews beside its record.
  * @param {{ id: string, time: number, title: string }} entry
- * @param {{ record: string, place: string, tab: TabId, reviews: { key: string, moves: Verdict[] }[] }} contents
+ * @param {{ record: string, place: string, tab: TabId, reviews: { key: string, moves: Finding[] }[] }} contents
  */
 async function upgrade({ id, time, title }, { record, place, tab, reviews }) {
   const desk = Desk.restore(record, place);
@@ -154,24 +143,5 @@ export async function sweep() {
   const stale = new Set(retired.filter(isStale).map(({ id }) => id));
   for (const entry of entries)
     if (entry.kind === "work" && entry.source && !stale.has(entry.id)) stale.delete(entry.source.file);
-  await changeStores((...stores) => stale.forEach((id) => stores.forEach((store) => store.delete(id)))).catch(
-    warnOfLoss,
-  );
-}
-
-/**
- * A review belongs to a line of moves, in whichever work or file.
- * @param {string} key
- * @param {Verdict[]} moves
- */
-export function keepReview(key, moves) {
-  return changeStores((_, contents) => contents.put(moves, ["review", key])).catch(warnOfLoss);
-}
-
-/**
- * @param {string} key
- * @returns {Promise<Verdict[] | undefined>}
- */
-export function keptReview(key) {
-  return readItem("contents", ["review", key]);
+  await changeStores((...stores) => stale.forEach((id) => stores.forEach((store) => store.delete(id))));
 }

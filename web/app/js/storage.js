@@ -1,5 +1,9 @@
 // The browser's stores. Entries are small, so that listing them reads no record.
 
+import { causeOf } from "#app/errors.js";
+import { warn } from "#app/warnings.js";
+import { t } from "#view/words.js";
+
 const STORES = ["entries", "contents"];
 
 /** @type {IDBDatabase | undefined} */
@@ -17,10 +21,24 @@ function answer(request) {
   });
 }
 
+/** @param {unknown} error */
+function warnOfLoss(error) {
+  warn("storage", () =>
+    t(
+      `The browser does not keep this work, so save it as SGF: ${causeOf(error)}`,
+      `浏览器无法保存当前内容，请另存为 SGF：${causeOf(error)}`,
+    ),
+  );
+}
+
 export async function openStores() {
-  const request = indexedDB.open("guzhi");
-  request.onupgradeneeded = () => STORES.forEach((name) => request.result.createObjectStore(name));
-  database = await answer(request);
+  try {
+    const request = indexedDB.open("guzhi");
+    request.onupgradeneeded = () => STORES.forEach((name) => request.result.createObjectStore(name));
+    database = await answer(request);
+  } catch (error) {
+    warnOfLoss(error);
+  }
 }
 
 /** @returns {Promise<Entry[]>} */
@@ -37,20 +55,19 @@ export async function readItem(store, key) {
 }
 
 /**
- * Makes all the changes, or none. Unless they depend on a read, they are committed at once, since a reload right
- * after a move could lose them.
+ * Makes all the changes, or else none and warns. Unless they depend on a read, they are committed at once, since a
+ * reload right after a move could lose them.
  * @param {(entries: IDBObjectStore, contents: IDBObjectStore) => void} change
- * @returns {Promise<void>}
  */
-export function changeStores(change, { reads = false } = {}) {
-  return new Promise((resolve, reject) => {
-    if (!database) return resolve();
+export async function changeStores(change, { reads = false } = {}) {
+  await new Promise((resolve, reject) => {
+    if (!database) return resolve(null);
     const transaction = database.transaction(STORES, "readwrite");
     change(transaction.objectStore("entries"), transaction.objectStore("contents"));
-    transaction.oncomplete = () => resolve();
+    transaction.oncomplete = resolve;
     transaction.onabort = () => reject(transaction.error);
     if (!reads) transaction.commit();
-  });
+  }).catch(warnOfLoss);
 }
 
 /**

@@ -2,10 +2,12 @@
 
 import { analysisMarkers, analysisTask, analysisView, switchAnalysis } from "#app/analysis.js";
 import { bookCard, bookMarkers } from "#app/book.js";
-import { sourceControls } from "#app/files.js";
+import { encodingButton } from "#app/files.js";
+import { playFromHere } from "#app/new_game.js";
 import { openingTableCard, openingTableTask } from "#app/opening_table.js";
-import { playFromHere } from "#app/play.js";
 import { isOpen, playInTree, stageWith, stateText } from "#app/position.js";
+import { proof, proofTask } from "#app/proof.js";
+import { proofCard, proofMarkers } from "#app/proof_card.js";
 import { answerMarkers, ask, isRefuted, questionTask, questionsView } from "#app/questions.js";
 import { playerName } from "#app/summaries.js";
 import { newBoard, ruleField, sizeFields } from "#app/terms.js";
@@ -13,8 +15,7 @@ import { tell } from "#app/toast.js";
 import { nextMoves, treeMarkers, treeView } from "#app/tree.js";
 import { apply, undoOffer, view } from "#app/work.js";
 import { button, card, column, dot, help, note, segments } from "#view/controls.js";
-import { h } from "#view/dom.js";
-import { said } from "#view/messages.js";
+import { h, valueOf } from "#view/dom.js";
 import { colourName, endingText, openingName, ruleNames, t } from "#view/words.js";
 
 /** @type {"move" | Colour | "erase"} */
@@ -48,11 +49,13 @@ function askSolver(kind) {
 /** @returns {Stage} */
 function stage() {
   const known = bookMarkers();
-  const isOn = (/** @type {Marker[]} */ markers, /** @type {Marker} */ { cell }) =>
-    markers.some((one) => one.cell === cell);
-  const found = answerMarkers() ?? [...known, ...analysisMarkers().filter((marker) => !isOn(known, marker))];
+  const cellsOf = (/** @type {Marker[]} */ markers) => new Set(markers.map(({ cell }) => cell));
+  const inBook = cellsOf(known);
+  const found = answerMarkers() ??
+    proofMarkers() ?? [...known, ...analysisMarkers().filter(({ cell }) => !inBook.has(cell))];
+  const taken = cellsOf(found);
   // A record's own mark moves aside for the engine's.
-  const shown = stageWith([...found, ...treeMarkers().map((mark) => ({ ...mark, isAside: isOn(found, mark) }))]);
+  const shown = stageWith([...found, ...treeMarkers().map((mark) => ({ ...mark, isAside: taken.has(mark.cell) }))]);
   return { ...shown, ...(tool !== "move" && { hand: tool === "erase" ? null : tool }), onCell: click };
 }
 
@@ -75,13 +78,8 @@ function tools() {
   ];
 }
 
-/** @param {Event} event */
-function textOf(event) {
-  return /** @type {HTMLInputElement} */ (event.target).value;
-}
-
 function treeCard() {
-  const oninput = (/** @type {Event} */ event) => apply({ do: "comment", text: textOf(event) });
+  const oninput = (/** @type {Event} */ event) => apply({ do: "comment", text: valueOf(event) });
   const label = t("Comment", "注释");
   return card(
     t("The record", "棋谱"),
@@ -128,7 +126,7 @@ function engineCard() {
 
 function aboutCard() {
   const name = (/** @type {Colour} */ colour, /** @type {0 | 1} */ index) => {
-    const oninput = (/** @type {Event} */ event) => apply({ do: "name", colour, text: textOf(event) });
+    const oninput = (/** @type {Event} */ event) => apply({ do: "name", colour, text: valueOf(event) });
     const field = {
       type: "text",
       value: view.names[index],
@@ -164,11 +162,11 @@ function aboutCard() {
 }
 
 function sourceCard() {
-  const notes = view.notes.map((text) => h("p", { class: "note remark" }, said(text)));
+  const notes = view.notes.map((text) => h("p", { class: "note remark" }, t(...text)));
   const rule =
     view.is_rule_assumed &&
     ruleField(t("The file does not settle the rule, so this one is assumed", "棋谱未能确定规则，暂按下面的规则"));
-  const controls = sourceControls();
+  const controls = encodingButton();
   return (notes.length > 0 || rule || controls) && card(t("Notes on the file", "文件说明"), notes, rule, controls);
 }
 
@@ -176,9 +174,13 @@ function sourceCard() {
 export const study = {
   name: () => t("Study", "研究"),
   enter: () => (tool = "move"),
-  task: () => questionTask() ?? openingTableTask() ?? analysisTask(),
+  task: () => proofTask() ?? questionTask() ?? openingTableTask() ?? analysisTask(),
   stage,
-  panel: () => [column(treeCard(), bookCard()), column(engineCard(), sourceCard(), openingTableCard(), aboutCard())],
+  panel: () => [
+    column(proofCard(), treeCard(), bookCard()),
+    column(engineCard(), sourceCard(), openingTableCard(), aboutCard()),
+  ],
+  question: () => String(proof?.entry.id),
   keys: {
     a: switchAnalysis,
     w: () => askSolver("win"),

@@ -63,7 +63,8 @@ export function sizeFields() {
 
 /** @param {string} opponent */
 export function opponentName(opponent) {
-  return opponent === "article" ? t("The classic method", "经典算法") : t(`Level ${opponent}`, `${opponent} 级`);
+  const names = { article: t("The classic method", "经典算法"), proof: t("A proof", "必胜证明") };
+  return opponent === "article" || opponent === "proof" ? names[opponent] : t(`Level ${opponent}`, `${opponent} 级`);
 }
 
 /** A game keeps the opponent that it started with, so this is always about the next one. */

@@ -95,10 +95,12 @@ export function labelMarkers() {
 }
 
 export function treeMarkers() {
-  const markers = labelMarkers();
+  const [markers, spoken] = [labelMarkers(), t("in the record", "棋谱中的着法")];
+  const taken = new Set(markers.map(({ cell }) => cell));
   for (const { played, colour } of view.next) {
-    const isShown = played && played !== "pass" && markers.every(({ cell }) => cell !== played);
-    if (isShown) markers.push({ cell: played, kind: "next", colour, spoken: t("in the record", "棋谱中的着法") });
+    if (!played || played === "pass" || taken.has(played)) continue;
+    taken.add(played);
+    markers.push({ cell: played, kind: "next", colour, spoken });
   }
   return markers;
 }

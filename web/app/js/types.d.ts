@@ -68,8 +68,8 @@ interface DeskView {
   position: Diagram;
   outcome: Ending | null;
   /** Why the line cannot be replayed under the rule: up to the board, and up to its end. */
-  problem: string | null;
-  line_problem: string | null;
+  problem: Worded | null;
+  line_problem: Worded | null;
   fouls: [Cell, Foul][];
   five: Cell[];
   labels: [Cell, string][];
@@ -80,8 +80,8 @@ interface DeskView {
   is_main_line: boolean;
   line_key: string;
   depth: number;
-  /** A line that is shown from the place `from`, and is not in the record. */
-  trial: { from: number; moves: { played: Cell | "pass"; colour: Colour }[]; count: number } | null;
+  /** A line that is shown, and is not in the record. */
+  trial: { moves: { played: Cell | "pass"; colour: Colour }[]; count: number } | null;
   /** Which child each node is, on the way to the shown one. */
   route: number[];
   next: (Choice & { index: number })[];
@@ -89,7 +89,7 @@ interface DeskView {
   summary: Summary;
   names: [string, string];
   facts: string[];
-  notes: string[];
+  notes: Worded[];
   is_rule_assumed: boolean;
   is_empty: boolean;
   is_game: boolean;
@@ -102,7 +102,7 @@ type Command =
   | { do: "go"; depth: number }
   | { do: "follow"; route: number[] }
   | { do: "sidestep"; by: number }
-  | ({ do: "show"; from: number | null; count: number } & Line)
+  | { do: "show"; from: number | null; colour: Colour; cells: (Cell | null)[]; count: number }
   | { do: "step"; count: number }
   | { do: "try"; cell: Cell }
   | { do: "play"; cell: Cell | null }
@@ -128,9 +128,9 @@ type Refusal =
       kind:
         "game_over" | "not_your_turn" | "out_of_step" | "small_board" | "game_stands" | "not_empty" | "no_such_move";
     }
-  | { kind: "other"; cause: string };
+  | { kind: "other"; cause: Worded };
 
-type GameRow = { index: number; summary: Summary } | { index: number; error: string };
+type GameRow = { index: number; summary: Summary } | { index: number; error: Worded };
 
 /** `index` is that of its game, counted from 1. */
 type PlacedVerdict = Verdict & { index: number };
@@ -140,6 +140,42 @@ interface PlayerSummary {
   openings: { opening: string; colour: Colour; wins: number; draws: number; losses: number; unfinished: number }[];
   repeated_errors: PlacedVerdict[][];
   missed_wins: PlacedVerdict[];
+}
+
+/** What the search found of a move. The rest of its verdict follows from this and the record. */
+type Finding = Pick<Verdict, "number" | "win_rate" | "best">;
+
+interface ReportProgress {
+  /** Empty for both sides. */
+  player: string;
+  /** The games that are read and all that are to be, until that is done. */
+  reading: [number, number] | null;
+  reviewed: number;
+  games: number;
+  /** The player's games that cannot be replayed. */
+  unsound: number;
+}
+
+/** Replies that a proof answers alike. `answer` is that to the first, and `plies` counts the reply too. */
+interface Defence {
+  cells: Cell[];
+  answer: Cell;
+  plies: number;
+}
+
+interface Strategy {
+  plies: number;
+  /** On the winner's turn. */
+  attack: Cell | null;
+  /** On the loser's turn, the longest first. `rest` is for all replies that are not listed. */
+  defences: Defence[];
+  rest: Defence | null;
+}
+
+interface Flaw {
+  /** None for a pass. */
+  moves: (Cell | null)[];
+  text: Worded;
 }
 
 interface OpeningTable {
@@ -164,7 +200,6 @@ interface Analysis {
   candidates: ScoredLine[];
   forced_win: Solution;
   depth: number;
-  nodes: number;
   is_proven: boolean;
 }
 
@@ -181,7 +216,7 @@ interface ScoredStone {
   score: number;
 }
 
-type Trial =
+type ArticleTrial =
   | { end: "five" | "best so far" }
   | { end: "first cut"; bound: number }
   | { end: "second cut"; bound: number; reply: Cell; reply_score: number };
@@ -190,7 +225,7 @@ interface ExplainedMove {
   stone: ScoredStone;
   best_reply: ScoredStone | null;
   value: number;
-  trial: Trial | null;
+  trial: ArticleTrial | null;
 }
 
 interface Lesson {
@@ -213,10 +248,11 @@ interface Jobs {
   analyse: [Timed & { position: Diagram; lines: number }, Analysis, Analysis];
   solve: [Timed & { position: Diagram; lines: number; attacker: Colour }, never, Analysis];
   defend: [Timed & { position: Diagram; earlier: Defences | null }, Defences, Defences];
-  review: [Timed & { sgf: string; skipped: number }, Verdict, Verdict[]];
+  review: [Timed & { sgf: string; skipped: number }, Finding, Finding[]];
   attempt: [Timed & { position: Diagram; cell: Cell }, never, ScoredLine];
-  tabulate: [Timed & { position: Diagram; opening: string }, [number, number], OpeningTable | { error: string }];
+  tabulate: [Timed & { position: Diagram; opening: string }, [number, number], OpeningTable | { error: Worded }];
   explain: [{ position: Diagram }, never, Lesson];
+  verify: [{ file: Uint8Array }, [number, number], { flaw: Flaw | null }];
   bench: [{ nodes: number }, never, { signature: string; speed: number }];
 }
 
@@ -276,7 +312,7 @@ interface Source {
 
 /** Its contents are the file's bytes. */
 interface FileEntry extends CommonEntry {
-  kind: "games" | "book";
+  kind: "games" | "book" | "proof";
   encoding: string;
   size: string;
   /** For the games that name none. */
@@ -284,6 +320,8 @@ interface FileEntry extends CommonEntry {
   isInDoubt: boolean;
   count: number;
   report: { player: string; isRunning: boolean } | null;
+  /** Whether it is a proof that this browser has found valid. */
+  isChecked?: boolean;
 }
 
 type Entry = WorkEntry | FileEntry;
@@ -291,6 +329,11 @@ type Entry = WorkEntry | FileEntry;
 interface Stored {
   entry: Entry;
   contents: string | Uint8Array;
+}
+
+interface StoredFile {
+  entry: FileEntry;
+  contents: Uint8Array;
 }
 
 interface Bookmark {

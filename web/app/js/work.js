@@ -1,11 +1,13 @@
 // The open work: a record on its desk, and the tab that shows it. Every edit is a stored version and a step of history.
 
+import { causeOf } from "#app/errors.js";
 import { addStep, finishStep, nextStep } from "#app/history.js";
 import { reason } from "#app/refusals.js";
 import { settings } from "#app/settings.js";
-import { amend, listed, newEntry, read, shelve, sweep, warnOfLoss } from "#app/shelf.js";
+import { amend, listed, newEntry, read, shelve, sweep } from "#app/shelf.js";
 import { ofThisTab, openStores } from "#app/storage.js";
-import { causeOf, dismiss, tell, warn } from "#app/toast.js";
+import { dismiss, tell } from "#app/toast.js";
+import { warn } from "#app/warnings.js";
 import { redraw } from "#view/dom.js";
 import { t } from "#view/words.js";
 import { Desk } from "#wasm";
@@ -36,7 +38,7 @@ for (const event of ["focusout", "blur", "visibilitychange"]) addEventListener(e
 
 /** Opens what this tab last showed, or else the newest work. */
 export async function resumeWork() {
-  await openStores().catch(warnOfLoss);
+  await openStores();
   try {
     const own = lastShown && (await read(lastShown.id).catch(() => null));
     const newest = own ? undefined : (await listed()).find(({ kind }) => kind === "work");
@@ -45,8 +47,7 @@ export async function resumeWork() {
     if (stored) shelve(restore(stored, own ? lastShown : null));
     setTimeout(sweep, 2000);
   } catch (error) {
-    const cause = causeOf(error);
-    warn("open", () => t(`Saved work cannot be opened: ${cause}`, `无法读取保存的内容：${cause}`));
+    warn("open", () => t(`Saved work cannot be opened: ${causeOf(error)}`, `无法读取保存的内容：${causeOf(error)}`));
   }
   if (desk) return;
   put(new Desk(settings.size, settings.rule));

@@ -7,9 +7,11 @@ onmessage = async ({ data }) => {
   try {
     if (data.module) thinker = start(data.bindings, data.module);
     const ready = await thinker;
-    if (data.job) postMessage({ result: ready.run(data.job, (news) => postMessage({ news })) });
+    if (data.job)
+      postMessage({ result: ready.run(data.job, data.file ?? new Uint8Array(), (news) => postMessage({ news })) });
   } catch (error) {
-    postMessage({ error: String(error) });
+    const { message, cause } = error instanceof Error ? error : new Error(String(error));
+    postMessage({ error: { message, cause } });
   }
 };
 

@@ -1,7 +1,8 @@
 // The board as a control: the drawing under a grid of cells for the pointer, the keyboard and screen readers.
 
 import { h } from "#view/dom.js";
-import { MARGIN, cellAt, drawing, layout } from "#view/drawing.js";
+import { drawing } from "#view/drawing.js";
+import { MARGIN, cellAt, layout } from "#view/layout.js";
 import { colourName, foulName, t } from "#view/words.js";
 
 /** @type {Record<string, [number, number]>} */

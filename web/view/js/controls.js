@@ -1,6 +1,6 @@
 // Buttons, fields and the frame of a page.
 
-import { h, redraw } from "#view/dom.js";
+import { h, redraw, valueOf } from "#view/dom.js";
 import { darkSystem, isDark, prefer, preferences } from "#view/preferences.js";
 import { t } from "#view/words.js";
 
@@ -58,7 +58,7 @@ export function button(label, onclick, { icon, isBare, kind = "", disabled, pres
  * @param {(value: string) => void} choose
  */
 export function select(label, value, options, choose) {
-  const onchange = (/** @type {Event} */ event) => choose(/** @type {HTMLSelectElement} */ (event.target).value);
+  const onchange = (/** @type {Event} */ event) => choose(valueOf(event));
   const items = options.map(([value, text]) => h("option", { value: String(value) }, text));
   const list = h("select", { value: String(value), "aria-label": label, onchange }, items);
   return h("label", { class: "field" }, h("span", {}, label), list);
@@ -107,6 +107,25 @@ export function note(...content) {
 }
 
 /**
+ * @param {string} label
+ * @param {number} done
+ * @param {number} all
+ */
+export function progressBar(label, done, all) {
+  return h("progress", { "aria-label": label, max: all, value: done });
+}
+
+/**
+ * @param {string} look
+ * @param {Content[]} titles
+ * @param {Content} rows
+ */
+export function table(look, titles, rows) {
+  const head = titles.map((title) => h("th", { scope: "col" }, title));
+  return h("table", { class: look }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, rows));
+}
+
+/**
  * An explanation that stays folded until it is wanted.
  * @param {string} question
  * @param {...Content} paragraphs
@@ -132,8 +151,10 @@ darkSystem.addEventListener("change", redraw);
  * @param {Content} [actions]
  */
 export function header(middle, actions) {
-  document.documentElement.lang = t("en", "zh-Hans");
-  document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+  const root = document.documentElement;
+  // Setting either, even to what it is, has the browser match every element's style again.
+  for (const [name, value] of Object.entries({ lang: t("en", "zh-Hans"), "data-theme": isDark() ? "dark" : "light" }))
+    if (root.getAttribute(name) !== value) root.setAttribute(name, value);
   const switchLanguage = () => prefer({ language: preferences.language === "zh" ? "en" : "zh" });
   const switchTheme = () => prefer({ theme: isDark() !== darkSystem.matches ? "system" : isDark() ? "light" : "dark" });
   const theme = isDark() ? t("Light theme", "浅色主题") : t("Dark theme", "深色主题");

@@ -22,12 +22,13 @@ export function h(name, attributes = {}, ...content) {
 
 /**
  * Keeps a description until its `key` changes, so that it is neither made nor compared again.
- * @returns {(key: string, describe: () => Tag) => Tag}
+ * @template [T=Tag]
+ * @returns {(key: string, describe: () => T) => T}
  */
 export function memo() {
-  /** @type {{ key: string, tag: Tag } | undefined} */
+  /** @type {{ key: string, value: T } | undefined} */
   let kept;
-  return (key, describe) => (kept?.key === key ? kept : (kept = { key, tag: describe() })).tag;
+  return (key, describe) => (kept?.key === key ? kept : (kept = { key, value: describe() })).value;
 }
 
 /**
@@ -98,16 +99,17 @@ export function render(parent, content) {
  * @param {(() => void)[]} afterwards
  */
 function patchChildren(parent, children, afterwards) {
-  const nodes = [...parent.childNodes];
-  children.forEach((child, index) => {
-    const old = nodes[index];
+  let old = parent.firstChild;
+  for (const child of children) {
     const node = old && fits(old, child) ? old : create(parent, child);
     if (typeof child !== "string") patch(/** @type {Element} */ (node), child, afterwards);
     else if (node.nodeValue !== child) node.nodeValue = child;
-    if (!old) parent.append(node);
-    else if (node !== old) old.replaceWith(node);
-  });
-  nodes.slice(children.length).forEach((node) => node.remove());
+    if (!old) parent.appendChild(node);
+    else if (node !== old) parent.replaceChild(node, old);
+    old = node.nextSibling;
+  }
+  while (old?.nextSibling) old.nextSibling.remove();
+  old?.remove();
 }
 
 /**
@@ -135,12 +137,14 @@ function create(parent, child) {
  * @param {(() => void)[]} afterwards
  */
 function patch(element, tag, afterwards) {
-  if (drawn.get(element) === tag) return;
-  const old = drawn.get(element)?.attributes ?? {};
+  const last = drawn.get(element);
+  if (last === tag) return;
+  const old = last?.attributes ?? {};
   drawn.set(element, tag);
   // First, as a select can take only the value of an option that it has.
   patchChildren(element, tag.children, afterwards);
-  for (const name in { ...old, ...tag.attributes }) {
+  for (const name in old) if (!(name in tag.attributes)) element.removeAttribute(name);
+  for (const name in tag.attributes) {
     const value = tag.attributes[name];
     if (name === "ref") {
       if (typeof value === "function") afterwards.push(() => value(element));
@@ -161,6 +165,11 @@ function handle(event) {
   const handler = drawn.get(/** @type {Node} */ (event.currentTarget))?.attributes[`on${event.type}`];
   if (typeof handler === "function") handler(event);
   redraw();
+}
+
+/** @param {Event} event Of a field. */
+export function valueOf(event) {
+  return /** @type {HTMLInputElement} */ (event.target).value;
 }
 
 /**

@@ -1,59 +1,14 @@
 // A scene as SVG. It takes no style from the page, so it can also be saved as a picture.
 
 import { h, memo } from "#view/dom.js";
-import { preferences } from "#view/preferences.js";
+import { MARGIN, cellAt, layout, layoutKey } from "#view/layout.js";
 
-/** Around the outer lines, in cells. The wide side holds the names. */
-export const MARGIN = { narrow: 0.72, wide: 1.18 };
 const INK = "#4a3413";
 const RED = "#e0301e";
 const DISCS = { best: "#0b7a5c", good: "#2f6fb5", poor: "#a35f12" };
+const PURPLE = "#5b3a9e";
 const RADIUS = 0.465;
 const emptyBoard = memo();
-
-/** @typedef {(cell: Cell) => [number, number]} Locate */
-
-/**
- * @param {number} x
- * @param {number} y
- * @returns {Cell}
- */
-export function cellAt(x, y) {
-  return String.fromCharCode(97 + x) + (y + 1);
-}
-
-/**
- * @param {Cell} cell
- * @returns {[number, number]}
- */
-export function coordinates(cell) {
-  return [cell.charCodeAt(0) - 97, Number(cell.slice(1)) - 1];
-}
-
-/**
- * The board as it is turned: where each cell is drawn, and the cells row by row from the top.
- * @param {{ width: number, height: number }} size
- */
-export function layout({ width, height }) {
-  const isSideways = preferences.quarterTurns % 2 === 1;
-  const [columns, rows] = isSideways ? [height, width] : [width, height];
-  /** @type {Locate} */
-  const locate = (cell) => {
-    let [x, y] = coordinates(cell);
-    if (!preferences.isFlipped) y = height - 1 - y;
-    for (let turn = 0; turn < preferences.quarterTurns; turn++) [x, y] = [(turn % 2 ? width : height) - 1 - y, x];
-    return [x, y];
-  };
-  /** @type {Cell[][]} */
-  const grid = Array.from({ length: rows }, () => []);
-  for (let index = 0; index < width * height; index++) {
-    const cell = cellAt(index % width, Math.floor(index / width));
-    const [x, y] = locate(cell);
-    (grid[y] ?? [])[x] = cell;
-  }
-  const border = MARGIN.narrow + MARGIN.wide - 1;
-  return { columns, rows, isSideways, locate, grid, across: columns + border, down: rows + border };
-}
 
 /** @param {Scene} scene */
 export function drawing(scene) {
@@ -70,7 +25,7 @@ export function drawing(scene) {
       "font-family": "system-ui, sans-serif",
       "text-anchor": "middle",
     },
-    emptyBoard(`${scene.width} ${scene.height} ${preferences.isFlipped} ${preferences.quarterTurns}`, () =>
+    emptyBoard(layoutKey(scene), () =>
       h("g", {}, paints(), h("rect", { ...box, fill: "url(#wood)" }), grain(box), lines(scene, shape)),
     ),
     h("g", {}, scene.zone && shade(scene.zone, shape)),
@@ -94,8 +49,11 @@ export function drawing(scene) {
     h(
       "g",
       { class: "markers" },
-      markers.map((item) => at(locate(item.cell), { class: item.kind }, aside(item, scene))),
+      markers
+        .filter((item) => !isDot(item))
+        .map((item) => at(locate(item.cell), { class: item.kind }, aside(item, scene))),
     ),
+    dots(markers.filter(isDot), locate),
   );
 }
 
@@ -218,7 +176,7 @@ function cross(place) {
 /**
  * @param {Stone} stone
  * @param {Scene} scene
- * @param {Locate} locate
+ * @param {(cell: Cell) => [number, number]} locate
  */
 function stone({ cell, colour, number }, { last, isNumbered }, locate) {
   if (!colour) return at(locate(cell), { key: cell }, h("circle", { r: 0.3, fill: INK, opacity: 0.45 }));
@@ -233,6 +191,25 @@ function stone({ cell, colour, number }, { last, isNumbered }, locate) {
     isLast && h("circle", shown ? { r: RADIUS - 0.03, ...pen(RED, 0.085) } : { r: 0.13, fill: RED }),
     shown && text(shown, shown > 99 ? 0.34 : 0.42, ink, 500),
   );
+}
+
+/** @param {Marker} marker */
+function isDot({ kind }) {
+  return kind === "next" || kind === "equal";
+}
+
+/**
+ * A library has a dot on nearly every cell. One path draws all of a colour, as making an element for each slows a step.
+ * @param {Marker[]} markers
+ * @param {(cell: Cell) => [number, number]} locate
+ */
+function dots(markers, locate) {
+  const paths = { black: "", white: "", [PURPLE]: "" };
+  for (const { cell, colour, isAside } of markers) {
+    const [[x, y], shift] = [locate(cell), isAside ? 0.35 : 0];
+    paths[colour ?? PURPLE] += `M${x + shift} ${y + shift}m-.17 0a.17 .17 0 0 0 .34 0a.17 .17 0 0 0 -.34 0`;
+  }
+  return Object.entries(paths).map(([fill, d]) => d && h("path", { d, ...pen(INK, 0.025), fill, opacity: 0.75 }));
 }
 
 /**
@@ -284,11 +261,10 @@ function marker({ kind, text: words = "", colour }) {
       ];
     case "book":
       return [
-        h("rect", { x: -0.44, y: -0.32, width: 0.88, height: 0.64, rx: 0.1, fill: "#5b3a9e" }),
+        h("rect", { x: -0.44, y: -0.32, width: 0.88, height: 0.64, rx: 0.1, fill: PURPLE }),
         text(words, words.length > 3 ? 0.28 : 0.36, "#fff"),
       ];
-    case "next":
-      return h("circle", { ...pen(INK, 0.025), r: 0.17, fill: colour ?? INK, opacity: 0.75 });
+
     case "ghost":
       return [
         h("circle", { ...pen(DISCS.good, 0.07), r: RADIUS - 0.03, fill: `url(#${colour})`, "fill-opacity": 0.85 }),

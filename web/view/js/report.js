@@ -3,13 +3,14 @@
 import { card, column, dot, header, note } from "#view/controls.js";
 import { h, mount } from "#view/dom.js";
 import { balance, candidateMarkers, candidateRows, movesOf, solutionView } from "#view/lines.js";
-import { said } from "#view/messages.js";
 import { reviewCards, verdictMarkers } from "#view/review.js";
 import { stage } from "#view/stage.js";
 import { colourName, endingText, openingName, ruleNames, t } from "#view/words.js";
 
 /** @type {Printed} */
 const printed = JSON.parse(document.getElementById("report")?.textContent ?? "");
+/** @type {Worded[]} */
+const notes = JSON.parse(document.getElementById("notes")?.textContent ?? "");
 const moves = printed.moves ?? [];
 const first = (moves[0]?.number ?? 1) - 1;
 const last = moves.at(-1)?.number ?? 0;
@@ -71,7 +72,7 @@ function analysis() {
 }
 
 function cards() {
-  const { black, white, rule, width, height, opening, outcome, recorded_result, notes, unfinished } = printed;
+  const { black, white, rule, width, height, opening, outcome, recorded_result, unfinished } = printed;
   const [players, result] = [[black || colourName("black"), white || colourName("white")], outcome ?? recorded_result];
   const facts = [
     ruleNames()[rule],
@@ -81,7 +82,7 @@ function cards() {
   ];
   document.title = players.join(" – ");
   const warning = t("Unfinished: this is what was known when it was interrupted.", "未完成：以下是中断时已有的结果。");
-  const remarks = [unfinished && h("p", { role: "alert" }, warning), ...notes.map((text) => note(said(text)))];
+  const remarks = [unfinished && h("p", { role: "alert" }, warning), ...notes.map((text) => note(t(...text)))];
   if (!printed.moves) {
     const names = h(
       "h2",

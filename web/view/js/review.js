@@ -1,10 +1,10 @@
 // A reviewed game: the verdict on the move on the board, each player's record, the graph, the errors and every move.
 
-import { button, card, column, dot, help, note } from "#view/controls.js";
+import { commentText } from "#view/comments.js";
+import { button, card, column, dot, help, note, table } from "#view/controls.js";
 import { follow, h } from "#view/dom.js";
 import { blacksRate, graph } from "#view/graph.js";
 import { lineSteps, outlook } from "#view/lines.js";
-import { commentText } from "#view/messages.js";
 import { colourName, counted, moveName, other, percent, t } from "#view/words.js";
 
 /** A smaller loss is within the noise of a search. */
@@ -46,7 +46,7 @@ export function verdictMarkers(move) {
  * @param {{ above?: Content, below?: Content }} extras
  */
 export function reviewCards(review, { above, below }) {
-  return [column(above, verdict(review), summary(review)), column(errors(review), table(review), below)];
+  return [column(above, verdict(review), summary(review)), column(errors(review), everyMove(review), below)];
 }
 
 /** @param {Verdict} move */
@@ -177,7 +177,7 @@ function errors({ moves, at, go, isUnfinished }) {
 }
 
 /** @param {ReviewView} review */
-function table({ moves, at, go }) {
+function everyMove({ moves, at, go }) {
   const titles = [t("Move", "着法"), t("Black's win rate", "黑方胜率"), t("Loss", "损失"), t("Better", "更好")];
   const row = (/** @type {Verdict} */ move) =>
     h(
@@ -188,7 +188,6 @@ function table({ moves, at, go }) {
       h("td", {}, move.dealt ? t("set", "摆定") : betterMove(move) && percent(move.loss)),
       h("td", {}, betterMove(move)),
     );
-  const head = titles.map((text) => h("th", { scope: "col" }, text));
-  const list = h("table", { class: "verdicts" }, h("thead", {}, h("tr", {}, head)), h("tbody", {}, moves.map(row)));
+  const list = table("verdicts", titles, moves.map(row));
   return card(t("Every move", "全部着法"), h("div", { class: "scroll", ref: follow(`${at}/${moves.length}`) }, list));
 }

@@ -3,7 +3,7 @@
 import { board } from "#view/board.js";
 import { button } from "#view/controls.js";
 import { h, redraw } from "#view/dom.js";
-import { layout } from "#view/drawing.js";
+import { layout } from "#view/layout.js";
 import { prefer, preferences } from "#view/preferences.js";
 import { t } from "#view/words.js";
 

@@ -4,6 +4,9 @@ type Colour = "black" | "white";
 /** A name such as `h8`. */
 type Cell = string;
 
+/** An error or a note, in English and in Chinese. */
+type Worded = [string, string];
+
 type Foul = "double_three" | "double_four" | "overline";
 type Grade = "inaccuracy" | "mistake" | "blunder";
 
@@ -30,7 +33,19 @@ interface Stone {
 interface Marker {
   cell: Cell;
   kind:
-    "best" | "good" | "poor" | "ring" | "mistake" | "label" | "next" | "ghost" | "plan" | "offer" | "wrong" | "book";
+    | "best"
+    | "good"
+    | "poor"
+    | "ring"
+    | "mistake"
+    | "label"
+    | "next"
+    | "ghost"
+    | "plan"
+    | "offer"
+    | "wrong"
+    | "book"
+    | "equal";
   text?: string;
   colour?: Colour | null;
   /** Drawn small in a corner, as the cell holds something else. */
@@ -135,7 +150,6 @@ interface Printed {
   height: number;
   black: string;
   white: string;
-  notes: string[];
   opening?: string;
   stones: Stone[];
   outcome?: Ending | null;

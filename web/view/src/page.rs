@@ -6,14 +6,15 @@ macro_rules! modules {
     ($($name:literal),*) => { [$((concat!("#view/", $name), include_str!(concat!("../js/", $name)))),*] };
 }
 
-const SHARED_MODULES: [(&str, &str); 11] = modules!(
+const SHARED_MODULES: [(&str, &str); 12] = modules!(
     "board.js",
+    "comments.js",
     "controls.js",
     "dom.js",
     "drawing.js",
     "graph.js",
+    "layout.js",
     "lines.js",
-    "messages.js",
     "preferences.js",
     "review.js",
     "stage.js",
@@ -73,9 +74,10 @@ pub fn is_report(start: &[u8]) -> bool {
     String::from_utf8_lossy(start).contains(&format!("<title>{REPORT_TITLE}</title>"))
 }
 
-/// The page for what `guzhi analyse --json` prints.
-pub fn report(json: &str) -> String {
+/// The page for what `guzhi analyse --json` prints, and for its `notes` as JSON of [`Worded`](crate::Worded).
+pub fn report(json: &str, notes: &str) -> String {
     // With no `<` in the data, no name or comment can end the element that holds it.
-    let data = &[("report", &*json.replace('<', "\\u003c"))];
+    let [json, notes] = [json, notes].map(|text| text.replace('<', "\\u003c"));
+    let data = &[("report", &*json), ("notes", &*notes)];
     Page { title: REPORT_TITLE, modules: &modules!("report.js"), entry: "#view/report.js", style: "", data }.html()
 }

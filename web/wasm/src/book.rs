@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use anyhow::Result;
 use guzhi::{
     book::{Book, Notation},
     game::{Rule, Size},
@@ -13,7 +12,8 @@ use serde_json::{Value, json};
 
 use crate::{
     desk::Desk,
-    words::{Diagram, KnownLine},
+    diagram::Diagram,
+    json::{KnownLine, Result, parse},
 };
 
 #[derive(Default)]
@@ -38,13 +38,13 @@ impl OpenBook {
 
     /// Each rule and size with its number of positions, the commonest first.
     pub fn contents(&self) -> Value {
-        let game = |(rule, size, count): (Rule, Size, usize)| json!({ "rule": rule.to_string(), "size": format!("{}x{}", size.width(), size.height()), "count": count });
+        let game = |(rule, size, count): (Rule, Size, usize)| json!({ "rule": rule.to_string(), "size": size.to_string(), "count": count });
         json!({ "games": self.0.games().into_iter().map(game).collect::<Vec<_>>(), "is_utf8": self.0.is_utf8() })
     }
 
     /// The moves come best first, and without fouls.
     pub fn look_up(&self, position: &str) -> Result<Value> {
-        let position = serde_json::from_str::<Diagram>(position)?.position()?;
+        let position = parse::<Diagram>(position)?.position()?;
         let mut moves = self.0.moves(&position);
         moves.retain(|&(cell, _)| position.is_legal(cell, position.to_move()));
         moves.sort_by_key(|(_, entry)| Reverse(entry.move_score().map(|score| score.number())));
@@ -60,7 +60,7 @@ impl OpenBook {
     pub fn bytes_with(&self, desk: &Desk, analysed: &str) -> Result<Vec<u8>> {
         let (mut book, record) = (self.0.clone(), desk.whole_record());
         guzhi_study::book::import(&mut book, &record, record.rule.unwrap_or_default(), Notation::Tags, usize::MAX)?;
-        for Analysed { position, candidates, depth } in serde_json::from_str::<Vec<Analysed>>(analysed)? {
+        for Analysed { position, candidates, depth } in parse::<Vec<Analysed>>(analysed)? {
             let position = position.position()?;
             for line in candidates.iter().filter_map(KnownLine::line) {
                 let mut after = position.clone();

@@ -7,14 +7,20 @@
 mod bindings;
 mod book;
 mod desk;
+mod diagram;
+mod json;
 mod lesson;
 mod opened;
+mod opponent;
+mod proof;
+mod report;
 mod summary;
 mod thinker;
 mod verdicts;
-mod words;
 
 pub use book::OpenBook;
 pub use desk::Desk;
-pub use opened::Opened;
+pub use opened::{Opened, Reading};
+pub use proof::OpenProof;
+pub use report::Report;
 pub use thinker::Thinker;

@@ -24,7 +24,7 @@ pub fn summary(record: &Record, players: [String; 2], result: Option<GameResult>
         "first_moves": moves.iter().take(FIRST_MOVES).map(ToString::to_string).collect::<Vec<_>>(),
         "result": on_board.filter(agrees).map(Ending::from).or(result.map(Ending::from)),
         "rule": rule.to_string(),
-        "size": format!("{}×{}", record.size.width(), record.size.height()),
+        "size": record.size.to_string().replace('x', "×"),
     })
 }
 

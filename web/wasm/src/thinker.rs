@@ -2,29 +2,32 @@
 
 use std::{slice, time::Duration};
 
-use anyhow::Result;
 use guzhi::{
     bench,
     engine::{Engine, Limits, Options, Score, Stop},
     game::{Cell, Colour, Opening, OpeningRule, Position},
+    proof::Certificate,
 };
 use guzhi_study::{
     Branch, Collection, Defences, Hints, OpeningEffort, OpeningTable, Question, Review, SwapAdvice, Verdict, attempt,
 };
-use guzhi_view::{ScoredLine, Solution};
+use guzhi_view::{ScoredLine, Solution, Worded};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use web_time::Instant;
 
 use crate::{
+    diagram::Diagram,
+    json::{Result, Word, names, parse},
     lesson::lesson,
+    opponent::Opponent,
     verdicts,
-    words::{Diagram, Word, names, options_of},
 };
 
 /// A worker's memory never shrinks, and a phone has little.
 const TABLE_BYTES: u64 = 48 << 20;
 const MOST_SOLVER_NODES: u64 = 4_000_000;
+const BETWEEN_NEWS: Duration = Duration::from_millis(100);
 
 #[derive(Deserialize)]
 #[serde(tag = "job", rename_all = "snake_case")]
@@ -33,7 +36,7 @@ enum Job {
     Turn {
         position: Diagram,
         opening: Option<String>,
-        opponent: String,
+        opponent: Word<Opponent>,
         seed: u64,
         milliseconds: u64,
     },
@@ -75,6 +78,8 @@ enum Job {
     Explain {
         position: Diagram,
     },
+    /// Checks the certificate in the job's file.
+    Verify,
     Bench {
         nodes: u64,
     },
@@ -96,46 +101,51 @@ pub struct Thinker {
 }
 
 impl Thinker {
-    pub fn run(&mut self, job: &str, progress: Progress) -> Result<Value> {
+    pub fn run(&mut self, job: &str, file: &[u8], progress: Progress) -> Result<Value> {
         let within = |milliseconds| Limits::time(Duration::from_millis(milliseconds));
-        Ok(match serde_json::from_str(job)? {
+        Ok(match parse(job)? {
             Job::Turn { position, opening, opponent, seed, milliseconds } => {
-                let engine = self.engine_with(Options { seed, ..options_of(&opponent)? });
+                let engine = self.engine_with(Options { seed, ..opponent.0.options() });
                 turn(engine, &position.position()?, opening.as_deref(), &within(milliseconds))?
             }
             Job::Analyse { position, lines, milliseconds } => {
                 let question = Question { lines, search: within(milliseconds), ..Question::default() };
-                analyse(self.engine_with(Options::default()), &position.position()?, &question, progress)?
+                analyse(self.full_engine(), &position.position()?, &question, progress)?
             }
             Job::Solve { position, lines, attacker, milliseconds } => {
                 let mut position = position.position()?;
                 position.set_to_move(attacker.0);
                 let mut question = Question { lines, ..Question::solving(Duration::from_millis(milliseconds)) };
                 question.solver = question.solver.map(|limits| limits.with_nodes(MOST_SOLVER_NODES));
-                analyse(self.engine_with(Options::default()), &position, &question, &mut |_| ())?
+                analyse(self.full_engine(), &position, &question, &mut |_| ())?
             }
             Job::Defend { position, earlier, milliseconds } => {
-                let engine = self.engine_with(Options::default());
+                let engine = self.full_engine();
                 defend(engine, &position.position()?, earlier, Duration::from_millis(milliseconds), progress)?
             }
             Job::Review { sgf, skipped, milliseconds } => {
-                review(self.engine_with(Options::default()), &sgf, skipped, &within(milliseconds), progress)?
+                review(self.full_engine(), &sgf, skipped, &within(milliseconds), progress)?
             }
             Job::Attempt { position, cell, milliseconds } => {
-                let engine = self.engine_with(Options::default());
+                let engine = self.full_engine();
                 json!(ScoredLine::new(&attempt(&position.position()?, cell.0, engine, &within(milliseconds))?))
             }
             Job::Tabulate { position, opening, milliseconds } => {
                 let effort = OpeningEffort { position: within(3 * milliseconds), row: within(milliseconds), rows: 5 };
-                tabulate(self.engine_with(Options::default()), &position.position()?, opening.0, &effort, progress)
+                tabulate(self.full_engine(), &position.position()?, opening.0, &effort, progress)
             }
             Job::Explain { position } => lesson(&position.position()?),
+            Job::Verify => verify(&Certificate::from_bytes(file)?, progress),
             Job::Bench { nodes } => {
                 let totals = bench::run(Engine::new(), nodes);
                 let speed = totals.nodes as f64 / totals.elapsed.as_secs_f64();
                 json!({ "signature": format!("{:016x}", totals.signature), "speed": speed })
             }
         })
+    }
+
+    fn full_engine(&mut self) -> &mut Engine {
+        self.engine_with(Options::default())
     }
 
     fn engine_with(&mut self, options: Options) -> &mut Engine {
@@ -165,7 +175,6 @@ fn analyse(engine: &mut Engine, position: &Position, question: &Question, progre
             "candidates": verdict.lines.iter().map(ScoredLine::new).collect::<Vec<_>>(),
             "forced_win": Solution::new(position.to_move(), &verdict.forced_win),
             "depth": verdict.depth,
-            "nodes": verdict.nodes,
             "is_proven": verdict.lines.iter().all(|line| !matches!(line.score(), Score::Value(_))),
         })
     };
@@ -181,8 +190,10 @@ fn defend(
     progress: Progress,
 ) -> Result<Value> {
     const FIRST_NODES: u64 = 500;
-    const BETWEEN_NEWS: Duration = Duration::from_millis(100);
-    let told = |defences: &Defences, nodes: u64| json!({ "holding": names(defences.holding.clone()), "undecided": names(defences.undecided.clone()), "nodes": nodes });
+    let told = |defences: &Defences, nodes: u64| {
+        let [holding, undecided] = [&defences.holding, &defences.undecided].map(|cells| names(cells.iter().copied()));
+        json!({ "holding": holding, "undecided": undecided, "nodes": nodes })
+    };
     let (start, stop, mut defences) = (Instant::now(), Stop::default(), Defences::new(position));
     let (mut nodes, mut next_news) = (FIRST_NODES, BETWEEN_NEWS);
     if let Some(earlier) = earlier {
@@ -220,6 +231,25 @@ fn review(engine: &mut Engine, sgf: &str, skipped: usize, limits: &Limits, progr
     Ok(verdicts::told(&branch, &review.moves))
 }
 
+/// A flaw is an answer, and no failure of the engine.
+fn verify(certificate: &Certificate, progress: Progress) -> Value {
+    /// The clock is a call into the browser, so it is read only after so many checks.
+    const CHECKS_A_LOOK: u32 = 256;
+    let (mut last_news, mut checks) = (None::<Instant>, 0u32);
+    let verdict = certificate.verify_with_progress(&mut |checked| {
+        if checks.is_multiple_of(CHECKS_A_LOOK) && last_news.is_none_or(|last| last.elapsed() >= BETWEEN_NEWS) {
+            last_news = Some(Instant::now());
+            progress(json!([checked, certificate.node_count()]));
+        }
+        checks = checks.wrapping_add(1);
+    });
+    let flaw = verdict.err().map(|flaw| {
+        let moves: Vec<_> = flaw.moves.iter().map(|played| played.map(Cell::pos)).collect();
+        json!({ "moves": moves, "text": Worded::new(&flaw.into()) })
+    });
+    json!({ "flaw": flaw })
+}
+
 /// Stones that the rule does not allow are an answer, and no failure of the engine.
 fn tabulate(
     engine: &mut Engine,
@@ -230,7 +260,7 @@ fn tabulate(
 ) -> Value {
     let table = match OpeningTable::new(rule, position, engine, effort, &mut |done, all| progress(json!([done, all]))) {
         Ok(table) => table,
-        Err(error) => return json!({ "error": error.to_string() }),
+        Err(error) => return json!({ "error": Worded::new(&error.message()) }),
     };
     let rows = table.rows.iter().map(|row| {
         json!({

@@ -1,13 +1,12 @@
 //! Reviews on their way to the scripts and back. The page numbers only moves, and a branch also counts set-up stones.
 
-use anyhow::Result;
 use guzhi::game::Rule;
 use guzhi_study::{Branch, Review, ReviewedMove};
 use guzhi_view::MoveVerdict;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::words::KnownLine;
+use crate::json::{KnownLine, Result, parse};
 
 /// The fields of a stored verdict that the search found. The rest follows from them and the record.
 #[derive(Deserialize)]
@@ -32,7 +31,7 @@ pub fn told(branch: &Branch, moves: &[ReviewedMove]) -> Value {
 }
 
 pub fn restore(branch: &Branch, rule: Rule, found: &str) -> Result<Review> {
-    let (found, set_up) = (serde_json::from_str::<Vec<Found>>(found)?, set_up_plies(branch));
+    let (found, set_up) = (parse::<Vec<Found>>(found)?, set_up_plies(branch));
     let found = found.iter().filter_map(|found| Some((found.number + set_up, found.win_rate, found.best.line()?)));
     Ok(Review::restore(branch, rule, found)?)
 }

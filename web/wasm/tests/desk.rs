@@ -1,8 +1,12 @@
 //! The desk and the thinker, driven by the JSON that the page sends.
 
-use guzhi::game::{OpeningRule, Size};
+use guzhi::{
+    engine::Limits,
+    game::{OpeningRule, Position, Rule, Size},
+    prover::Prover,
+};
 use guzhi_study::{Branch, Collection, Hints};
-use guzhi_wasm::{Desk, Opened, Thinker};
+use guzhi_wasm::{Desk, OpenProof, Opened, Report, Thinker};
 use serde_json::{Value, json};
 
 fn empty(side: i64, rule: &str) -> Desk {
@@ -10,7 +14,12 @@ fn empty(side: i64, rule: &str) -> Desk {
 }
 
 fn opened(text: &str) -> Desk {
-    Opened::new(text.as_bytes(), "", "", "", "freestyle").unwrap().desk(0).unwrap()
+    games(text).desk(0).unwrap()
+}
+
+fn games(text: &str) -> Opened {
+    let reading = json!({ "title": "", "encoding": "", "size": "", "rule": "freestyle" });
+    Opened::new(text.as_bytes(), &serde_json::from_value(reading).unwrap()).unwrap()
 }
 
 #[track_caller]
@@ -21,7 +30,7 @@ fn apply(desk: &mut Desk, command: Value) {
 /// The news and the result.
 fn think(job: Value) -> (Vec<Value>, Value) {
     let mut news = Vec::new();
-    let result = Thinker::default().run(&job.to_string(), &mut |item| news.push(item)).unwrap();
+    let result = Thinker::default().run(&job.to_string(), &[], &mut |item| news.push(item)).unwrap();
     (news, result)
 }
 
@@ -186,7 +195,7 @@ fn a_line_that_goes_on_after_a_five_is_shown_with_its_problem() {
     let mut desk = opened("a1 a3 b1 b3 c1 c3 d1 d3 e1 e3 h8");
     let view = desk.view();
     assert_eq!(view["position"]["stones"].as_array().unwrap().len(), 11);
-    assert_eq!(view["problem"], "under freestyle the game ends at move 9, yet more moves follow");
+    assert_eq!(view["problem"][0], "under freestyle the game ends at move 9, yet more moves follow");
     apply(&mut desk, json!({ "do": "go", "depth": 9 }));
     assert_eq!(desk.view()["five"], json!(["a1", "b1", "c1", "d1", "e1"]));
 }
@@ -207,4 +216,57 @@ fn a_review_numbers_the_moves_after_set_up_stones_from_one() {
 fn work_of_a_later_version_is_refused_by_name() {
     let error = Desk::restore("(;SZ[15])", r#"{ "version": 3 }"#).err().unwrap();
     assert!(error.to_string().contains("version 3"), "{error}");
+}
+
+#[test]
+fn a_report_covers_every_game_of_a_large_file_and_finds_any_player() {
+    let game = |index: usize| format!("(;SZ[15]PB[{}]PW[P{index}]RE[B+R];B[hh])", ["Ann", "ANN"][index % 2]);
+    let mut report = Report::new(&games(&((0..2500).map(game).collect::<String>() + "(;SZ[15];B[hh];W[hh])")), None);
+    let read_all = |report: &mut Report| {
+        while !report.progress()["reading"].is_null() {
+            report.read_on();
+        }
+        report.progress()
+    };
+    assert_eq!(
+        read_all(&mut report),
+        json!({ "player": "Ann", "reading": null, "reviewed": 0, "games": 2500, "unsound": 0 })
+    );
+    assert_eq!(report.summary()["openings"][0]["wins"], 2500);
+    assert_eq!(report.players("p2499").as_array().unwrap()[..2], [json!(["Ann", 2500]), json!(["P2499", 1])]);
+    report.choose("P2499".into());
+    assert_eq!((&read_all(&mut report)["games"], &report.summary()["openings"][0]["losses"]), (&json!(1), &json!(1)));
+    report.choose(String::new());
+    assert_eq!(read_all(&mut report)["unsound"], 1);
+}
+
+#[test]
+fn a_proof_is_checked_and_followed_to_its_five_against_any_defence() {
+    let position = Position::from_pos(Size::square(15).unwrap(), Rule::Standard, "h8 a1 i8 a8 j9 a15 j10 o1").unwrap();
+    let prover = Prover::new(&position, 1).unwrap();
+    prover.run(&Limits::nodes(100_000));
+    let certificate = prover.certificate().unwrap();
+    let (bytes, mut counts) = (certificate.to_bytes(), Vec::new());
+    certificate.verify_with_progress(&mut |count| counts.push(count)).unwrap();
+    assert!(counts[0] == 1 && counts.is_sorted() && (2..=certificate.node_count()).contains(counts.last().unwrap()));
+    assert_eq!(Thinker::default().run(r#"{"job":"verify"}"#, &bytes, &mut |_| ()), Ok(json!({ "flaw": null })));
+
+    let (proof, mut random) = (OpenProof::new(&bytes).unwrap(), fastrand::Rng::with_seed(1));
+    for _ in 0..20 {
+        let (mut desk, mut most_plies) = (proof.desk(), u64::MAX);
+        while desk.view()["outcome"].is_null() {
+            let strategy = proof.look_up(&desk, false)["strategy"].take();
+            assert!(strategy["plies"].as_u64().unwrap() < most_plies);
+            most_plies = strategy["plies"].as_u64().unwrap();
+            let defences =
+                strategy["defences"].as_array().unwrap().iter().flat_map(|group| group["cells"].as_array().unwrap());
+            // With neither an attack nor a listed defence, this passes.
+            let cell = random.choice(defences.collect::<Vec<_>>()).unwrap_or(&strategy["attack"]);
+            apply(&mut desk, json!({ "do": "play", "cell": cell }));
+        }
+        assert_eq!(desk.view()["outcome"]["winner"], "black");
+    }
+    let mut desk = proof.desk();
+    apply(&mut desk, json!({ "do": "play", "cell": "o15" }));
+    assert_eq!(proof.look_up(&desk, false), json!({ "strategy": null, "last_depth": 8 }));
 }

@@ -7,6 +7,7 @@ use super::syntax::{Token, Tokens};
 use crate::{
     error::{Error, Place, Result},
     formats::text::{self, Decoded},
+    says,
 };
 
 /// The file in bytes whose brackets are ASCII's, and their encoding if a byte-order mark or `given` settles it.
@@ -18,7 +19,7 @@ pub fn ascii_compatible(
     if let Some(encoding) = settled.filter(|encoding| !encoding.is_ascii_compatible()) {
         let (text, _, has_errors) = encoding.decode(bytes);
         return if has_errors {
-            Err(Error::new(text::advice(encoding)))
+            Err(Error::new(says::undecodable(encoding.name())))
         } else {
             Ok((text.as_bytes().into(), Some(UTF_8)))
         };
@@ -27,7 +28,7 @@ pub fn ascii_compatible(
     if let Some(zero) = bytes.iter().take(2).position(|&byte| byte == 0)
         && bytes.iter().skip(zero).step_by(2).any(|&byte| byte != 0)
     {
-        return Err(Error::new(text::advice(settled.unwrap_or(UTF_8))));
+        return Err(Error::new(says::undecodable(settled.unwrap_or(UTF_8).name())));
     }
     Ok((bytes.iter().copied().filter(|&byte| byte != 0).collect(), settled))
 }
@@ -58,10 +59,9 @@ pub fn decode(game: &[u8], first_line: usize, settled: Option<&'static Encoding>
     let encoding = settled.or_else(|| Some(declared(game)?.1)).unwrap_or(UTF_8);
     let Decoded { text, note } = text::decode(game, Some(encoding));
     let may_be_utf8 = settled.is_none() && encoding != UTF_8 && !game.is_ascii() && str::from_utf8(game).is_ok();
-    let doubt = may_be_utf8
-        .then(|| format!("CA names {}, but the text may be UTF-8; --encoding utf-8 reads it as that", encoding.name()));
+    let doubt = may_be_utf8.then(|| says::may_be_utf8(encoding.name()));
     if note.is_some() || encoding != UTF_8 && loses_bracket(&text) {
-        return Err(Place::Line(first_line).error(doubt.unwrap_or_else(|| text::advice(encoding))));
+        return Err(Place::Line(first_line).error(doubt.unwrap_or_else(|| says::undecodable(encoding.name()))));
     }
     Ok(Decoded { text, note: doubt })
 }

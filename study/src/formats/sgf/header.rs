@@ -11,6 +11,7 @@ use crate::{
         text::{self, excerpt},
     },
     record::{GameResult, NodeId, Record},
+    says,
 };
 
 /// Our own property for [`Record::dealt`].
@@ -116,16 +117,15 @@ impl<'a> Header<'a> {
 
         let has_komi = record.rule.is_none() && self.value("KM").parse::<f32>().is_ok_and(|komi| komi != 0.0);
         let has_go_rule = ["japanese", "chinese", "korean", "aga", "nz", "goe"].contains(&&*rule.to_ascii_lowercase());
-        let mut note = |applies: bool, text: &dyn Fn() -> String| record.notes.extend(applies.then(text));
-        note(stated.or(size).is_none(), &|| "the file does not state its size, so 15x15 is assumed".into());
-        note(has_komi || has_go_rule, &|| "it has komi or a rule of Go, so it may not be five in a row at all".into());
-        note(!is_plain_rule && !has_go_rule && named.is_none(), &|| {
-            format!("its rule, {}, is not understood", excerpt(rule))
-        });
-        note(!charset.is_empty() && text::named_encoding(charset.as_bytes()).is_none(), &|| {
-            format!("its encoding, {}, is not known; --encoding names one", excerpt(charset))
-        });
-        note(self.counts_rows_from_bottom, &|| "this is SGF as Guzhi 0.1.0 wrote it, so `aa` is read as a1".into());
+        let is_unknown_charset = !charset.is_empty() && text::named_encoding(charset.as_bytes()).is_none();
+        let notes = [
+            stated.or(size).is_none().then(says::size_assumed),
+            (has_komi || has_go_rule).then(says::may_be_go),
+            (!is_plain_rule && !has_go_rule && named.is_none()).then(|| says::rule_not_understood(excerpt(rule))),
+            is_unknown_charset.then(|| says::unknown_encoding(excerpt(charset))),
+            self.counts_rows_from_bottom.then(says::old_sgf),
+        ];
+        record.add_notes(notes.into_iter().flatten());
         Ok(record)
     }
 }

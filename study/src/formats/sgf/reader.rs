@@ -1,6 +1,9 @@
 //! Reads one game, with all its variations.
 
-use guzhi::game::{Cell, Colour, Size};
+use guzhi::{
+    game::{Cell, Colour, Size},
+    message::Message,
+};
 
 use super::{
     header::{self, Header},
@@ -14,6 +17,7 @@ use crate::{
         text::excerpt,
     },
     record::{NodeId, Record},
+    says,
 };
 
 /// A few bytes can set up a whole board, so without a bound a small file could fill the memory.
@@ -28,7 +32,7 @@ struct Reader {
     is_on_main_line: bool,
     is_at_root: bool,
     set_up_stones: usize,
-    turn_note: Option<String>,
+    turn_note: Option<Message>,
 }
 
 pub fn read(text: &str, first_line: usize, size: Option<Size>) -> Result<Record> {
@@ -46,7 +50,7 @@ pub fn read(text: &str, first_line: usize, size: Option<Size>) -> Result<Record>
     };
     let dropped = reader.read_tree(Tokens::new(text, first_line))?;
     let mut record = reader.builder.record;
-    record.notes.extend([dropped.note(), reader.turn_note].into_iter().flatten());
+    record.add_notes([dropped.note(), reader.turn_note].into_iter().flatten());
     if reader.set_up_stones > 0 {
         note_unknown_turn(&mut record);
         // Set-up stones are the first stones of the opening.
@@ -65,7 +69,7 @@ pub fn pass_value(size: Size) -> &'static str {
 fn note_unknown_turn(record: &mut Record) {
     let says_who_moves = record.nodes().any(|node| record.details(node).to_move.is_some());
     if !says_who_moves && Branch::main(record).plies().is_empty() {
-        record.notes.push("the file does not say who is to move, so black is assumed".into());
+        record.add_notes([says::turn_assumed()]);
     }
 }
 
@@ -109,11 +113,11 @@ impl Reader {
             if forks.is_empty() {
                 return match tokens.next() {
                     Ok(None) => Ok(dropped),
-                    _ => Err(tokens.place().error("this stands outside any game, after a `)` too many")),
+                    _ => Err(tokens.place().error(says::outside_game())),
                 };
             }
         }
-        Err(tokens.place().error("the text ends inside a game, as a `)` is missing"))
+        Err(tokens.place().error(says::ends_in_game()))
     }
 
     /// One node of the file becomes several if it has set-up stones and a move, or several moves.
@@ -153,13 +157,13 @@ impl Reader {
                 }
                 let (from, to) = value.split_once(':').unwrap_or((value, value));
                 let (Some(from), Some(to)) = (self.cell(from), self.cell(to)) else {
-                    return Err(place.error(format!("{name} has {}, which is no cell of the board", excerpt(value))));
+                    return Err(place.error(says::bad_set_up(name, excerpt(value))));
                 };
                 for x in from.x.min(to.x)..=from.x.max(to.x) {
                     for y in from.y.min(to.y)..=from.y.max(to.y) {
                         self.set_up_stones += 1;
                         if self.set_up_stones > MOST_SET_UP_STONES {
-                            return Err(place.error(format!("it sets up over {MOST_SET_UP_STONES} stones")));
+                            return Err(place.error(says::too_many_set_up(MOST_SET_UP_STONES)));
                         }
                         self.builder.set_up(Cell::new(x, y), stone);
                     }
@@ -171,7 +175,7 @@ impl Reader {
                 "B" | "BLACK" | "1" => Colour::Black,
                 "W" | "WHITE" | "2" => Colour::White,
                 _ => {
-                    self.turn_note.get_or_insert_with(|| format!("{place}: PL is neither B nor W, and is left out"));
+                    self.turn_note.get_or_insert_with(|| place.note(says::bad_turn()));
                     continue;
                 }
             };
@@ -186,8 +190,7 @@ impl Reader {
             "B" | "W" => {
                 let colour = if name == "B" { Colour::Black } else { Colour::White };
                 if colour != to_move && self.builder.record.played(node).is_some() {
-                    self.turn_note
-                        .get_or_insert_with(|| format!("{place}: {colour} has moves {moves} and {}", moves + 1));
+                    self.turn_note.get_or_insert_with(|| place.note(says::moves_twice(colour, moves, moves + 1)));
                 }
                 self.builder.give_turn(colour);
                 self.play_value(value)
@@ -198,7 +201,7 @@ impl Reader {
         played.map_err(|cause| place.error(cause))
     }
 
-    fn play_value(&mut self, value: &str) -> Result<(), String> {
+    fn play_value(&mut self, value: &str) -> Result<(), Message> {
         let (value, size) = (value.trim(), self.builder.record.size);
         if ["", "pass", pass_value(size)].iter().any(|pass| value.eq_ignore_ascii_case(pass)) {
             self.builder.pass();
@@ -206,7 +209,7 @@ impl Reader {
         }
         match self.coordinates(value) {
             Some((x, y)) => self.builder.play(x, y),
-            None => Err(format!("move {} is {}, and not two letters", self.builder.tip().moves + 1, excerpt(value))),
+            None => Err(says::bad_sgf_move(self.builder.tip().moves + 1, excerpt(value))),
         }
     }
 

@@ -14,6 +14,7 @@ use crate::{
         text::Decoded,
     },
     record::Record,
+    says,
 };
 
 /// Whether `bytes` start as only SGF does: with `(;` and a property, or with a root's property and no `;`.
@@ -48,7 +49,7 @@ pub fn games(bytes: &[u8], given: Option<&'static Encoding>, size: Option<Size>)
         }
     }
     if spans.is_empty() {
-        return Err(Place::Line(1).error("expected an SGF game, which starts with `(;`"));
+        return Err(Place::Line(1).error(says::no_sgf_game()));
     }
     let count = spans.len();
     let read = move |index: usize| read(&bytes[spans[index].bytes.clone()], spans[index].first_line, settled, size);
@@ -57,8 +58,8 @@ pub fn games(bytes: &[u8], given: Option<&'static Encoding>, size: Option<Size>)
 
 fn read(game: &[u8], first_line: usize, settled: Option<&'static Encoding>, size: Option<Size>) -> Result<Record> {
     let Decoded { text, note } = charset::decode(game, first_line, settled)?;
-    let mut record = reader::read(&text, first_line, size).map_err(|error| error.with_note(note.as_deref()))?;
-    record.notes.extend(note);
+    let mut record = reader::read(&text, first_line, size).map_err(|error| error.with_note(note.as_ref()))?;
+    record.add_notes(note);
     Ok(record)
 }
 

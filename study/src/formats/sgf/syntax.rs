@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::{
     error::{Place, Result},
     formats::games::LineCounter,
+    says,
 };
 
 pub enum Token<'a> {
@@ -63,12 +64,12 @@ impl<'a> Tokens<'a> {
         let name = match &self.name {
             Some(name) if sign == '[' => name.clone(),
             _ if name.is_empty() || name.len() > LONGEST_NAME => {
-                return Err(place.error(format!("{sign:?} is out of place")));
+                return Err(place.error(says::out_of_place(format!("{sign:?}"))));
             }
             _ => short_name(name),
         };
-        let inside = after_name.strip_prefix('[').ok_or_else(|| place.error(format!("{name} has no value")))?;
-        let length = value_length(inside.as_bytes()).ok_or_else(|| place.error("a `[` is never closed"))?;
+        let inside = after_name.strip_prefix('[').ok_or_else(|| place.error(says::no_value(&name)))?;
+        let length = value_length(inside.as_bytes()).ok_or_else(|| place.error(says::unclosed_value()))?;
         (self.rest, self.name) = (&inside[length + 1..], Some(name.clone()));
         Ok(Property { place, name, value: unescaped(&inside[..length]) })
     }

@@ -5,7 +5,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Desk, refusal::Refusal};
-use crate::words::Word;
+use crate::{
+    json::{Word, parse},
+    opponent::Opponent,
+};
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "snake_case")]
@@ -28,7 +31,8 @@ enum Command {
     Show {
         from: Option<usize>,
         colour: Word<Colour>,
-        cells: Vec<Word<Cell>>,
+        /// None for a pass.
+        cells: Vec<Option<Word<Cell>>>,
         count: usize,
     },
     Try {
@@ -70,7 +74,7 @@ enum Command {
     /// Starts a game from the shown position, in a record of its own. Under an opening rule, black opens.
     Start {
         colour: Word<Colour>,
-        opponent: String,
+        opponent: Word<Opponent>,
         opening: Option<Word<OpeningRule>>,
         date: String,
     },
@@ -91,7 +95,7 @@ enum Command {
 impl Desk {
     /// Carries out a command, or says why not.
     pub fn apply(&mut self, command: &str) -> Option<Value> {
-        let command = serde_json::from_str(command).map_err(Refusal::other);
+        let command = parse(command).map_err(Refusal::other);
         command.and_then(|command| self.carry_out(command)).err().map(|refusal| json!(refusal))
     }
 
@@ -105,7 +109,7 @@ impl Desk {
                 self.go_afresh_to(shared.last().map_or(self.line[0], |(node, _)| node));
             }
             Command::Show { from, colour, cells, count } => {
-                self.show(from, colour.0, &cells.iter().map(|cell| Some(cell.0)).collect::<Vec<_>>(), count)?
+                self.show(from, colour.0, &cells.iter().map(|cell| cell.map(|cell| cell.0)).collect::<Vec<_>>(), count)?
             }
             Command::Try { cell } => self.try_move(Some(cell.0))?,
             Command::Step { count } => {
@@ -124,7 +128,7 @@ impl Desk {
             Command::SetRule { rule } => self.set_rule(rule.0)?,
             Command::Resize { size } => self.resize(size.0)?,
             Command::Start { colour, opponent, opening, date } => {
-                self.start(colour.0, opponent, opening.map(|rule| rule.0), date)?
+                self.start(colour.0, opponent.0, opening.map(|rule| rule.0), date)?
             }
             Command::Resume => self.resume(),
             Command::Act { act } => self.act(act.0)?,

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use anyhow::Result;
 use guzhi_study::{Branch, Record, write_link, write_psq, write_sgf};
 use serde_json::Value;
 
 use super::Desk;
-use crate::verdicts;
+use crate::{json::Result, verdicts};
 
 impl Desk {
     pub fn sgf(&self) -> String {

@@ -26,8 +26,7 @@ impl Desk {
     pub(super) fn players(&self) -> [String; 2] {
         Colour::BOTH.map(|colour| match (self.own_game(), &self.record.names[colour as usize]) {
             (Some(game), name) if name.is_empty() && colour == game.human() => "Human".into(),
-            (Some(game), name) if name.is_empty() && game.opponent == "article" => "Guzhi article".into(),
-            (Some(game), name) if name.is_empty() => format!("Guzhi level {}", game.opponent),
+            (Some(game), name) if name.is_empty() => game.opponent.name(),
             (_, name) => name.clone(),
         })
     }

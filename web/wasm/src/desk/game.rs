@@ -3,14 +3,15 @@
 use guzhi::game::{Colour, Opening, Outcome, Player, Position};
 use guzhi_study::{GameResult, NodeId};
 
+use crate::opponent::Opponent;
+
 pub struct Game {
     /// The node that it started from, and that of its last move.
     pub start: NodeId,
     pub tip: NodeId,
     /// The person's colour at the start.
     pub colour: Colour,
-    /// `article`, or the number of a level.
-    pub opponent: String,
+    pub opponent: Opponent,
     /// It stays after its last step, for undoing and saving.
     pub opening: Option<Opening>,
     pub has_resigned: bool,

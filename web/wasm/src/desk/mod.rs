@@ -6,6 +6,7 @@ mod export;
 mod facts;
 mod game;
 mod play;
+mod proof;
 mod refusal;
 mod storage;
 mod tree;
@@ -16,6 +17,7 @@ use std::iter;
 
 use guzhi::game::{Outcome, Position, Rule, Size};
 use guzhi_study::{Branch, Error, Move, NodeId, Record};
+use guzhi_view::Worded;
 
 use self::{game::Game, trial::Trial};
 
@@ -23,6 +25,8 @@ pub struct Desk {
     record: Record,
     rule: Rule,
     is_rule_assumed: bool,
+    /// On reading the file that the record came from.
+    notes: Vec<Worded>,
     /// From the root to a leaf. Stepping back and forth keeps to it.
     line: Vec<NodeId>,
     /// The place in `line` that is on the board, unless a trial is.
@@ -42,7 +46,8 @@ impl Desk {
 
     /// A game opens at its end, and a tree of variations or a puzzle at its first choice.
     pub(crate) fn of(record: Record, is_rule_assumed: bool) -> Self {
-        let mut desk = Self { is_rule_assumed, ..Self::at_root(record) };
+        let notes = record.note_messages().map(|note| Worded::new(&note)).collect();
+        let mut desk = Self { is_rule_assumed, notes, ..Self::at_root(record) };
         let is_start =
             |&node: &NodeId| desk.record.children(node).nth(1).is_some() || desk.record.details(node).to_move.is_some();
         desk.depth = desk.line.iter().position(is_start).unwrap_or(desk.line.len() - 1);
@@ -55,6 +60,7 @@ impl Desk {
             record,
             rule,
             is_rule_assumed: false,
+            notes: Vec::new(),
             line: Vec::new(),
             depth: 0,
             trial: None,

@@ -4,17 +4,16 @@ use guzhi::game::{Act, Colour, Opening, OpeningRule, Position, Step};
 use guzhi_study::{Move, NodeId};
 
 use super::{Desk, game::Game, refusal::Refusal};
-use crate::words::{foul_name, options_of};
+use crate::{json::foul_name, opponent::Opponent};
 
 impl Desk {
     pub(super) fn start(
         &mut self,
         colour: Colour,
-        opponent: String,
+        opponent: Opponent,
         rule: Option<OpeningRule>,
         date: String,
     ) -> Result<(), Refusal> {
-        options_of(&opponent).map_err(Refusal::other)?;
         if self.shown()?.1.is_some() {
             return Err(Refusal::GameOver);
         }
@@ -24,7 +23,7 @@ impl Desk {
         if is_fresh {
             record.details_mut(NodeId::ROOT).to_move = None;
         } else {
-            (record.names, record.remark, record.notes) = Default::default();
+            (record.names, record.remark) = Default::default();
         }
         (record.result, record.names_are_brains) = (None, false);
         record.dealt = record.nodes().filter(|&node| record.played(node).is_some()).count();

@@ -1,8 +1,10 @@
-//! Why a command changed nothing. The common causes have names, so that the page can tell them in its own language.
+//! Why a command changed nothing. The page has words of its own for the causes that a player meets.
 
-use std::fmt::Display;
-
-use guzhi::game::{self, OpeningError};
+use guzhi::{
+    game::{self, OpeningError},
+    message::Message,
+};
+use guzhi_view::Worded;
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -34,13 +36,13 @@ pub enum Refusal {
     NotEmpty,
     NoSuchMove,
     Other {
-        cause: String,
+        cause: Worded,
     },
 }
 
 impl Refusal {
-    pub fn other(cause: impl Display) -> Self {
-        Self::Other { cause: cause.to_string() }
+    pub fn other(cause: impl Into<Message>) -> Self {
+        Self::Other { cause: Worded::new(&cause.into()) }
     }
 }
 

@@ -1,13 +1,16 @@
 //! A desk as the browser stores it: the record as SGF, and the place as JSON. Every later release must open both.
 
-use anyhow::{Context, Result, ensure};
 use guzhi::game::{Cell, Colour, Opening};
 use guzhi_study::{Collection, Hints, NodeId, write_sgf};
+use guzhi_view::{Worded, says};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{Desk, game::Game};
-use crate::words::Word;
+use crate::{
+    json::{Result, Word},
+    opponent::Opponent,
+};
 
 /// Version 1 had no trial, no end marks and no notes.
 const VERSION: u32 = 2;
@@ -28,6 +31,9 @@ struct Place {
     trial: Option<StoredTrial>,
     #[serde(default)]
     notes: Vec<String>,
+    /// The same notes. Where they are missing, the English serves.
+    #[serde(default)]
+    chinese_notes: Vec<String>,
     #[serde(default)]
     is_rule_assumed: bool,
 }
@@ -45,7 +51,7 @@ struct StoredGame {
     start: Route,
     tip: Route,
     colour: Word<Colour>,
-    opponent: String,
+    opponent: Word<Opponent>,
     opening: Option<String>,
     has_resigned: bool,
     owns_record: bool,
@@ -62,7 +68,7 @@ impl Desk {
                 "start": self.route_to(game.start),
                 "tip": self.route_to(game.tip),
                 "colour": game.colour.to_string(),
-                "opponent": game.opponent,
+                "opponent": game.opponent.to_string(),
                 "opening": game.opening.as_ref().map(Opening::to_string),
                 "has_resigned": game.has_resigned,
                 "owns_record": game.owns_record,
@@ -78,35 +84,40 @@ impl Desk {
             "depth": self.depth,
             "game": game,
             "trial": trial,
-            "notes": self.record.notes,
+            "notes": self.notes.iter().map(|note| &note.0).collect::<Vec<_>>(),
+            "chinese_notes": self.notes.iter().map(|note| &note.1).collect::<Vec<_>>(),
             "is_rule_assumed": self.is_rule_assumed,
         })
         .to_string()
     }
 
     pub fn restore(record: &str, place: &str) -> Result<Self> {
-        let Versioned { version } = serde_json::from_str(place).context("the saved work is damaged")?;
-        ensure!(version <= VERSION, "the work was saved in version {version}, by a later release");
-        let Place { line, depth, game, trial, notes, is_rule_assumed } =
-            serde_json::from_str(place).context("the saved work is damaged")?;
-        let mut record = Collection::open(record.as_bytes(), &Hints::default())?.record(0)?;
-        record.notes = notes;
-        let mut desk = Self { is_rule_assumed, ..Self::at_root(record) };
+        let Versioned { version } = serde_json::from_str(place).map_err(|_| says::damaged_work())?;
+        if version > VERSION {
+            return Err(says::later_work(version));
+        }
+        let Place { line, depth, game, trial, notes, chinese_notes, is_rule_assumed } =
+            serde_json::from_str(place).map_err(|_| says::damaged_work())?;
+        let record = Collection::open(record.as_bytes(), &Hints::default())?.record(0)?;
+        let in_chinese = if chinese_notes.len() == notes.len() { chinese_notes } else { notes.clone() };
+        let notes = notes.into_iter().zip(in_chinese).map(|(english, chinese)| Worded(english, chinese)).collect();
+        let mut desk = Self { is_rule_assumed, notes, ..Self::at_root(record) };
         desk.go_to(desk.follow(&line));
         desk.depth = depth.min(desk.line.len() - 1);
         if let Some(StoredGame { start, tip, colour, opponent, opening, has_resigned, owns_record }) = game {
             let opening = opening.map(|text| Opening::parse(&text, desk.record.size, desk.rule)).transpose()?;
             let (start, tip) = (desk.follow(&start), desk.follow(&tip));
-            desk.game = Some(Game { start, tip, colour: colour.0, opponent, opening, has_resigned, owns_record });
+            desk.game =
+                Some(Game { start, tip, colour: colour.0, opponent: opponent.0, opening, has_resigned, owns_record });
             if version == 1 && owns_record {
                 desk.path_to(tip).into_iter().for_each(|node| desk.record_mut().promote(node));
                 desk.end_line_at(tip);
             }
         }
         if let Some(StoredTrial { from, cells, count }) = trial {
-            let start = desk.position_at(*desk.line.get(from).context("the saved work is damaged")?)?.0;
+            let start = desk.position_at(*desk.line.get(from).ok_or_else(says::damaged_work)?)?.0;
             let cells: Vec<_> = cells.iter().map(|cell| cell.map(|cell| cell.0)).collect();
-            desk.show(Some(from), start.to_move(), &cells, count).ok().context("the saved work is damaged")?;
+            desk.show(Some(from), start.to_move(), &cells, count).map_err(|_| says::damaged_work())?;
         }
         Ok(desk)
     }

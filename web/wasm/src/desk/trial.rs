@@ -5,7 +5,6 @@ use guzhi_study::{Error, Move, NodeId, Record};
 
 use super::{Desk, refusal::Refusal};
 
-#[derive(Clone)]
 pub struct Trial {
     /// The place in the desk's line that it starts from. Closing it returns to the desk's own place.
     pub from: usize,
@@ -20,7 +19,7 @@ impl Desk {
         self.trial.as_ref().map_or(self.depth, |trial| trial.from)
     }
 
-    fn tried(&self) -> &[Move] {
+    pub(super) fn tried(&self) -> &[Move] {
         self.trial.as_ref().map_or(&[], |trial| &trial.moves[..trial.count])
     }
 

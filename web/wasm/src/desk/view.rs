@@ -4,13 +4,14 @@ use std::fmt::Write;
 
 use guzhi::game::{Act, Cell, Colour, Content, Opening, Position, RenjuOpening, Rule, Size, Step, Zone};
 use guzhi_study::{Branch, Details, Move, NodeId};
-use guzhi_view::Ending;
+use guzhi_view::{Ending, Worded};
 use serde_json::{Value, json};
 
 use super::{Desk, game::Game};
 use crate::{
+    diagram::Diagram,
+    json::{foul_name, names},
     summary::summary,
-    words::{Diagram, foul_name, names},
 };
 
 /// Every cell of the largest board, and a pass.
@@ -23,13 +24,14 @@ impl Desk {
         let details = node.map_or(&nothing, |node| record.details(node));
         let (position, outcome, problem) = match self.shown() {
             Ok((position, outcome)) => (position, outcome, None),
-            Err(error) => (self.unchecked_position(), None, Some(error.to_string())),
+            Err(error) => (self.unchecked_position(), None, Some(Worded::new(&error.message()))),
         };
         let fouls = position.empty_cells().filter(|_| outcome.is_none() && problem.is_none());
         let fouls = fouls.filter_map(|cell| Some((cell.pos(), foul_name(position.foul(cell, position.to_move())?))));
         let five = outcome.and_then(|_| position.filled().iter().rev().find_map(|&cell| position.winning_row(cell)));
         let facts = record.details(NodeId::ROOT).properties.iter();
         let facts = facts.filter(|(name, _)| ["GN", "EV", "RO", "DT", "PC"].contains(&name.as_str()));
+        let facts = facts.map(|(_, value)| value).chain([&record.remark]).filter(|text| !text.is_empty());
         let next = node.into_iter().flat_map(|node| self.ways_on(node)).take(MOST_CHILDREN);
         let next = next.map(|(index, child)| {
             let mut json = self.choice_json(child);
@@ -38,13 +40,13 @@ impl Desk {
         });
         let trial = self.trial.as_ref().map(|trial| {
             let moves = trial.moves.iter().map(|played| move_json(Some(*played)));
-            json!({ "from": trial.from, "moves": moves.collect::<Vec<_>>(), "count": trial.count })
+            json!({  "moves": moves.collect::<Vec<_>>(), "count": trial.count })
         });
         json!({
             "position": Diagram::json(&position),
             "outcome": outcome.map(Ending::from),
             "problem": problem,
-            "line_problem": self.position_at(self.leaf()).err().map(|error| error.to_string()),
+            "line_problem": self.position_at(self.leaf()).err().map(|error| Worded::new(&error.message())),
             "fouls": fouls.collect::<Vec<_>>(),
             "five": names(five.unwrap_or_default()),
             "labels": details.labels.iter().map(|(cell, text)| (cell.pos(), text)).collect::<Vec<_>>(),
@@ -60,8 +62,8 @@ impl Desk {
             "tree": self.tree_json(),
             "names": record.names,
             "summary": summary(record, self.players(), self.result()),
-            "facts": facts.map(|(_, value)| value).chain([&record.remark]).filter(|text| !text.is_empty()).collect::<Vec<_>>(),
-            "notes": record.notes,
+            "facts": facts.collect::<Vec<_>>(),
+            "notes": self.notes,
             "is_rule_assumed": self.is_rule_assumed,
             "is_empty": self.is_empty(),
             "is_game": self.is_game(),
@@ -98,7 +100,7 @@ impl Desk {
     }
 
     /// The same for two lines only if one review serves both.
-    fn line_key(&self) -> String {
+    pub fn line_key(&self) -> String {
         let mut key = format!("{} {}", self.rule, self.record.size);
         let sign = |stone: Option<Colour>| stone.map_or('-', |colour| ['b', 'w'][colour as usize]);
         for &node in &self.line {
@@ -115,7 +117,7 @@ impl Desk {
         Some(json!({
             "position": Diagram::json(&position),
             "human": game.human().to_string(),
-            "opponent": game.opponent,
+            "opponent": game.opponent.to_string(),
             "is_humans_turn": game.is_humans_turn(&position),
             "is_at_tip": game.tip == self.cursor() && self.trial.is_none(),
             "result": outcome.map(Ending::from).or(game.result(None).map(Ending::from)),
@@ -127,7 +129,8 @@ impl Desk {
 }
 
 fn move_json(played: Option<Move>) -> Value {
-    json!({ "played": played.map(|played| played.to_string()), "colour": played.map(|played| played.colour.to_string()) })
+    let (name, colour) = played.map(|played| (played.to_string(), played.colour.to_string())).unzip();
+    json!({ "played": name, "colour": colour })
 }
 
 fn opening_json(opening: &Opening, game: &Game) -> Value {
@@ -156,7 +159,8 @@ fn step_json(step: Step, opening: &Opening) -> Value {
         }
         Step::Choose(third_way) => {
             let [black, white] = Colour::BOTH.map(|colour| opening.taking(colour).to_string());
-            json!({ "kind": "choose", "black": black, "white": white, "third_way": third_way.as_ref().map(Act::to_string) })
+            let third_way = third_way.as_ref().map(Act::to_string);
+            json!({ "kind": "choose", "black": black, "white": white, "third_way": third_way })
         }
         Step::Declare => json!({ "kind": "declare", "most": opening.most_offers() }),
         Step::Offer => json!({ "kind": "offer", "declared": opening.declared() }),
