@@ -20,9 +20,9 @@ export const SCREENS = {
   phone: { viewport: { width: 390, height: 664 }, isMobile: true, hasTouch: true },
 };
 
-/** `CHROMIUM` names the program, unless it is on the path. */
+/** `CHROMIUM` names the program, unless it is on the path. The headless shell needs a third less CPU time. */
 export function launch() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   const paths = names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? paths.find(existsSync);
   assert(executablePath, "Chromium is not on the path; install it, or set CHROMIUM");
