@@ -199,7 +199,7 @@ scenario("a proof is checked, walked through with equal defences together, and p
   await me.sees("Checked: Black wins within 4 moves.");
   await me.hasInView(me.page.locator(".prompt"), me.button("Play against it"));
   const rows = await me.page.locator(".defences li").allTextContents();
-  assert.deepEqual(rows, ["g8k8→ c6 · L4", "l8→ c2 · L4", "Any other move→ k8 · L4"]);
+  assert.deepEqual(rows, ["g8k8L4 → c6", "l8L4 → c2", "Any other moveL4 → k8"]);
   await me.marks("defence 1 of", "g8 k8");
   await me.press("k8");
   await me.marks("the proof's move", "c6");

@@ -15,8 +15,8 @@ use super::{
 };
 use crate::game::{Cell, Content, Symmetry};
 
-/// For each of the two generations of remembered zones. Forgetting one costs only time.
-const GENERATION_BYTES: usize = 300 << 20;
+/// For each of the two generations of remembered zones. Forgetting one costs only time. A browser has less room.
+const GENERATION_BYTES: usize = if cfg!(target_arch = "wasm32") { 48 << 20 } else { 300 << 20 };
 const MOST_ZONES_OF_A_NODE: usize = 32;
 
 impl Certificate {

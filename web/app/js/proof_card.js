@@ -11,6 +11,8 @@ import { colourName, counted, other, t } from "#view/words.js";
 
 /** Of a larger group the rest are counted. The board has a dot for each. */
 const MOST_IN_A_ROW = 5;
+/** Only the longest defences get a tag, as more would bury the board. */
+const MOST_TAGS = 12;
 
 /** @returns {Marker[] | null} */
 export function proofMarkers() {
@@ -24,7 +26,7 @@ export function proofMarkers() {
   return defences.flatMap(({ cells, plies }, group) =>
     cells.map((cell, index) => ({
       cell,
-      kind: index ? "equal" : "book",
+      kind: index || group >= MOST_TAGS ? "defence" : "book",
       text: t(`L${plies}`, `负${plies}`),
       spoken: t(`defence ${group + 1} of the proof`, `证明中的第 ${group + 1} 种防守`),
     })),
@@ -37,7 +39,7 @@ export function proofMarkers() {
  */
 function defencesView({ defences, rest }, loser) {
   const row = (/** @type {Content} */ replies, /** @type {Defence} */ { answer, plies }) =>
-    h("li", {}, replies, h("span", { class: "note" }, t(`→ ${answer} · L${plies}`, `→ ${answer} · 负${plies}`)));
+    h("li", {}, replies, h("span", { class: "note" }, t(`L${plies} → `, `负${plies} → `), h("b", {}, answer)));
   const group = (/** @type {Defence} */ defence) => {
     const [first, more] = [defence.cells.slice(0, MOST_IN_A_ROW), defence.cells.length - MOST_IN_A_ROW];
     const buttons = first.map((cell) => cellButton(cell, loser));
@@ -45,12 +47,20 @@ function defencesView({ defences, rest }, loser) {
   };
   const others = defences.length ? t("Any other move", "其余着法") : t("Any move", "任何着法");
   const label = t("Defences in the proof", "证明中的防守");
-  return h(
-    "ul",
-    { class: "defences scroll", "aria-label": label },
-    defences.map(group),
-    rest && row(h("span", {}, others), rest),
-  );
+  const titles = [t("Defences, the longest first", "防守（最顽强的在前）"), t("Answer", "应对")];
+  return [
+    h(
+      "div",
+      { class: "spread note" },
+      titles.map((title) => h("span", {}, title)),
+    ),
+    h(
+      "ul",
+      { class: "defences scroll", "aria-label": label },
+      defences.map(group),
+      rest && row(h("span", {}, others), rest),
+    ),
+  ];
 }
 
 /** @param {NonNullable<typeof proof>} open */
@@ -84,8 +94,8 @@ function strategyView({ winner, certificate }) {
         "证明是一套能应对任何防守的胜法，本页面已仅凭规则验证过。可以跟着它的着法走，并尝试任何防守。手数按双方合计，也许存在更快的胜法。",
       ),
       t(
-        "The defences in one row get the same answer, or its mirror image. The first has a purple tag on the board, and the others a dot. L20 loses within 20 moves, and the longest come first.",
-        "同一行的防守得到相同或对称的应对：第一个在棋盘上有紫色标签，其余是小圆点。“负20”表示 20 手内告负，最顽强的排在最前。",
+        "The defences in one row get the same answer, or its mirror image. L20 loses within 20 moves, and the longest come first. On the board those have a purple tag, and the other listed defences a dot.",
+        "同一行的防守得到相同或对称的应对。“负20”表示 20 手内告负，最顽强的排在最前。它们在棋盘上有紫色标签，其余列出的防守是小圆点。",
       ),
     ),
   ];

@@ -195,7 +195,7 @@ function stone({ cell, colour, number }, { last, isNumbered }, locate) {
 
 /** @param {Marker} marker */
 function isDot({ kind }) {
-  return kind === "next" || kind === "equal";
+  return kind === "next" || kind === "defence";
 }
 
 /**

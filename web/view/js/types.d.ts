@@ -45,7 +45,7 @@ interface Marker {
     | "offer"
     | "wrong"
     | "book"
-    | "equal";
+    | "defence";
   text?: string;
   colour?: Colour | null;
   /** Drawn small in a corner, as the cell holds something else. */
