@@ -36,6 +36,12 @@ export async function serve() {
   return { address: `http://127.0.0.1:${server.address().port}/guzhi.html`, close: () => server.close() };
 }
 
+/** Runs in the page. A message that passed with time could be gone before a busy machine looks at it. */
+function keepToasts() {
+  const { setTimeout } = window;
+  window.setTimeout = (action, ...rest) => (action.name === "dismiss" ? 0 : setTimeout(action, ...rest));
+}
+
 /** A fresh profile with the page open. `faults` gathers console errors and requests for anything else. */
 export async function visit(browser, screen, address = pathToFileURL(PAGE).href, { settings, ...options } = {}) {
   const context = await browser.newContext({
@@ -46,6 +52,7 @@ export async function visit(browser, screen, address = pathToFileURL(PAGE).href,
   });
   // Only a page that hangs should run into this.
   context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 90_000));
+  await context.addInitScript(keepToasts);
   const faults = [];
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   context.on("weberror", (error) => faults.push(error.error().stack));
@@ -84,11 +91,14 @@ export class Person {
     return other;
   }
 
-  /** Two quick taps on one button would be a double tap, so a finger pauses between them. */
+  /** Two quick taps on one spot would be a double tap, so a cancelled touch in a corner parts them. */
   async touch(locator, options) {
     if (!this.hasTouch) return locator.click(options);
-    if (String(locator) === this.lastTapped) await this.page.waitForTimeout(500);
-    this.lastTapped = String(locator);
+    this.session ??= await this.page.context().newCDPSession(this.page);
+    await Promise.all([
+      this.session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 1, y: 1 }] }),
+      this.session.send("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] }),
+    ]);
     await locator.tap(options);
   }
 

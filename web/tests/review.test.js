@@ -11,6 +11,14 @@ async function review(me, text) {
   await me.button("Retry the errors").first().waitFor();
 }
 
+/** Runs in the page. Any review after so many never reaches the worker. */
+function allowReviews(count) {
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (message) {
+    if (!message.job?.includes('"job":"review"') || count-- > 0) postMessage.call(this, message);
+  };
+}
+
 function retry(me, colour) {
   return me.touch(me.page.getByRole("group", { name: colour }).getByRole("button"));
 }
@@ -79,7 +87,8 @@ once("a retry hides its answer, names a foul, and plays a win out against a defe
     await me.click(ends.find((cell) => !white.includes(cell)));
     await me.sees("1 of 1 · 1 solved");
     await me.press("Done");
-    await retry(me, "Black");
+    await me.press("Forward");
+    await me.press("Retry");
   }
   await me.press("Show the answer");
   await me.sees(/The answer is [gk]8: Wins in 3/);
@@ -99,8 +108,8 @@ once(
   async (me) => {
     const mirrored = "(;SZ[15]PB[Ann]PW[Cy]DEALT[8];B[hh];W[aa];B[ih];W[ba];B[jh];W[ca];B[kh];W[da];B[oo];W[ea])";
     const other = (_, index) => `(;SZ[15]PB[P${index}]PW[Q${index}]DT[2026-05-01]RE[B+R];B[hh])`;
-    const slow = "(;SZ[15]PB[Di]PW[Ann]DEALT[9];B[aa];W[oa];B[ao];W[oo];B[ha];W[ho];B[ah];W[oh];B[dd])";
-    await me.open("club.sgf", [MISSED_FIVE, mirrored, slow, ...Array.from({ length: 297 }, other)].join("\n"));
+    const third = "(;SZ[15]PB[Di]PW[Ann]DEALT[1];B[aa])";
+    await me.open("club.sgf", [MISSED_FIVE, mirrored, third, ...Array.from({ length: 297 }, other)].join("\n"));
     const rows = me.page.locator(".panel .shelf .entry");
     await me.sees("club.sgf · 300 games");
     assert.equal(await rows.count(), 300);
@@ -113,8 +122,12 @@ once(
     await me.drop("a.jpg", Buffer.concat([Buffer.from("ffd8ffe000104a464946", "hex"), photo]));
     await me.sees("a.jpg cannot be opened: it is no game record");
     await me.page.getByRole("row", { name: "All games 2 0 0 2" }).waitFor();
+    await me.page.evaluate(allowReviews, 2);
     await me.press("Find the errors");
-    await me.sees(/[12] of 3 games reviewed/);
+    await me.sees("2 of 3 games reviewed");
+    // A read waits for the reviews to be stored. After the reload, only the third may be searched.
+    await me.page.evaluate(async () => (await import("#app/storage.js")).readEntries());
+    await me.page.addInitScript(allowReviews, 1);
     await me.reload();
     await me.sees("3 of 3 games reviewed");
     await me.sees("2 times · games 1, 2");

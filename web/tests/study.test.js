@@ -94,7 +94,7 @@ scenario(
     await me.sees("There is no defence.");
     await me.marks("stops the threats", "");
   },
-  { only: "desktop", settings: { isAnalysing: true } },
+  { only: "desktop", settings: { isAnalysing: true, analysisSeconds: 86_400 } },
 );
 
 scenario("the article's view has the heat map, and a cell's lines, reply and cut", async (me) => {
@@ -196,7 +196,7 @@ once("an opening rule's table weighs the fifth moves, or says why it cannot", as
 
 scenario("a proof is checked, walked through with equal defences together, and played against", async (me) => {
   await me.open("threes.proof", certificate());
-  await me.sees("Checked: Black wins within 4 moves.");
+  await me.sees("Checked: Black wins within 4.");
   await me.hasInView(me.page.locator(".prompt"), me.button("Play against it"));
   const rows = await me.page.locator(".defences li").allTextContents();
   assert.deepEqual(rows, ["g8k8L4 → c6", "l8L4 → c2", "Any other moveL4 → k8"]);

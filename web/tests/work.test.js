@@ -135,6 +135,7 @@ once("lasting storage is asked for, and a backup brings every work back to an em
   await me.drop("cut.json", backup.subarray(0, 99));
   await me.sees("the backup is damaged");
   for (const file of [backup, backup, readFileSync(new URL("old/backup-2.json", import.meta.url))]) {
+    await me.page.evaluate(async () => (await import("#app/toast.js")).dismiss());
     await me.drop("guzhi-backup.json", file);
     await me.sees("items from the backup");
   }

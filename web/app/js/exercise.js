@@ -181,7 +181,9 @@ export function exerciseStage(mine) {
   const markers = tried
     ? [{ cell: tried, kind: phase === "checking" ? "ghost" : "wrong", colour, spoken: t("your try", "试下") }]
     : [];
-  const place = { at: 0, first: 0, last: 0, go: () => {} };
+  // Stepping on would show the game's move and what came of it.
+  const at = view.depth + (view.trial?.count ?? 0);
+  const place = { at, first: at, last: at, go: () => {} };
   return { scene: scene(markers), hand: colour, onCell: (cell) => tryMove(mine, cell), place };
 }
 

@@ -84,7 +84,7 @@ function panel() {
     h(
       "div",
       { class: "spread" },
-      h("h2", { class: "excerpt" }, `${title} · ${counted(count, "game", "局")}`),
+      h("h2", {}, `${title} · ${counted(count, "game", "局")}`),
       button(t("Review this game", "复盘此局"), () => setTab("review"), { disabled: shownIndex() === undefined }),
     ),
     searchField(query, search),

@@ -185,7 +185,7 @@ function findings({ accuracy, repeated_errors, missed_wins }) {
       missed_wins,
     ),
     section(
-      t(`Errors that come back: ${firsts.length}`, `重复的问题手：${firsts.length} 处`),
+      t(`Repeated errors: ${firsts.length}`, `重复的问题手：${firsts.length} 处`),
       t("Retry them", "逐题重下"),
       firsts,
     ),

@@ -7,7 +7,7 @@ import { closeProof, playAgainstProof, proof, returnToProof, showFlaw, strategy 
 import { desk } from "#app/work.js";
 import { button, card, help, note, progressBar } from "#view/controls.js";
 import { h } from "#view/dom.js";
-import { colourName, counted, other, t } from "#view/words.js";
+import { colourName, other, t } from "#view/words.js";
 
 /** Of a larger group the rest are counted. The board has a dot for each. */
 const MOST_IN_A_ROW = 5;
@@ -75,10 +75,7 @@ function strategyView({ winner, certificate }) {
   if (!isOpen()) return status(t(`${who} has five, as the proof says.`, `正如证明所示，${who}已连成五子。`), "right");
   const save = () => download(fileName("proof.sgf"), new Blob([certificate.sgf(desk)]));
   return [
-    status(
-      t(`Checked: ${who} wins within ${counted(plies, "move", "")}.`, `已验证：${who}在 ${plies} 手内必胜。`),
-      "right",
-    ),
+    status(t(`Checked: ${who} wins within ${plies}.`, `已验证：${who}在 ${plies} 手内必胜。`), "right"),
     h(
       "div",
       { class: "buttons" },

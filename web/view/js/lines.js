@@ -75,6 +75,7 @@ export function outlook({ mate, win_rate }) {
  * @param {ScoredLine[]} all
  */
 function grade(candidate, [best]) {
+  if ((candidate.mate ?? 0) < 0) return "poor";
   if (!best || candidate === best) return "best";
   return best.win_rate - candidate.win_rate < NEARLY_BEST ? "good" : "poor";
 }

@@ -72,7 +72,7 @@ function verdict({ moves, at, show, go, onRetry }) {
     );
   if (!move) return frame(note(t("Step through the game, or click the graph.", "逐手查看，或点击曲线。")));
 
-  const { number, colour, played, best, dealt, comment, win_rate, grade } = move;
+  const { colour, played, best, dealt, comment, win_rate, grade } = move;
   const [who, isWorse] = [colourName(colour), betterMove(move)];
   const [before, after] = [percent(best.win_rate), percent(win_rate)];
   const remark = () => {
@@ -94,11 +94,15 @@ function verdict({ moves, at, show, go, onRetry }) {
     );
   return frame(
     h("p", {}, h("b", {}, moveTitle(move)), " ", badge(move)),
-    h("p", {}, remark()),
+    h(
+      "div",
+      { class: "spread" },
+      h("p", {}, remark()),
+      grade && onRetry && button(t("Retry", "重下"), () => onRetry([move])),
+    ),
     isWorse && line(t("Better", "更好的下法"), "better", move),
     grade && next?.colour === other(colour) && !next.set_up && line(t("Refutation", "对方的惩罚"), "refutation", next),
     comment && h("p", { class: "comment" }, commentText(comment)),
-    grade && onRetry && button(t(`Try move ${number} again`, `重下第 ${number} 手`), () => onRetry([move])),
   );
 }
 
