@@ -3,6 +3,7 @@
 //! | module | what it gives |
 //! | --- | --- |
 //! | [`game`] | Positions, the rules, opening rules, notation, symmetries and keys |
+//! | [`moves`] | The legal moves, quick enough for random playouts |
 //! | [`engine`] | The best moves and opening decisions within limits, from a search that can be watched and stopped |
 //! | [`book`] | Positions that are known, in the .db files of Yixin and Rapfi |
 //! | [`solve`] | Forced wins by fours and threats |
@@ -36,6 +37,7 @@ pub mod book;
 pub mod engine;
 pub mod game;
 pub mod message;
+pub mod moves;
 mod prefetch;
 pub mod proof;
 pub mod protocol;

@@ -38,6 +38,7 @@ mod promise;
 mod report;
 #[cfg(test)]
 mod tests;
+mod value;
 
 use std::fmt;
 

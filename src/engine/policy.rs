@@ -3,6 +3,7 @@
 use super::Engine;
 use crate::{
     game::{Cell, Position},
+    moves::LegalMoves,
     nnue::{Evaluator, POLICY_SCALE},
     search::Budget,
     threats::{Board, POINTS, Point, PointSet},
@@ -23,8 +24,8 @@ impl Engine {
     /// # Ok::<(), guzhi::game::Error>(())
     /// ```
     pub fn policy(&mut self, position: &Position) -> Vec<(Cell, f32)> {
-        let moves: PointSet = position.legal_moves().into_iter().map(Point::from).collect();
-        if moves.is_empty() {
+        let moves: PointSet = LegalMoves::of(position).iter().map(Point::from).collect();
+        if moves.is_empty() || position.outcome().is_some() {
             return Vec::new();
         }
         let last_stone = self.draw_rule.last_stone(position);

@@ -9,6 +9,7 @@ mod database;
 mod database_replies;
 #[allow(missing_docs, reason = "only the fuzzer sees it")]
 mod database_request;
+mod function;
 mod gui;
 mod inbox;
 mod info;
@@ -33,6 +34,7 @@ use std::{
 #[doc(hidden)]
 pub use self::{command::Command, parser::Parser};
 
+pub use self::function::serve_function;
 use self::{database::Database, inbox::Inbox, session::Session};
 use crate::{book::BookFile, engine::Engine};
 
