@@ -34,10 +34,36 @@ jobs:
           save-if: ${{ github.ref == 'refs/heads/main' }}
       - run: sh .ci/run
 
+  # One wheel for each system serves every Python from 3.10 on.
+  wheels:
+    if: github.ref_type == 'tag'
+    strategy:
+      matrix:
+        os: [ubuntu-latest, ubuntu-24.04-arm, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --manifest-path python/Cargo.toml --out dist
+          manylinux: auto
+      - run: pip install dist/*.whl -r python/requirements.txt && pytest -q python
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.os }}
+          path: dist/*.whl
+
   # It takes no cache, so that a release is built from its sources alone.
   release:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [test, wheels]
     runs-on: ubuntu-latest
     timeout-minutes: 45
     permissions:
@@ -47,6 +73,11 @@ jobs:
       - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64 zip
       - run: rustup target add x86_64-pc-windows-gnu wasm32-unknown-unknown
       - run: scripts/package
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: wheel-*
+          merge-multiple: true
+          path: dist
       - name: Publish, with this version's section of the changelog
         run: |
           awk -v version="$(scripts/version)" '/^## / { wanted = $2 == version; next } wanted' CHANGELOG.md |
