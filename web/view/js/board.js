@@ -1,7 +1,7 @@
 // The board as a control: the drawing under a grid of cells for the pointer, the keyboard and screen readers.
 
-import { h } from "#view/dom.js";
-import { drawing } from "#view/drawing.js";
+import { h, memo } from "#view/dom.js";
+import { layers } from "#view/drawing.js";
 import { MARGIN, cellAt, layout } from "#view/layout.js";
 import { colourName, foulName, t } from "#view/words.js";
 
@@ -10,6 +10,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 /** The one cell that Tab stops at. */
 let cursor = "";
+/** @type {Map<Cell, ReturnType<typeof memo<Tag>>>} Most cells are the same from one drawing to the next. */
+const keptCells = new Map();
 
 /**
  * @param {Scene} scene
@@ -50,20 +52,27 @@ export function board(scene, { hand, onCell, takesTwoTaps }) {
   const style =
     `left: ${share(MARGIN.wide - 0.5, across)}; top: ${share(MARGIN.narrow - 0.5, down)};` +
     `width: ${share(columns, across)}; height: ${share(rows, down)}`;
-  const gridCell = (/** @type {Cell} */ cell) =>
-    h("div", {
-      role: "gridcell",
-      class: !taken.has(cell) && "free",
-      "data-cell": cell,
-      "data-repeats": takesTwoTaps,
-      title: fouls.get(cell),
-      "aria-label": [cell, ...(spoken.get(cell) ?? [])].join(", "),
-      tabindex: cell === stop ? 0 : -1,
-    });
+  const gridCell = (/** @type {Cell} */ cell) => {
+    const [label, isFree, isStop] = [[cell, ...(spoken.get(cell) ?? [])].join(", "), !taken.has(cell), cell === stop];
+    const kept = keptCells.get(cell) ?? memo();
+    keptCells.set(cell, kept);
+    // The label tells of any foul too.
+    return kept(`${label} ${isFree} ${isStop} ${takesTwoTaps}`, () =>
+      h("div", {
+        role: "gridcell",
+        class: isFree && "free",
+        "data-cell": cell,
+        "data-repeats": takesTwoTaps,
+        title: fouls.get(cell),
+        "aria-label": label,
+        tabindex: isStop ? 0 : -1,
+      }),
+    );
+  };
   return h(
     "div",
     { class: "board" },
-    drawing(scene),
+    layers(scene),
     h(
       "div",
       { role: "grid", "aria-label": t("Board", "棋盘"), "data-hand": hand, style, onkeydown, onmousedown, onclick },

@@ -8,26 +8,54 @@ const RED = "#e0301e";
 const DISCS = { best: "#0b7a5c", good: "#2f6fb5", poor: "#a35f12" };
 const PURPLE = "#5b3a9e";
 const RADIUS = 0.465;
-const emptyBoard = memo();
+const keptBoard = memo();
 
 /** @param {Scene} scene */
 export function drawing(scene) {
-  const shape = layout(scene);
-  const { locate, across, down } = shape;
-  const box = { x: -MARGIN.wide, y: -MARGIN.narrow, width: across, height: down };
-  const [from, to] = [scene.five?.[0], scene.five?.at(-1)].map((cell) => cell && locate(cell));
-  const markers = scene.markers ?? [];
+  return svg(scene, emptyBoard(scene), pieces(scene));
+}
+
+/**
+ * The same in two layers, so that the browser need not paint the wood again for each move.
+ * @param {Scene} scene
+ */
+export function layers(scene) {
+  return [svg(scene, emptyBoard(scene)), svg(scene, pieces(scene))];
+}
+
+/** @param {Scene} scene */
+function frameOf(scene) {
+  const { across, down } = layout(scene);
+  return { x: -MARGIN.wide, y: -MARGIN.narrow, width: across, height: down };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {...Content} content
+ */
+function svg(scene, ...content) {
+  const viewBox = Object.values(frameOf(scene)).join(" ");
   return h(
     "svg",
-    {
-      viewBox: Object.values(box).join(" "),
-      "aria-hidden": true,
-      "font-family": "system-ui, sans-serif",
-      "text-anchor": "middle",
-    },
-    emptyBoard(layoutKey(scene), () =>
-      h("g", {}, paints(), h("rect", { ...box, fill: "url(#wood)" }), grain(box), lines(scene, shape)),
-    ),
+    { viewBox, "aria-hidden": true, "font-family": "system-ui, sans-serif", "text-anchor": "middle" },
+    content,
+  );
+}
+
+/** @param {Scene} scene */
+function emptyBoard(scene) {
+  const box = frameOf(scene);
+  return keptBoard(layoutKey(scene), () =>
+    h("g", {}, paints(), h("rect", { ...box, fill: "url(#wood)" }), grain(box), lines(scene, layout(scene))),
+  );
+}
+
+/** @param {Scene} scene */
+function pieces(scene) {
+  const [shape, markers] = [layout(scene), scene.markers ?? []];
+  const { locate } = shape;
+  const [from, to] = [scene.five?.[0], scene.five?.at(-1)].map((cell) => cell && locate(cell));
+  return [
     h("g", {}, scene.zone && shade(scene.zone, shape)),
     h(
       "g",
@@ -54,7 +82,7 @@ export function drawing(scene) {
         .map((item) => at(locate(item.cell), { class: item.kind }, aside(item, scene))),
     ),
     dots(markers.filter(isDot), locate),
-  );
+  ];
 }
 
 /**
@@ -204,12 +232,20 @@ function isDot({ kind }) {
  * @param {(cell: Cell) => [number, number]} locate
  */
 function dots(markers, locate) {
-  const paths = { black: "", white: "", [PURPLE]: "" };
-  for (const { cell, colour, isAside } of markers) {
-    const [[x, y], shift] = [locate(cell), isAside ? 0.35 : 0];
-    paths[colour ?? PURPLE] += `M${x + shift} ${y + shift}m-.17 0a.17 .17 0 0 0 .34 0a.17 .17 0 0 0 -.34 0`;
-  }
-  return Object.entries(paths).map(([fill, d]) => d && h("path", { d, ...pen(INK, 0.025), fill, opacity: 0.75 }));
+  /** @type {(colour: Colour | undefined, radius: number, fill: string) => Content} */
+  const discs = (colour, r, fill) => {
+    const disc = (/** @type {Marker} */ { cell, isAside }) =>
+      `M${locate(cell)}${isAside ? "m.35 .35" : ""}m${-r} 0a${r} ${r} 0 0 0 ${2 * r} 0a${r} ${r} 0 0 0 ${-2 * r} 0`;
+    const own = markers.filter((marker) => marker.colour === colour);
+    return own.length > 0 && h("path", { d: own.map(disc).join(""), fill });
+  };
+  // A larger disc below is painted in half the time of an outline.
+  return [
+    discs("black", 0.17, "#33302b"),
+    discs("white", 0.18, INK),
+    discs("white", 0.155, "#f6f1e6"),
+    discs(undefined, 0.13, PURPLE),
+  ];
 }
 
 /**
