@@ -1,5 +1,5 @@
-// Measures the built page: `node web/scripts/measure.js [start] [candidates] [library] [collection] [speed] [memory]`.
-// `speed` needs `cargo build --release -p guzhi`, and `memory` needs Linux and ten minutes.
+// Measures the built page: `node web/scripts/measure.js [start] [candidates] [library] [collection] [proof] [speed] [memory]`.
+// `proof` needs Linux and `PROOF=FILE`, `speed` needs `cargo build --release -p guzhi`, and `memory` Linux and ten minutes.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync, statSync } from "node:fs";
@@ -28,6 +28,15 @@ async function timeClick([target, wanted]) {
 async function renderers(browser) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   return processInfo.filter(({ type }) => type === "renderer");
+}
+
+async function cpuSeconds(browser) {
+  return (await renderers(browser)).reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+}
+
+async function peakMegabytes(browser) {
+  const peak = ({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1] * 1024;
+  return (Math.max(...(await renderers(browser)).map(peak)) / 1e6).toFixed();
 }
 
 /** Times clicks by the clock, and by the CPU time of the page's thread, which other load disturbs less. */
@@ -118,10 +127,23 @@ const MEASURES = {
     console.log(`listing 300 games of 40 moves, with a player's results: ${watch.text()}`);
   },
 
+  async proof(browser) {
+    if (!process.env.PROOF) return console.log("no proof is checked, as PROOF names none");
+    const me = await visit(browser, "desktop", undefined, { settings: { isAnalysing: false } });
+    await me.press("Open");
+    const before = await cpuSeconds(browser);
+    await me.page.locator("input[type=file]").setInputFiles(process.env.PROOF);
+    await me.page.getByText("Checked:").waitFor({ timeout: 600_000 });
+    const seconds = ((await cpuSeconds(browser)) - before).toFixed(1);
+    console.log(
+      `opening and checking the proof: CPU ${seconds} s, at most ${await peakMegabytes(browser)} MB resident`,
+    );
+  },
+
   /** By CPU time, so that other load matters less. The page's includes its compiling and drawing. */
   async speed(browser) {
     const me = await visit(browser, "desktop");
-    const cpuTime = async () => (await renderers(browser)).reduce((sum, { cpuTime }) => sum + cpuTime, 0);
+
     const ratios = [];
     await me.press("Settings");
     for (let round = 0; round < 3; round++) {
@@ -129,10 +151,10 @@ const MEASURES = {
         encoding: "utf8",
       });
       const [, minutes, seconds] = /(\d+)m([\d.]+)s \S+\n$/.exec(native);
-      const before = await cpuTime();
+      const before = await cpuSeconds(browser);
       await me.press("Measure the speed");
       await me.page.getByText("signature").waitFor({ timeout: 600_000 });
-      ratios.push((60 * minutes + Number(seconds)) / ((await cpuTime()) - before));
+      ratios.push((60 * minutes + Number(seconds)) / ((await cpuSeconds(browser)) - before));
       console.log(
         `native: ${native.split("\n").slice(1, 3).join(", ")}; page: ${await me.page.locator(".bench").textContent()}`,
       );
@@ -152,11 +174,8 @@ const MEASURES = {
       await sleep(25_000);
     }
     await sleep(300_000);
-    const peak = ({ id }) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))[1] * 1024;
     const depth = await me.page.locator(".busy").textContent();
-    console.log(
-      `the page's process peaked at ${(Math.max(...(await renderers(browser)).map(peak)) / 1e6).toFixed()} MB resident, and is at ${depth}`,
-    );
+    console.log(`the page's process peaked at ${await peakMegabytes(browser)} MB resident, and is at ${depth}`);
   },
 };
 
