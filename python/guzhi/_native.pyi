@@ -253,7 +253,10 @@ class Engine:
         """The network's win rate for the side to move, without a search. A finished game has its result."""
 
     def policy(self, board: Board) -> dict[Move, float]:
-        """The probability that the network gives each legal move without a search, likeliest first."""
+        """The probability that the network gives each legal move without a search, likeliest first.
+
+        Where a five can be made or a threat must be answered, all other moves get 0.
+        """
 
     def values(self, boards: Iterable[Board], *, threads: _Count = None) -> NDArray[np.float32]:
         """The `value` of each board, by default on all cores."""

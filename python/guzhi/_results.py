@@ -25,7 +25,7 @@ class Outcome:
     """A winning row; a foul of black's, or only fouls left to play; or a full board."""
 
 
-@dataclass(order=True, slots=True, unsafe_hash=True)
+@dataclass(frozen=True, slots=True, order=True)
 class Score:
     """How the game stands for one side. Scores sort from worst to best, and print as `35`, `+M5` or `-M4`."""
 
@@ -40,7 +40,7 @@ class Score:
         return str(self.value) if self.mate is None else f"{'+' if self.value > 0 else '-'}M{abs(self.mate)}"
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Line:
     """A move that a search found. It prints as that move."""
 

@@ -10,7 +10,7 @@ use guzhi_study::Encoding;
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
     prelude::*,
-    types::PyString,
+    types::{PyInt, PyString},
 };
 
 use crate::errors::{IllegalMoveError, raise, raise_about};
@@ -36,6 +36,8 @@ pub fn cell(played: &Bound<PyAny>, size: Size) -> PyResult<Cell> {
         [cell.x.into(), cell.y.into()]
     } else if let Ok(index) = played.extract::<i64>() {
         [index % i64::from(size.width()), index / i64::from(size.width())]
+    } else if played.is_instance_of::<PyInt>() {
+        return Err(off_board());
     } else {
         played.extract().map_err(|_| wrong_type("a move is a name such as 'h8', an index or (x, y)", played))?
     };

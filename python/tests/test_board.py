@@ -44,6 +44,7 @@ def test_a_move_is_a_string_with_coordinates() -> None:
         ("", IllegalMoveError, "'' is not a move"),
         (225, IllegalMoveError, "225 is off"),
         (-1, IllegalMoveError, "-1 is off"),
+        (2**70, IllegalMoveError, "is off"),
         (-15, IllegalMoveError, "-15 is off"),
         ((15, 0), IllegalMoveError, r"\(15, 0\) is off"),
         (None, TypeError, "not NoneType"),

@@ -44,6 +44,10 @@ def test_the_solver_tells_a_win_a_loss_and_none() -> None:
     assert (none.result, none.kind, none.pv) == ("none", "vcf", [])
 
 
+def test_the_policy_blocks_a_four() -> None:
+    assert next(iter(Engine().policy(Board("h8 g8 i8 a1 j8 a8 k8")).items())) == ("l8", 1)
+
+
 def test_levels_and_seeds_take_effect() -> None:
     engine, moves = Engine(level=1), set()
     for seed in range(-5, 5):

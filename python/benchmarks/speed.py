@@ -80,7 +80,7 @@ def pipe(command: list[str], lines: list[str], replies: int, is_reply: Callable[
 
 def own_playouts(rule: str, size: int) -> int:
     chance, moves = random.Random(1), 0
-    for _ in range(1000):
+    for _ in range(500):
         board = guzhi.Board(rule=rule, size=size)
         while not board.is_game_over():
             board.push(chance.choice(board.legal_moves))
@@ -104,7 +104,7 @@ def renju_playouts(rule: str, size: int) -> int:
 def main() -> None:
     engine = guzhi.Engine()
     print(f"{'microseconds for each':<46} {'ours':>10} {'theirs':>10} {'ratio':>7} {'by wall':>7}")
-    for nodes, count in (100, 4000), (1000, 1000), (30_000, 40), (1_000_000, 2):
+    for nodes, count in (100, 2000), (1000, 300), (30_000, 15), (1_000_000, 1):
         boards = positions(count)
         ours = partial(play, engine, boards, nodes)
         compare(f"search of {nodes} nodes", ours, ask_brain(boards, nodes), lambda: ask_brain(positions(1), 1)() - 1)
@@ -114,7 +114,7 @@ def main() -> None:
         compare(f"value, in a batch of {count}", partial(batch, engine.values, boards), ask_analyse(boards, 1))
         theirs = ask_analyse(boards, 1, "--policy")
         compare(f"policy, in a batch of {count}", partial(batch, engine.policies, boards), theirs)
-    for nodes, count in (1000, 10), (1000, 300), (100_000, 4):
+    for nodes, count in (1000, 10), (1000, 200), (100_000, 4):
         boards = positions(count)
         ours = partial(batch, partial(engine.searches, nodes=nodes), boards)
         compare(f"search of {nodes} nodes, in a batch of {count}", ours, ask_analyse(boards, nodes))
