@@ -103,7 +103,7 @@ fn a_mutated_certificate_is_refused_unless_brute_force_shows_it_valid() {
     let (mut random, mut refused, mut accepted, mut fouls) = (Random::new(12), [0; MUTATIONS.len()], 0, 0);
     for certificate in &*SMALL {
         assert!(certificate.verify().is_ok() && Replay::wins(certificate, &certificate.position));
-        for mutation in (0..3).flat_map(|_| 0..MUTATIONS.len()) {
+        for mutation in (0..5).flat_map(|_| 0..MUTATIONS.len()) {
             let mutant = mutated(certificate, mutation, &mut random);
             let is_valid = mutant.position.outcome().is_none() && Replay::wins(&mutant, &mutant.position);
             let verdict = mutant.verify();
