@@ -1,6 +1,7 @@
 import _thread
 import multiprocessing
 import pickle
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -142,6 +143,8 @@ def test_an_empty_batch_gives_empty_arrays() -> None:
 def test_ctrl_c_ends_endless_work_and_leaves_the_engine_usable(work: Callable[[Engine], object]) -> None:
     # The result is the same whenever the signal comes. Work that kept the GIL, or ran on, would hang this test.
     engine = Engine(threads=2)
+    # A shell's background job starts with the signal ignored, and Python then sets no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.1, _thread.interrupt_main).start()
         work(engine)
