@@ -45,12 +45,6 @@ impl Board {
         if self.outcome.is_none() { Ok(&self.position) } else { Err(game_over()) }
     }
 
-    /// Whether the stones were played in turn, so that their cells tell it all.
-    pub fn is_plain(&self) -> bool {
-        let position = &self.position;
-        Position::from_moves(position.size(), position.rule(), position.filled()).as_ref() == Ok(position)
-    }
-
     /// The cell of a move that `push` would take.
     pub fn legal_cell(&self, played: &Object) -> PyResult<Cell> {
         let cell = arguments::cell(played, self.position.size())?;
@@ -291,7 +285,7 @@ impl Board {
         let (width, height) = self.size();
         let size = if width == height { width.to_string() } else { format!("({width}, {height})") };
         let game = format!("rule='{}', size={size}", self.rule());
-        if self.is_plain() {
+        if self.position.is_played_in_turn() {
             return format!("Board('{}', {game})", names(None));
         }
         let [black, white] = Colour::BOTH.map(Some).map(names);

@@ -7,7 +7,7 @@ use std::{
 
 use guzhi::{
     book::Notation,
-    game::{Colour, Content, Outcome, Rule},
+    game::{Colour, Outcome, Rule},
 };
 use guzhi_study::{Branch, Collection, GameResult, Hints, NodeId, write_psq, write_renlib, write_sgf};
 use pyo3::{exceptions::PyValueError, prelude::*, types::PyType};
@@ -50,26 +50,11 @@ impl Record {
     }
 }
 
-/// The stones of `board` as set-up stones, as they have no order that a game could have had.
-fn composed(board: &Board) -> PyResult<guzhi_study::Record> {
-    let position = &board.position;
-    if position.filled().iter().any(|&cell| position.at(cell) == Content::Dead) {
-        return Err(raise::<RecordError>("a record has no place for the dead cells of a continuous game"));
-    }
-    let mut tree = guzhi_study::Record::new(position.size());
-    tree.rule = Some(position.rule());
-    let root = tree.details_mut(NodeId::ROOT);
-    root.set_up = position.filled().iter().map(|&cell| (cell, position.at(cell).stone())).collect();
-    root.to_move = Some(position.to_move());
-    Ok(tree)
-}
-
 #[pymethods]
 impl Record {
     #[new]
     fn new(board: &Board) -> PyResult<Self> {
-        let mut tree =
-            if board.is_plain() { guzhi_study::Record::from_position(&board.position) } else { composed(board)? };
+        let mut tree = guzhi_study::Record::up_to(&board.position).map_err(raise::<RecordError>)?;
         tree.result = board.outcome.map(Outcome::winner).map(|winner| winner.map_or(GameResult::Draw, GameResult::Win));
         Ok(Self::of(tree))
     }

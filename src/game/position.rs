@@ -55,6 +55,11 @@ impl Position {
         Ok(position)
     }
 
+    /// Whether its stones, played in turn from the empty board, give this position and its side to move.
+    pub fn is_played_in_turn(&self) -> bool {
+        Self::from_moves(self.size(), self.rule(), self.filled()).as_ref() == Ok(self)
+    }
+
     /// The position after moves in pos notation, black first.
     pub fn from_pos(size: Size, rule: Rule, moves: &str) -> Result<Self, Error> {
         Self::from_moves(size, rule, &parse_pos(moves)?)

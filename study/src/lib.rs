@@ -54,6 +54,7 @@ mod mirror_moves;
 mod opening;
 mod opening_table;
 mod player_report;
+mod position_record;
 mod proof_tree;
 mod record;
 mod review;

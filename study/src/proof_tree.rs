@@ -1,7 +1,7 @@
 //! A certificate's strategy as a tree of moves, for people to read.
 
 use guzhi::{
-    game::{Cell, Colour, Content, Position},
+    game::{Cell, Colour},
     proof::Cursor,
 };
 
@@ -34,41 +34,24 @@ impl Record {
     /// # Ok::<(), guzhi_study::Error>(())
     /// ```
     pub fn from_proof(start: &Cursor, depth: Option<u32>) -> Result<Self> {
+        let record = Self::up_to(start.position())?;
+        let tip = record.leaves().next().unwrap_or(NodeId::ROOT);
         let tree = |depth, most_nodes| {
-            let (record, tip) = record_of(start.position())?;
-            let mut tree = Tree { record, nodes_left: most_nodes };
+            let mut tree = Tree { record: record.clone(), nodes_left: most_nodes };
             tree.tell_plies(tip, start);
-            Ok::<_, Error>(tree.grow(tip, start, depth).map(|()| tree.record))
+            tree.grow(tip, start, depth).map(|()| tree.record)
         };
         if let Some(depth) = depth {
             let too_large = || Error::new(says::proof_too_large(depth, MOST_NODES));
-            return tree(depth, MOST_NODES)?.ok_or_else(too_large);
+            return tree(depth, MOST_NODES).ok_or_else(too_large);
         }
-        let mut fitting = tree(0, usize::MAX)?;
+        let mut fitting = tree(0, usize::MAX);
         for depth in (1..=start.plies()).step_by(2) {
-            let Some(deeper) = tree(depth, USUAL_NODES)? else { break };
+            let Some(deeper) = tree(depth, USUAL_NODES) else { break };
             fitting = Some(deeper);
         }
         Ok(fitting.expect("depth 0 has no limit"))
     }
-}
-
-/// A record and its last node. The stones are moves if they could have been played in turn.
-fn record_of(position: &Position) -> Result<(Record, NodeId)> {
-    let stones = position.filled();
-    if stones.iter().any(|&cell| position.at(cell) == Content::Dead) {
-        return Err(Error::new(says::dead_cells()));
-    }
-    if Position::from_moves(position.size(), position.rule(), stones).as_ref() == Ok(position) {
-        let record = Record::from_position(position);
-        let tip = record.leaves().next().unwrap_or(NodeId::ROOT);
-        return Ok((record, tip));
-    }
-    let mut record = Record::from_position(&Position::new(position.size(), position.rule()));
-    let root = record.details_mut(NodeId::ROOT);
-    root.set_up = stones.iter().map(|&cell| (cell, position.at(cell).stone())).collect();
-    root.to_move = Some(position.to_move());
-    Ok((record, NodeId::ROOT))
 }
 
 struct Tree {

@@ -99,7 +99,7 @@ pub fn refusal(certificate: &Certificate, path: &Path) -> String {
 /// Such as `renju 15x15 after h8 i9`.
 pub fn describe(position: &Position) -> String {
     let (stones, game) = (position.filled(), format!("{} {}", position.rule(), position.size()));
-    if Position::from_moves(position.size(), position.rule(), stones).as_ref() == Ok(position) {
+    if position.is_played_in_turn() {
         let start =
             if stones.is_empty() { "from the empty board".into() } else { format!("after {}", board::spaced(stones)) };
         return format!("{game} {start}");

@@ -9,7 +9,7 @@ use crate::{
 
 /// The opening with the first four stones of `position`. A fifth may have been offered, and so can stand anywhere.
 pub fn replayed(rule: OpeningRule, position: &Position) -> Result<Opening> {
-    if Position::from_moves(position.size(), position.rule(), position.filled())? != *position {
+    if !position.is_played_in_turn() {
         return Err(Error::new(says::colours_out_of_turn()));
     }
     let start = Opening::new(rule, position.size(), position.rule()).map_err(Error::new)?;

@@ -5,7 +5,7 @@ use guzhi::{
     proof::{Certificate, Cursor},
     prover::Checkpoint,
 };
-use guzhi_study::{NodeId, Record, write_sgf};
+use guzhi_study::{Record, write_sgf};
 use guzhi_view::says;
 use serde_json::{Value, json};
 
@@ -31,10 +31,7 @@ impl OpenProof {
             return Err(says::unfinished_proof());
         }
         let certificate = Certificate::from_bytes(bytes)?;
-        let mut start = Record::from_proof(&certificate.start(), Some(0))?;
-        // Its comment tells of a win that is not checked yet.
-        let last = start.leaves().next().unwrap_or(NodeId::ROOT);
-        start.details_mut(last).comment.clear();
+        let start = Record::up_to(certificate.position())?;
         Ok(Self { certificate, start })
     }
 
