@@ -96,14 +96,7 @@ impl Record {
     #[doc = doc!(Record.result)]
     #[getter]
     fn result(&self) -> Option<String> {
-        use GameResult::{Draw, Win, WinByForfeit, WinByResignation, WinOnTime};
-        match self.tree.result? {
-            Draw => Some("draw".into()),
-            Win(winner) | WinByResignation(winner) | WinOnTime(winner) | WinByForfeit(winner) => {
-                Some(winner.to_string())
-            }
-            _ => None,
-        }
+        Some(self.tree.result?.winner().map_or("draw".into(), |winner| winner.to_string()))
     }
 
     #[setter]

@@ -97,7 +97,7 @@ impl PlayerReport {
         });
         let on_board = || Some(branch.end(rule).ok()?.1?.winner());
         let row = &mut self.openings[index];
-        *match branch.record().result.map(winner).or_else(on_board) {
+        *match branch.record().result.map(GameResult::winner).or_else(on_board) {
             Some(Some(winner)) if winner == colour => &mut row.wins,
             Some(Some(_)) => &mut row.losses,
             Some(None) => &mut row.draws,
@@ -150,14 +150,6 @@ impl PlayerReport {
         let mut wins: Vec<_> = by_position.into_values().collect();
         wins.sort_by_key(|win| (Reverse(win.reviewed.best.score().number()), win.game, win.reviewed.number));
         wins
-    }
-}
-
-fn winner(result: GameResult) -> Option<Colour> {
-    use GameResult::{Draw, Win, WinByForfeit, WinByResignation, WinOnTime};
-    match result {
-        Draw => None,
-        Win(colour) | WinByResignation(colour) | WinOnTime(colour) | WinByForfeit(colour) => Some(colour),
     }
 }
 

@@ -147,6 +147,17 @@ pub enum GameResult {
     WinByForfeit(Colour),
 }
 
+impl GameResult {
+    /// The colour that won, in whatever way. A draw has none.
+    pub fn winner(self) -> Option<Colour> {
+        use GameResult::{Draw, Win, WinByForfeit, WinByResignation, WinOnTime};
+        match self {
+            Draw => None,
+            Win(colour) | WinByResignation(colour) | WinOnTime(colour) | WinByForfeit(colour) => Some(colour),
+        }
+    }
+}
+
 impl Record {
     /// A record with only its root.
     pub fn new(size: Size) -> Self {
