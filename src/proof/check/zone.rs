@@ -79,17 +79,16 @@ impl Zone {
     /// Where a pass and every reply lead into this zone, but for the relevant replies, which are returned too.
     pub fn before_distant_replies(&self, board: &SpanBoard) -> (Self, Vec<Cell>) {
         let (area, mut zone) = (board.position().size().area(), self.clone());
-        let mut is_relevant: Vec<bool> = self.0[..area].iter().map(|forbidden| forbidden & LOSER != 0).collect();
+        let mut is_relevant: Vec<u8> = self.0[..area].iter().map(|forbidden| forbidden & LOSER).collect();
         // A span must have room for one more stone. If it has none here, each of its cells is relevant instead.
         zone.0[area..].iter_mut().for_each(|forbidden| *forbidden |= *forbidden >> 1);
-        for (span, (forbidden, state)) in zone.0.iter_mut().zip(board.states()).enumerate().skip(area) {
-            if *forbidden & state != 0 {
-                *forbidden = self.0[span];
-                board.span(span).0.into_iter().for_each(|cell| is_relevant[board.slot(cell)] = true);
-            }
+        let clashes: Vec<u8> = zone.0.iter().zip(board.states()).map(|(forbidden, state)| forbidden & state).collect();
+        for span in nonzero(&clashes[area..]).map(|index| area + index) {
+            zone.0[span] = self.0[span];
+            board.span(span).0.into_iter().for_each(|cell| is_relevant[board.slot(cell)] = 1);
         }
         let mut relevant = Vec::new();
-        for cell in (0..area).filter(|&slot| is_relevant[slot]).map(|slot| board.span(slot).0[0]) {
+        for cell in nonzero(&is_relevant).map(|slot| board.span(slot).0[0]) {
             match board.position().at(cell) {
                 Content::Empty => relevant.push(cell),
                 _ => zone.keep_filled(board, cell),
@@ -162,6 +161,13 @@ impl Zone {
         let slot = board.slot(cell);
         self.0[slot] |= states & !board.states()[slot];
     }
+}
+
+/// The indexes of the bytes that are not 0. They are few, so it skips 16 bytes at a time.
+fn nonzero(bytes: &[u8]) -> impl Iterator<Item = usize> {
+    let is_blank = |&start: &usize| bytes[start..].first_chunk() == Some(&[0; 16]);
+    let starts = (0..bytes.len()).step_by(16).filter(move |start| !is_blank(start));
+    starts.flat_map(|start| start..bytes.len().min(start + 16)).filter(|&index| bytes[index] != 0)
 }
 
 /// The cells that decide what black makes on one line through `cell`: five each way, or up to the first obstacle.
