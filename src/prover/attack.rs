@@ -6,11 +6,12 @@ use std::{
 };
 
 use super::{
+    advice::{ADVICE_GROWTH, FIRST_ADVICE},
     effort::{self, Cost, FORCED},
     node::{Attack, AttackNode},
     plan::{Lemma, Plan},
-    search::{ADVICE_GROWTH, Outcome, Search},
-    table::{Entry, Finding, Note, lock},
+    search::{Outcome, Search},
+    table::{Costs, Entry, Finding, Note, lock},
 };
 use crate::threats::{Point, PointSet, Threats};
 
@@ -35,9 +36,6 @@ const RESUMED_PATIENCE: f64 = 2.0;
 const ADVISED_PATIENCE: f64 = 5.5;
 const ADVICE_HALVING_WORK: f64 = 30_000.0;
 
-/// The engine is first asked for its move after this much work.
-const FIRST_ADVICE: u64 = 3000;
-
 impl Search<'_> {
     /// Works until the cost reaches `limit`. `hint` won a similar position.
     pub fn attack(&mut self, hint: Option<Arc<Plan>>, limit: Cost) -> Outcome<Lemma> {
@@ -56,16 +54,16 @@ impl Search<'_> {
                 let work = node.work;
                 node.next_advice = work * ADVICE_GROWTH;
                 drop(node);
-                let advice = self.advised_attack(work);
+                self.take_advice(&shared, work);
                 node = lock(&shared);
-                let patience = PATIENCE + ADVISED_PATIENCE / (1.0 + work as f64 / ADVICE_HALVING_WORK);
-                advice.into_iter().for_each(|point| node.prefer(point, patience));
             }
             let (cost, rival) = self.choose_attack(&mut node);
+            let cost = cost.max(node.least_cost());
             if cost >= limit || self.nodes >= self.pause {
                 // A shard's cost for its fixed attack says nothing of the whole proof.
-                let fixed = || self.fixed_attack().map(|attack| vec![(attack, FORCED)]);
-                self.note(node.work, || Finding::Attacks(fixed().unwrap_or_else(|| node.costs())));
+                let fixed =
+                    || self.fixed_attack().map(|attack| Costs { attacks: vec![(attack, FORCED)], least: FORCED });
+                self.note(node.work, || Finding::Open(fixed().unwrap_or_else(|| node.costs())));
                 return Outcome::Open(cost);
             }
             let (index, Attack { point, weight, .. }) = (node.current, node.attacks[node.current]);
@@ -119,7 +117,7 @@ impl Search<'_> {
         {
             return Err(lemma.clone());
         }
-        let mut node = AttackNode::new(hint, PATIENCE, FIRST_ADVICE);
+        let mut node = AttackNode::new(hint, PATIENCE);
         self.widen(&mut node);
         self.recent.find(&self.boards, node.attacks.iter().map(|attack| attack.point)).map_or(Ok(()), Err)?;
         self.choose_first_attack(&mut node, note);
@@ -137,14 +135,15 @@ impl Search<'_> {
             node.prefer(point, PATIENCE);
             node.attacks[node.current].cost *= HINTED_COST;
         }
-        if let Some(Note { finding: Finding::Attacks(costs), work, .. }) = note {
+        if let Some(Note { finding: Finding::Open(Costs { attacks, least }), work, .. }) = note {
             let playable = self.boards.playable();
             // A note is not checked, so it may make an attack dear but never rule it out.
-            for (point, cost) in costs.into_iter().rev().filter(|&(point, _)| playable.contains(point)) {
+            for (point, cost) in attacks.into_iter().rev().filter(|&(point, _)| playable.contains(point)) {
                 node.prefer(point, RESUMED_PATIENCE);
                 node.attacks[node.current].cost = cost.clamp(FORCED, effort::HOPELESS);
             }
             (node.work, node.next_advice) = (work, node.next_advice.max(2 * work));
+            node.doubt = least.min(effort::HOPELESS) / work.max(FIRST_ADVICE) as f64;
         }
         let position = self.boards.plain.position();
         if position.filled().is_empty() {
@@ -161,11 +160,16 @@ impl Search<'_> {
         self.shard?.attack.filter(|_| self.boards.line.is_empty()).map(Point::from)
     }
 
-    fn advised_attack(&mut self, work: u64) -> Option<Point> {
-        let (advised, size) = (self.advice(work)?.cell(), self.boards.fast.size());
-        let images = self.boards.symmetries().into_iter().map(|symmetry| symmetry.image(advised, size));
-        let first_image = images.fold(advised, Ord::min).into();
-        self.boards.playable().contains(first_image).then_some(first_image)
+    /// The node is not locked while the engine searches, so that other threads can pass through it.
+    fn take_advice(&mut self, node: &Mutex<AttackNode>, work: u64) {
+        let Some(advice) = self.advice(work) else { return };
+        let size = self.boards.fast.size();
+        let images = self.boards.symmetries().into_iter().map(|symmetry| symmetry.image(advice.cell, size));
+        let (first_image, mut node) = (images.fold(advice.cell, Ord::min).into(), lock(node));
+        node.doubt = advice.doubt();
+        if self.boards.playable().contains(first_image) {
+            node.prefer(first_image, PATIENCE + ADVISED_PATIENCE / (1.0 + work as f64 / ADVICE_HALVING_WORK));
+        }
     }
 
     /// Sets the current attack. Returns its weighted cost, and that at which it will be given up.

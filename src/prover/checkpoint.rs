@@ -2,16 +2,16 @@
 //!
 //! After its first line it has a position and nodes as a certificate does, and then the count of notes. A note has
 //! its winner, its work, the count of its moves, and each move as 0 for a pass or 1 and a cell. Then come 0 and a link
-//! for a win, or the count of attacks and each one's cell and cost. A cost is stored as its logarithm.
+//! for a win, or the count of attacks, each one's cell and cost, and the position's least cost. A cost is stored as
+//! its logarithm.
 
 use std::{collections::HashSet, fmt, sync::Arc};
 
 use super::{
     boards::Boards,
-    effort::Cost,
     graph::{self, Numbering},
     plan::Lemma,
-    table::{Finding, Note, Table},
+    table::{Costs, Finding, Note, Table},
 };
 use crate::{
     game::{Cell, Colour, Position},
@@ -44,7 +44,7 @@ struct StoredNote {
     line: Vec<Option<Cell>>,
     work: u64,
     /// A win, or the costs of one attack or more.
-    finding: Result<Link, Vec<(Cell, Cost)>>,
+    finding: Result<Link, Costs>,
 }
 
 /// Why a prover refuses a [`Checkpoint`].
@@ -83,9 +83,7 @@ impl Checkpoint {
                     won.insert((*winner, line.as_slice()));
                     Ok(numbering.link(&lemma.step))
                 }
-                Finding::Attacks(costs) if !costs.is_empty() => {
-                    Err(costs.iter().map(|&(point, cost)| (point.cell(), cost)).collect())
-                }
+                Finding::Open(costs) if !costs.attacks.is_empty() => Err(costs.clone()),
                 _ => continue,
             };
             stored.push(StoredNote { winner: *winner, line: line.clone(), work: *work, finding });
@@ -124,9 +122,7 @@ impl Checkpoint {
                             checker.attack(&mut boards.plain, *link).map_err(in_full).map_err(ResumeError::Flaw)?;
                         Finding::Won(Lemma { step: step(*link), zone: Arc::new((*zone).clone()) })
                     }
-                    Err(costs) => {
-                        Finding::Attacks(costs.iter().map(|&(cell, cost)| (Point::from(cell), cost)).collect())
-                    }
+                    Err(costs) => Finding::Open(costs.clone()),
                 };
                 note(&boards, finding);
                 line.iter().for_each(|_| boards.undo());
@@ -159,13 +155,16 @@ impl Checkpoint {
                 writer.number(played.is_some().into());
                 played.into_iter().for_each(|cell| writer.cell(cell));
             }
-            writer.number(note.finding.as_ref().map_or_else(Vec::len, |_| 0));
+            writer.number(note.finding.as_ref().map_or_else(|costs| costs.attacks.len(), |_| 0));
             match &note.finding {
                 Ok(link) => writer.link(*link, self.nodes.len()),
-                Err(costs) => costs.iter().for_each(|&(cell, cost)| {
-                    writer.cell(cell);
-                    writer.number(logarithm(cost));
-                }),
+                Err(Costs { attacks, least }) => {
+                    for &(point, cost) in attacks {
+                        writer.cell(point.cell());
+                        writer.number(logarithm(cost));
+                    }
+                    writer.number(logarithm(*least));
+                }
             }
         }
         writer.bytes
@@ -187,7 +186,10 @@ fn read_note(reader: &mut Reader, nodes: usize) -> Read<StoredNote> {
     let line = line.collect::<Read<_>>()?;
     let finding = match reader.number()? {
         0 => Ok(reader.link(nodes)?),
-        count => Err((0..count).map(|_| Ok((reader.cell()?, power(reader)?))).collect::<Read<_>>()?),
+        count => {
+            let attacks = (0..count).map(|_| Ok((Point::from(reader.cell()?), power(reader)?))).collect::<Read<_>>()?;
+            Err(Costs { attacks, least: power(reader)? })
+        }
     };
     Ok(StoredNote { winner, line, work, finding })
 }

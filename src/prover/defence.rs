@@ -13,7 +13,7 @@ use super::{
     node::{Closed, DefenceNode, Reply},
     plan::{Lemma, Plan, Step},
     search::{Outcome, Search},
-    table::{Entry, Finding, lock},
+    table::{Costs, Entry, Finding, lock},
 };
 use crate::{
     game::{Cell, Symmetry},
@@ -143,8 +143,8 @@ impl Search<'_> {
             self.boards.undo();
             match (finding, node.open.iter_mut().find(|open| open.cell == reply)) {
                 (Some(Finding::Won(lemma)), _) if is_won => self.close(node, reply, lemma),
-                (Some(Finding::Attacks(costs)), Some(open)) if !costs.is_empty() => {
-                    (open.cost, open.is_started) = (costs[0].1.clamp(FORCED, effort::HOPELESS), true);
+                (Some(Finding::Open(Costs { attacks, least })), Some(open)) if !attacks.is_empty() => {
+                    (open.cost, open.is_started) = (attacks[0].1.max(least).clamp(FORCED, effort::HOPELESS), true);
                 }
                 _ => {}
             }

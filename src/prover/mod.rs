@@ -2,6 +2,7 @@
 //!
 //! [`proof`](crate::proof) has an example, and `docs/proofs.md` describes the method.
 
+mod advice;
 mod attack;
 mod boards;
 mod checkpoint;
@@ -22,12 +23,13 @@ use std::{num::NonZeroUsize, sync::Mutex, thread};
 
 pub use self::checkpoint::{Checkpoint, ResumeError};
 use self::{
+    advice::{ADVICE_GROWTH, Adviser, FIRST_ADVICE},
     boards::Boards,
     effort::{Cost, Guesser},
     graph::Numbering,
     recent::Recent,
     root::Root,
-    search::{ADVICE_GROWTH, Outcome, Search, Shard},
+    search::{Outcome, Search, Shard},
     table::{Entry, Note, Table, lock},
 };
 use crate::{
@@ -35,7 +37,7 @@ use crate::{
     game::{Cell, Colour, Error, Position},
     nnue::Network,
     proof::Certificate,
-    search::Budget,
+    search::{Budget, Histories},
     solve::fours::Fours,
     threats::{Point, PointSet},
 };
@@ -45,12 +47,9 @@ use crate::{
 const TABLE_CELLS: usize = 600_000 * 225;
 const NOTE_CELLS: usize = 100_000 * 225;
 const ZONE_BYTES: usize = 200 << 20;
-const ENGINE_TABLE_BYTES: u64 = 32 << 20;
 /// The nodes that a thread searches before it comes back to the root.
 const FIRST_TURN: u64 = 8;
 const LONGEST_TURN: u64 = 500;
-/// The first search of the engine's for which side is ahead is as long as after so much work.
-const FIRST_SIDE_ADVICE: u64 = 1000;
 const STACK_BYTES: usize = 16 << 20;
 /// Every shard makes the same search of so many nodes, and so agrees on the winner and its first move.
 const SHARD_NODES: u64 = 200_000;
@@ -63,7 +62,8 @@ pub struct Prover {
     table: Table<Entry>,
     notes: Table<Note>,
     shard: Option<Shard>,
-    threads: Mutex<Vec<(Recent, Engine)>>,
+    adviser: Adviser,
+    threads: Mutex<Vec<(Recent, Histories)>>,
     root: Mutex<Root>,
 }
 
@@ -103,13 +103,13 @@ impl Prover {
             return Err(Error::GameOver);
         }
         let (threads, area) = (threads.clamp(1, Options::MOST_THREADS), position.size().area().max(225));
-        let options = Options { max_table: Some(ENGINE_TABLE_BYTES), ..Options::default() };
-        let threads = (0..threads).map(|_| (Recent::new(ZONE_BYTES / threads), Engine::with_options(options)));
+        let threads = (0..threads).map(|_| (Recent::new(ZONE_BYTES / threads), Histories::default()));
         Ok(Self {
             position: position.clone(),
             table: Table::new(TABLE_CELLS / area),
             notes: Table::new(NOTE_CELLS / area),
             shard: None,
+            adviser: Adviser::new(),
             threads: Mutex::new(threads.collect()),
             root: Root::new().into(),
         })
@@ -163,19 +163,30 @@ impl Prover {
         self.progress().status
     }
 
-    fn work(&self, (recent, engine): &mut (Recent, Engine), budget: &Budget, last_node: u64) {
-        let (network, boards) = (Network::embedded(self.position.rule()), Boards::new(&self.position, Colour::Black));
-        let (guesser, fours) = (Guesser::new(&network, &boards.fast), Fours::new());
-        let (table, notes, shard) = (&self.table, &self.notes, self.shard.as_ref());
-        let mut search =
-            Search { boards, guesser, fours, table, notes, shard, recent, engine, budget, nodes: 0, pause: 0 };
+    fn work(&self, (recent, histories): &mut (Recent, Histories), budget: &Budget, last_node: u64) {
+        let (network, boards) = (&Network::embedded(self.position.rule()), Boards::new(&self.position, Colour::Black));
+        let mut search = Search {
+            guesser: Guesser::new(network, &boards.fast),
+            boards,
+            fours: Fours::new(),
+            table: &self.table,
+            notes: &self.notes,
+            shard: self.shard.as_ref(),
+            recent,
+            adviser: &self.adviser,
+            network,
+            histories,
+            budget,
+            nodes: 0,
+            pause: 0,
+        };
         let mut root = lock(&self.root);
         while !root.is_finished() && root.nodes() < last_node && !budget.is_over() {
             if root.nodes() >= root.next_advice && root.is_ruled_out == [false; 2] {
-                let work = root.nodes().max(FIRST_SIDE_ADVICE);
+                let work = root.nodes().max(FIRST_ADVICE);
                 root.next_advice = work * ADVICE_GROWTH;
                 drop(root);
-                let rate = search.advice(work).map(|line| f64::from(line.score().win_rate()));
+                let rate = search.advice(work).map(|advice| advice.win_rate());
                 root = lock(&self.root);
                 let for_black = |rate| if self.position.to_move() == Colour::Black { rate } else { 1.0 - rate };
                 root.black_win_rate = rate.map_or(root.black_win_rate, for_black);
@@ -216,7 +227,7 @@ impl Prover {
         let mut status = if root.is_finished() { Status::Exhausted } else { Status::Unfinished };
         drop(root);
         let attack = match self.table.get(boards.key()) {
-            Some(Entry::Attack(node)) => lock(&node).costs().first().map(|(point, _)| point.cell()),
+            Some(Entry::Attack(node)) => lock(&node).costs().attacks.first().map(|(point, _)| point.cell()),
             _ => None,
         };
         if is_to_move && attack.is_none() {

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::{
+    advice::FIRST_ADVICE,
     effort::{Cost, FORCED, HOPELESS},
     plan::{Branch, Lemma, Plan},
+    table::Costs,
 };
 use crate::{
     game::{Cell, Symmetry},
@@ -26,17 +28,24 @@ pub struct AttackNode {
     pub work: u64,
     /// The work at which the engine is next asked for its move.
     pub next_advice: u64,
+    /// Its cost is at least so many times its work, by the engine's latest score.
+    pub doubt: Cost,
 }
 
 impl AttackNode {
-    pub fn new(hint: Option<Arc<Plan>>, patience: f64, next_advice: u64) -> Self {
-        Self { attacks: Vec::new(), next: Cost::INFINITY, current: 0, patience, hint, work: 0, next_advice }
+    pub fn new(hint: Option<Arc<Plan>>, patience: f64) -> Self {
+        let (attacks, next) = (Vec::new(), Cost::INFINITY);
+        Self { attacks, next, current: 0, patience, hint, work: 0, next_advice: FIRST_ADVICE, doubt: 0.0 }
     }
 
-    /// The costs of the attacks, the current one first.
-    pub fn costs(&self) -> Vec<(Point, Cost)> {
+    pub fn least_cost(&self) -> Cost {
+        self.work as f64 * self.doubt
+    }
+
+    pub fn costs(&self) -> Costs {
         let (earlier, from_current) = self.attacks.split_at(self.current);
-        from_current.iter().chain(earlier).map(|attack| (attack.point, attack.cost)).collect()
+        let attacks = from_current.iter().chain(earlier).map(|attack| (attack.point, attack.cost)).collect();
+        Costs { attacks, least: self.least_cost() }
     }
 
     /// Makes `point` the current attack, whatever the network thinks of it.

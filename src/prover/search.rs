@@ -2,9 +2,8 @@
 //!
 //! `attack.rs` has the winner's turn, `defence.rs` the loser's, and `fours.rs` the wins that need no tree.
 
-use std::time::Duration;
-
 use super::{
+    advice::{Advice, Adviser},
     boards::{Answered, Boards},
     effort::{Cost, Guesser},
     plan::Lemma,
@@ -12,17 +11,12 @@ use super::{
     table::{Entry, Note, Table},
 };
 use crate::{
-    engine::{Engine, Limits, Line},
     game::{Cell, Colour},
-    search::Budget,
+    nnue::Network,
+    search::{Budget, Histories},
     solve::fours::Fours,
     threats::{Point, PointSet},
 };
-
-/// The engine is asked about a position again each time the work on it has grown by this factor.
-pub const ADVICE_GROWTH: u64 = 4;
-const WORK_PER_ADVICE_NODE: u64 = 2;
-const MOST_ADVICE_NODES: u64 = 3_000_000;
 
 pub enum Outcome<T> {
     Won(T),
@@ -55,7 +49,9 @@ pub struct Search<'a> {
     pub notes: &'a Table<Note>,
     pub shard: Option<&'a Shard>,
     pub recent: &'a mut Recent,
-    pub engine: &'a mut Engine,
+    pub adviser: &'a Adviser,
+    pub network: &'a Network,
+    pub histories: &'a mut Histories,
     pub budget: &'a Budget,
     pub nodes: u64,
     /// The search returns to the root at this count of nodes, to see what other threads have done.
@@ -67,16 +63,8 @@ impl Search<'_> {
         self.guesser.cost(&self.boards.fast, self.boards.plain.winner(), self.boards.line.len())
     }
 
-    /// The engine's line. It sees much further than the network, at a cost in proportion to `work`.
-    pub fn advice(&mut self, work: u64) -> Option<Line> {
-        let mut position = self.boards.plain.position().clone();
-        position.set_to_move(self.boards.fast.to_move());
-        let mut limits =
-            Limits::nodes((work / WORK_PER_ADVICE_NODE).min(MOST_ADVICE_NODES)).with_stop(self.budget.stop.clone());
-        if self.budget.deadline < Duration::MAX {
-            limits = limits.with_time(self.budget.deadline.saturating_sub(self.budget.start.elapsed()));
-        }
-        Some(self.engine.think(&position, &limits).ok()?.best().clone())
+    pub fn advice(&mut self, work: u64) -> Option<Advice> {
+        self.adviser.advise(&self.boards.fast, self.network, self.histories, self.budget, work)
     }
 
     pub fn conclude(&mut self, attack: Point, answered: Answered) -> Lemma {

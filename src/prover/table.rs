@@ -36,10 +36,18 @@ pub struct Note {
 #[derive(Clone)]
 pub enum Finding {
     Won(Lemma),
-    /// The costs of the winner's attacks, the current one first.
-    Attacks(Vec<(Point, Cost)>),
+    Open(Costs),
     /// The loser is to move, and some replies have notes from an earlier run.
     NotedReplies,
+}
+
+/// What is known of a position that the winner has not won yet.
+#[derive(Clone, Debug)]
+pub struct Costs {
+    /// The current attack comes first.
+    pub attacks: Vec<(Point, Cost)>,
+    /// What the position costs at least, by the engine's score.
+    pub least: Cost,
 }
 
 pub trait Work {

@@ -3,7 +3,7 @@
 //! An entry is two words: its data, and its key exclusive-ored with the data. A torn write then
 //! reads as a miss. The key's top bits choose the bucket, so the uncertainty takes their place.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::{
     node::{Node, PLY},
@@ -128,7 +128,7 @@ pub struct Table {
     /// The first word that starts a cache line.
     start: usize,
     buckets: usize,
-    generation: u8,
+    generation: AtomicU8,
 }
 
 impl Table {
@@ -148,12 +148,12 @@ impl Table {
         };
         system::prefer_large_pages(&words);
         let start = words.as_ptr().addr().wrapping_neg() % BUCKET_BYTES / 8;
-        Self { words, start, buckets, generation: 0 }
+        Self { words, start, buckets, generation: AtomicU8::new(0) }
     }
 
     /// Makes the entries so far the first to be replaced.
-    pub fn start_search(&mut self) {
-        self.generation = (self.generation + 1) % GENERATIONS;
+    pub fn start_search(&self) {
+        self.generation.store((self.generation.load(Relaxed) + 1) % GENERATIONS, Relaxed);
     }
 
     fn bucket(&self, key: u64) -> &[Slot] {
@@ -177,7 +177,7 @@ impl Table {
 
     /// How many searches ago an entry was stored.
     fn age(&self, data: u64) -> i32 {
-        i32::from(self.generation.wrapping_sub((data >> 58) as u8) % GENERATIONS)
+        i32::from(self.generation.load(Relaxed).wrapping_sub((data >> 58) as u8) % GENERATIONS)
     }
 
     /// The replacement scheme: an empty slot, or else the shallowest and oldest.
@@ -206,7 +206,8 @@ impl Table {
             entry.was_pv |= old.was_pv;
             entry.best = if entry.best == Point::NONE { old.best } else { entry.best };
         }
-        let (slot, data) = (found.map_or_else(|| self.victim(key), |(slot, ..)| slot), entry.pack(self.generation));
+        let slot = found.map_or_else(|| self.victim(key), |(slot, ..)| slot);
+        let data = entry.pack(self.generation.load(Relaxed));
         slot[0].store(entry.check(key, data), Relaxed);
         slot[1].store(data, Relaxed);
     }
