@@ -81,3 +81,29 @@ impl Advice {
         DOUBT_AT_1000 * ((1000.0 - HOPELESS_SCORE) / (score - HOPELESS_SCORE)).powi(POWER)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Position, Rule, Size};
+
+    fn advice_after(moves: &str, budget: &Budget) -> Option<Advice> {
+        let position = Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, moves).unwrap();
+        let network = Network::embedded(position.rule());
+        Adviser::new().advise(&Board::new(&position), &network, &mut Histories::default(), budget, 10 * FIRST_ADVICE)
+    }
+
+    #[test]
+    fn a_won_position_is_doubted_less_than_a_good_one_and_that_less_than_a_lost_one() {
+        let doubt = |moves| advice_after(moves, &Budget::nodes(0)).unwrap().doubt();
+        let doubts = ["h8 a1 i8 o15 h9 a15", "h8 h9", "h8 a1 i9"].map(doubt);
+        assert!(doubts[0] < 1.0 && doubts.is_sorted_by(|less, more| less < more), "{doubts:?}");
+    }
+
+    #[test]
+    fn a_search_that_was_stopped_gives_no_advice() {
+        let budget = Budget::nodes(0);
+        budget.stop.set();
+        assert!(advice_after("h8 a1 i8 o15 j8 a15", &budget).is_none());
+    }
+}

@@ -20,7 +20,7 @@ const QUICK_FOURS: usize = 8;
 /// It then looks at so many attacks, and doubles that when it needs more.
 const FIRST_WIDTH: usize = 5;
 
-// An attack's cost is divided by powers of its policy: by one for good, and by another until it has been tried.
+// An attack's cost is divided by powers of its policy: by one as its weight, and by another until it has been tried.
 const WEIGHT_POWER: f64 = 0.4;
 const FIRST_GUESS_POWER: f64 = 0.6;
 /// The logarithm of how much dearer an untried attack is if it makes no three.
@@ -66,14 +66,14 @@ impl Search<'_> {
                 self.note(node.work, || Finding::Open(fixed().unwrap_or_else(|| node.costs())));
                 return Outcome::Open(cost);
             }
-            let (index, Attack { point, weight, .. }) = (node.current, node.attacks[node.current]);
+            let (index, attack @ Attack { point, .. }) = (node.current, node.attacks[node.current]);
             // A forced block passes its hint on.
             let hint = node.hint.clone().filter(|hint| hint.attack == point || self.boards.fast.faces_five());
             drop(node);
 
             self.boards.play(Some(point.cell()));
             let after = self.boards.key();
-            let outcome = self.defend(hint, effort::above(limit.min(rival) / f64::from(weight)));
+            let outcome = self.defend(hint, effort::above(limit.min(rival) / attack.weight()));
             self.boards.undo();
             match outcome {
                 Outcome::Open(cost) => lock(&shared).attacks[index].cost = cost,
@@ -207,8 +207,8 @@ impl Search<'_> {
         let penalty = |point| if board.threats(board.to_move(), point) == Threats::NONE { IDLE_PENALTY } else { 0.0 };
         let more = node.attacks.len().max(FIRST_WIDTH);
         let mut attacks = self.guesser.gaps(board, [&playable, &new], more + 1, penalty).map(|(point, gap)| {
-            let weight = (gap * WEIGHT_POWER).exp() as f32;
-            Attack { point, weight, cost: base * (gap * FIRST_GUESS_POWER + penalty(point)).exp() }
+            let handicap = (gap * WEIGHT_POWER) as f32;
+            Attack { point, handicap, cost: base * (gap * FIRST_GUESS_POWER + penalty(point)).exp() }
         });
         node.attacks.reserve_exact(more);
         node.attacks.extend(attacks.by_ref().take(more));

@@ -52,28 +52,35 @@ impl AttackNode {
     pub fn prefer(&mut self, point: Point, patience: f64) {
         let cheapest = self.attacks.iter().map(|attack| attack.cost).fold(self.next.min(HOPELESS), Cost::min);
         self.current = self.attacks.iter().position(|attack| attack.point == point).unwrap_or_else(|| {
-            self.attacks.push(Attack { point, weight: 1.0, cost: cheapest });
+            self.attacks.push(Attack { point, handicap: 0.0, cost: cheapest });
             self.attacks.len() - 1
         });
-        (self.attacks[self.current].weight, self.patience) = (1.0, patience);
+        (self.attacks[self.current].handicap, self.patience) = (0.0, patience);
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Attack {
     pub point: Point,
-    /// The cost is multiplied by this, as an unlikely move is seldom as good as it looks.
-    pub weight: f32,
+    /// The logarithm of its first weight.
+    pub handicap: f32,
     pub cost: Cost,
 }
 
 impl Attack {
     pub fn forced(point: Point) -> Self {
-        Self { point, weight: 1.0, cost: FORCED }
+        Self { point, handicap: 0.0, cost: FORCED }
+    }
+
+    /// The cost is multiplied by this, as an unlikely move is seldom as good as it looks. A large cost rests on much
+    /// searching, and then the network's opinion matters less.
+    pub fn weight(&self) -> f64 {
+        const HALVING_COST: Cost = 300_000.0;
+        (f64::from(self.handicap) / (1.0 + self.cost / HALVING_COST)).exp()
     }
 
     pub fn weighted_cost(&self) -> Cost {
-        self.cost * f64::from(self.weight)
+        self.cost * self.weight()
     }
 }
 
