@@ -32,9 +32,6 @@ const QUIET_COST: f64 = 4.5;
 const PASS_COST: f64 = 0.15;
 /// However unlikely a reply is, it costs twice this power of the best reply's cost.
 const UNLIKELY_REPLY_POWER: f64 = 0.7;
-/// The cost is at least this share of the work so far. The sum of the guesses can stay low through millions of nodes,
-/// and the search would then never go back.
-const SPENT_SHARE: f64 = 0.5;
 const FOUR_URGENCY: f64 = 0.1;
 
 impl Search<'_> {
@@ -45,11 +42,10 @@ impl Search<'_> {
         loop {
             let mut node = lock(&shared);
             node.work += self.nodes - mem::replace(&mut counted, self.nodes);
-            let sum = node.open.iter().fold(node.rest, |sum, reply| sum + reply.cost);
-            if let Some(pass) = node.pass.as_ref().filter(|_| sum == 0.0) {
+            let cost = node.open.iter().fold(node.rest, |sum, reply| sum + reply.cost);
+            if let Some(pass) = node.pass.as_ref().filter(|_| cost == 0.0) {
                 return Outcome::Won(self.boards.join(pass, &node.closed));
             }
-            let cost = sum.max(node.work as f64 * SPENT_SHARE);
             let dearest = node.open.iter_mut().max_by_key(|reply| self.urgency(reply));
             let Some(reply) = dearest.filter(|_| cost < limit && self.nodes < self.pause) else {
                 return Outcome::Open(cost);
@@ -60,7 +56,7 @@ impl Search<'_> {
             drop(node);
 
             self.boards.play(cell);
-            let outcome = self.attack(hint, effort::above(own_cost + (limit - sum)));
+            let outcome = self.attack(hint, effort::above(own_cost + (limit - cost)));
             self.boards.undo();
             let mut node = lock(&shared);
             // Another thread may have closed it meanwhile.

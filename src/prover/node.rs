@@ -76,7 +76,10 @@ impl Attack {
     /// searching, and then the network's opinion matters less.
     pub fn weight(&self) -> f64 {
         const HALVING_COST: Cost = 300_000.0;
-        (f64::from(self.handicap) / (1.0 + self.cost / HALVING_COST)).exp()
+        /// Without this, the work would be spread evenly over all attacks that win.
+        const LASTING_SHARE: f64 = 0.25;
+        let share = LASTING_SHARE + (1.0 - LASTING_SHARE) / (1.0 + self.cost / HALVING_COST);
+        (f64::from(self.handicap) * share).exp()
     }
 
     pub fn weighted_cost(&self) -> Cost {
