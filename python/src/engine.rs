@@ -4,7 +4,6 @@ use std::{
     path::PathBuf,
     sync::{Arc, Mutex},
     thread,
-    time::Duration,
 };
 
 use guzhi::{
@@ -35,8 +34,6 @@ const MOST_WEIGHTS_MEGABYTES: u64 = 256;
 /// So many boards are worth a thread to the network, and twenty times as many take a few hundredths of a second.
 const BOARDS_A_THREAD: usize = 50;
 const BRIEF_BOARDS: usize = 20 * BOARDS_A_THREAD;
-/// A search that has run this long is stored in its book after each iteration.
-const STORED_AFTER: Duration = Duration::from_secs(1);
 
 /// What a pickle holds: the level, the seed, the threads, the bytes of the table, and the weights.
 type State<'py> = (u8, u64, usize, Option<u64>, Option<Bound<'py, PyBytes>>);
@@ -130,13 +127,7 @@ impl Engine {
             let limits = limits.until(stop);
             let Some(file) = file else { return engine.analyse(&position, &limits, &request, &mut |_| ()) };
             let advice = Advice::new(&file.book(), &position, &request);
-            let store = |report: &Report, is_due: bool| {
-                if is_stored && is_due {
-                    advice.store(report, &mut file.book());
-                }
-            };
-            let report = advice.search(engine, &limits, &mut |report| store(report, report.elapsed >= STORED_AFTER));
-            report.inspect(|report| store(report, true))
+            advice.search_and_store(engine, &limits, is_stored.then_some(&file), &mut |_| ())
         });
         let report = report?.map_err(|_| game_over())?;
         book.map_or(Ok(()), |book| book.keep_changes(py))?;

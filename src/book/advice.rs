@@ -4,6 +4,7 @@ use std::{cmp::Reverse, time::Duration};
 
 use super::{
     entry::{Entry, Label},
+    file::BookFile,
     store::Book,
 };
 use crate::{
@@ -13,6 +14,7 @@ use crate::{
 
 /// Enough to see a quicker win than the book's, or that a wrong entry would lose at once.
 const CHECK_NODES: u64 = 2000;
+const STORED_AFTER: Duration = Duration::from_secs(1);
 
 /// What a book knows of the moves of one position. It is a copy, so the book is free during the search.
 ///
@@ -82,6 +84,25 @@ impl Advice {
             return search(limits, &excluded);
         }
         Ok(self.with_deeper_values(report, &left_out))
+    }
+
+    /// [`Advice::search`], which stores its result in `file` if there is one. A search may take hours, so after its
+    /// first second each iteration is stored too.
+    pub fn search_and_store(
+        &self,
+        engine: &mut Engine,
+        limits: &Limits,
+        file: Option<&BookFile>,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Result<Report, Error> {
+        let store = |report: &Report| file.into_iter().for_each(|file| self.store(report, &mut file.book()));
+        let mut watch = |report: &Report| {
+            if report.elapsed >= STORED_AFTER {
+                store(report);
+            }
+            progress(report);
+        };
+        self.search(engine, limits, &mut watch).inspect(store)
     }
 
     /// Stores what [`Advice::search`] has reported, finished or not, where it is better than what the book has.

@@ -5,7 +5,7 @@
 use std::{
     hash::{BuildHasher, RandomState},
     io::{self, Write},
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use anyhow::{Context, Result, bail, ensure};
@@ -27,9 +27,6 @@ use crate::{
     engine::{Decision, Engine, Level, Limits, Method, Options, Report, Request, Stop},
     game::{Cell, Position, Rule, Size},
 };
-
-/// A search that has run this long is stored after each iteration.
-const STORED_AFTER: Duration = Duration::from_secs(1);
 
 pub struct Session<W> {
     output: Output<W>,
@@ -254,7 +251,7 @@ impl<W: Write> Session<W> {
         self.say_move(&report, game)
     }
 
-    /// A search may take hours, so each iteration is stored, and so is each comment that is typed meanwhile.
+    /// A search may take hours, so each comment that is typed meanwhile is stored at once.
     fn search_with_book(
         &mut self,
         position: &Position,
@@ -268,26 +265,13 @@ impl<W: Write> Session<W> {
         // A weakened engine should neither play like the book nor write in it.
         let file = database.file().filter(|_| options.level == Level::FULL && options.method == Method::Full);
         let advice = file.map(|file| Advice::new(&file.book(), position, request));
-        let store = |report: &Report| {
-            if let (Some(advice), Ok(file)) = (&advice, database.writable()) {
-                advice.store(report, &mut file.book());
-            }
-        };
         let mut show = watcher(gui, output, position.size(), limits);
-        let mut progress = |report: &Report| {
-            if report.elapsed >= STORED_AFTER {
-                store(report);
-            }
-            show(report);
-        };
         let takes =
             |command: &Command| matches!(command, Command::Database(typed) if database.take_typing(typed, position));
-        let report = inbox.offering(takes, || match &advice {
-            Some(advice) => advice.search(engine, limits, &mut progress),
-            None => engine.analyse(position, limits, request, &mut progress),
-        })?;
-        store(&report);
-        Ok(report)
+        Ok(inbox.offering(takes, || match &advice {
+            Some(advice) => advice.search_and_store(engine, limits, database.writable().ok(), &mut show),
+            None => engine.analyse(position, limits, request, &mut show),
+        })?)
     }
 
     fn balance(&mut self, game: &Seat, count: usize, score: i32, limits: &Limits) -> Result<Vec<Cell>> {
