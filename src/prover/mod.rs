@@ -42,8 +42,8 @@ use crate::{
     threats::{Point, PointSet},
 };
 
-/// These hold the search to under a gigabyte on 15x15, beside the strategy itself. Larger boards have larger zones,
-/// and get fewer entries.
+/// These bound the tables, but not the proven parts that their entries hold. Larger boards have larger zones, and get
+/// fewer entries.
 const TABLE_CELLS: usize = 600_000 * 225;
 const NOTE_CELLS: usize = 100_000 * 225;
 const ZONE_BYTES: usize = 200 << 20;

@@ -13,7 +13,7 @@ use super::system::Instant;
 /// The last iteration.
 pub const MAX_DEPTH: u32 = 99;
 /// The assumed speed of one thread, wherever a time must be turned into nodes. It is not measured, so that every
-/// machine chooses the same parameters and table size.
+/// machine chooses the same table size.
 pub const NODES_PER_MS: u64 = 400;
 
 /// Ends a search from another thread. Its clones share one flag.
@@ -59,14 +59,6 @@ impl Budget {
             deadline,
             stop: Stop::default(),
         }
-    }
-
-    /// Roughly the nodes of an ordinary move. Time counts only if nothing else limits it, so that other searches repeat.
-    pub(super) fn expected_nodes(&self) -> u64 {
-        if self.nodes < u64::MAX || self.depth < MAX_DEPTH {
-            return self.nodes.min(self.target_nodes);
-        }
-        (self.target.min(self.deadline).as_millis() * u128::from(NODES_PER_MS)).try_into().unwrap_or(u64::MAX)
     }
 
     /// Whether a later move can use what this one saves, as on a match clock.
@@ -128,24 +120,5 @@ impl Meter {
         let granted = self.pool.fetch_update(Relaxed, Relaxed, |drawn| Some(drawn + grant(drawn))).map_or(0, grant);
         self.spent |= granted == 0 || self.budget.is_over();
         self.next_check = self.nodes + granted;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn time_says_how_many_nodes_to_expect_only_where_no_count_does() {
-        let (endless, time) = (|| Budget::nodes(u64::MAX), Duration::from_millis(10));
-        let budgets = [
-            Budget { target: time, ..Budget::nodes(9000) },
-            Budget { target_nodes: 70, ..Budget::nodes(900) },
-            Budget { target: time, deadline: 5 * time, ..endless() },
-            Budget { deadline: time, ..endless() },
-            Budget { deadline: time, depth: 5, ..endless() },
-            endless(),
-        ];
-        assert_eq!(budgets.map(|budget| budget.expected_nodes()), [9000, 70, 4000, 4000, u64::MAX, u64::MAX]);
     }
 }

@@ -16,17 +16,13 @@ impl Worker<'_> {
         estimate
     }
 
-    /// The network's value, smoothed towards the parent's, shifted to the wider side of its uncertainty, and with the
-    /// correction history added.
+    /// The network's value with the correction history added. A move that seems to gain on the parent's value is often
+    /// the network's noise, so part of that gain is taken back.
     fn adjusted_estimate(&mut self, ply: usize) -> Estimate {
-        const MAX_SKEW: i32 = 3 * Uncertainty::USUAL;
         let (Estimate { value, uncertainty }, params) = (self.evaluator.estimate(&self.board), self.params);
-        let change = value + self.stack[ply - 1].static_eval;
-        let percent = if change > 0 { params.parent_percent } else { params.parent_percent_worse };
-        let percent = percent + uncertainty.excess(params.parent_percent_per_uncertainty);
-        let skew = uncertainty.rise.min(MAX_SKEW) - uncertainty.fall.min(MAX_SKEW);
+        let last_moves_gain = (-value - self.stack[ply - 1].static_eval).max(0);
         let correction = self.histories[self.board.to_move() as usize].correction.get(&self.stack[ply].keys, params);
-        let value = value + (skew * params.skew - change * percent) / 100 + correction;
+        let value = value + last_moves_gain * params.parent_percent_worse / 100 + correction;
         Estimate { value: value.clamp(-MAX_VALUE, MAX_VALUE), uncertainty }
     }
 

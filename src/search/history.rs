@@ -82,14 +82,8 @@ impl CorrectionHistory {
 
     /// What to add to the network's value.
     pub fn get(&self, keys: &Keys, params: &Params) -> i32 {
-        let percents = [
-            params.correction_last,
-            params.correction_before,
-            params.correction_both,
-            params.correction_local,
-            params.correction_classes,
-            params.correction_threats,
-        ];
+        let (local, other) = (params.correction_local, params.correction_other);
+        let percents = [params.correction_last, other, local, local, other, other];
         let terms = self.0.iter().zip(keys.correction).zip(percents);
         terms.map(|((table, key), percent)| i32::from(table[slot(key)]) * percent).sum::<i32>() / (100 * Self::GRAIN)
     }

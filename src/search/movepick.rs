@@ -3,7 +3,7 @@
 use super::worker::{Frame, Worker};
 use crate::{
     nnue::Ranked,
-    threats::{Point, PointSet, Threats},
+    threats::{Point, PointSet},
 };
 
 impl Worker<'_> {
@@ -18,22 +18,15 @@ impl Worker<'_> {
             (*killer, params.killer_bonus),
             (same_threats, params.mate_killer_same_threats),
             (same_fours, params.mate_killer_same_fours),
-            (counter, params.counter_bonus),
-            (follow_up, params.follow_up_bonus),
-            (counter_same_threats, params.counter_bonus_same_threats),
+            (counter, params.killer_bonus),
+            (follow_up, params.killer_bonus),
+            (counter_same_threats, params.killer_bonus),
         ];
         // Adding these to the history and taking them out again is cheaper than a copy of it.
         let bonuses = &mut history.moves.butterfly;
         extras.iter().for_each(|&(point, extra)| bonuses[point.index()] += extra as i16);
         evaluator.rank(board, &moves.copied().unwrap_or_else(|| board.nearby()), bonuses, ranked);
         extras.iter().for_each(|&(point, extra)| bonuses[point.index()] -= extra as i16);
-        // The policy learns from very short searches. Longer ones do better with more threes and fewer fours.
-        for ranked in ranked {
-            let threats = board.threats(board.to_move(), ranked.point());
-            let three_bonus = if threats.any(Threats::THREE) { params.three_bonus } else { 0 };
-            let bonus = if threats.any(Threats::FOUR) { -params.four_malus } else { three_bonus };
-            *ranked = Ranked::new(ranked.point(), ranked.policy() + bonus);
-        }
     }
 }
 
@@ -54,9 +47,6 @@ pub struct MovePicker {
     sorted: usize,
     next: usize,
     top_policy: i32,
-    /// The latest move to be promoted, and its bonus until that is added.
-    promoted: Point,
-    bonus: Option<i32>,
 }
 
 #[derive(PartialEq)]
@@ -71,7 +61,7 @@ impl MovePicker {
     pub fn new(tt_move: Point, moves: Option<PointSet>, ranked: Vec<Ranked>) -> Self {
         let usable = tt_move != Point::NONE && moves.as_ref().is_none_or(|moves| moves.contains(tt_move));
         let stage = if usable { Stage::TtMove } else { Stage::Score };
-        Self { tt_move, moves, stage, ranked, sorted: 0, next: 0, top_policy: 0, promoted: Point::NONE, bonus: None }
+        Self { tt_move, moves, stage, ranked, sorted: 0, next: 0, top_policy: 0 }
     }
 
     /// The next move, unless its gap is over `max_gap`. `score` does the work of [`Worker::score_moves`].
@@ -84,12 +74,6 @@ impl MovePicker {
             self.stage = Stage::Scored;
             score(self.moves.as_ref(), &mut self.ranked);
             self.top_policy = self.ranked.iter().max()?.policy();
-        }
-        if let Some(bonus) = self.bonus.take()
-            && let Some(ranked) = self.ranked[self.next..].iter_mut().find(|ranked| ranked.point() == self.promoted)
-        {
-            *ranked = Ranked::new(self.promoted, (ranked.policy() + bonus).min(self.top_policy));
-            self.sorted = self.next;
         }
         loop {
             if self.next == self.sorted {
@@ -104,13 +88,6 @@ impl MovePicker {
             if ranked.point() != self.tt_move {
                 return Some(Pick { point: ranked.point(), gap });
             }
-        }
-    }
-
-    /// Raises the policy of a move that is still to come, unless it was also the last to be promoted.
-    pub fn promote(&mut self, point: Point, bonus: i32) {
-        if point != self.promoted {
-            (self.promoted, self.bonus) = (point, Some(bonus));
         }
     }
 
@@ -166,20 +143,6 @@ mod tests {
             let picks = std::iter::from_fn(|| picker.next(max_gap, |_, ranked| ranked.clone_from(&all)));
             assert_eq!(Vec::from_iter(picks.map(|pick| (pick.point, pick.gap))), expected);
         }
-    }
-
-    #[test]
-    fn a_promoted_move_comes_earlier_and_only_once() {
-        let points = [300, 301, 302, 303].map(Point::from_index);
-        let all =
-            Vec::from_iter(points.into_iter().zip([0, -100, -200, -900]).map(|(at, policy)| Ranked::new(at, policy)));
-        let mut picker = MovePicker::new(Point::NONE, None, Vec::new());
-        let picks = [points[3], points[3], points[0], points[0], points[0]].map(|promoted| {
-            let pick = picker.next(500, |_, ranked| ranked.clone_from(&all));
-            picker.promote(promoted, 850);
-            pick.map(|pick| (pick.point.index(), pick.gap))
-        });
-        assert_eq!(picks, [Some((300, 0)), Some((303, 50)), Some((301, 100)), Some((302, 200)), None]);
     }
 
     #[test]

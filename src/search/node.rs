@@ -1,4 +1,4 @@
-//! The arguments of one call to the search: the window, the depth and the node type.
+//! The arguments of one call to the search: the window, the depth and the place in the tree.
 
 use super::score::is_decisive;
 use crate::nnue::MAX_VALUE;
@@ -8,38 +8,24 @@ pub const PLY: i32 = 100;
 /// The longest line that is followed.
 pub const MAX_PLY: i32 = 200;
 
-/// The expected outcome of a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum NodeType {
-    /// It is on the principal variation, and needs an exact score.
-    Pv,
-    /// It will fail high.
-    Cut,
-    /// It will fail low.
-    All,
-}
-
 #[derive(Clone, Copy)]
 pub struct Node {
     pub alpha: i32,
     pub beta: i32,
     pub depth: i32,
     pub ply: i32,
-    pub kind: NodeType,
+    /// Whether it is on the principal variation, and needs an exact score.
+    pub is_pv: bool,
 }
 
 impl Node {
     pub fn root(alpha: i32, beta: i32, depth: i32) -> Self {
-        Self { alpha, beta, depth, ply: 0, kind: NodeType::Pv }
-    }
-
-    pub fn is_pv(self) -> bool {
-        self.kind == NodeType::Pv
+        Self { alpha, beta, depth, ply: 0, is_pv: true }
     }
 
     /// The node after a move, with the window negated.
-    pub fn child(self, depth: i32, kind: NodeType) -> Self {
-        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, kind }
+    pub fn child(self, depth: i32, is_pv: bool) -> Self {
+        Self { alpha: -self.beta, beta: -self.alpha, depth, ply: self.ply + 1, is_pv }
     }
 
     /// Fail-soft blending: moves a `score` outside the window `percent` of the way back to it. The node was pruned

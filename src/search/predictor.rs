@@ -5,7 +5,6 @@
 
 use super::{
     keys::{CORRECTION_KEYS, Keys, SLOTS, slot},
-    node::{NodeType, PLY},
     params::Params,
     selectivity::Selectivity,
 };
@@ -15,16 +14,12 @@ use crate::threats::{Board, POINTS};
 const SPREAD_ONE: i32 = 4096;
 const MAX_LEAD: i32 = 4 * SPREAD_ONE;
 const MAX_SHIFT: i32 = 2 * SPREAD_ONE;
-const LEAD_BUCKET: i32 = SPREAD_ONE / 4;
-const LAST_DEPTH_BUCKET: i32 = 5;
 /// A probability of one.
 const CERTAIN: i32 = 4096;
 
-/// Where each group of features starts, after those of the correction keys.
+/// The features of the stones come after those of the correction keys.
 const STONES: usize = CORRECTION_KEYS * SLOTS;
-const LEADS: usize = STONES + 2 * POINTS;
-const DEPTHS: usize = LEADS + 2 * (2 * MAX_LEAD / LEAD_BUCKET + 1) as usize;
-const FEATURES: usize = DEPTHS + 2 * (LAST_DEPTH_BUCKET + 1) as usize;
+const FEATURES: usize = STONES + 2 * POINTS;
 
 /// The features of a node, as they were before its search.
 pub struct Features<'a> {
@@ -34,21 +29,16 @@ pub struct Features<'a> {
     /// How far its search is likely to move the evaluation, in value units.
     spread: i32,
     lead: i32,
-    buckets: [usize; 2],
 }
 
 impl<'a> Features<'a> {
-    pub fn new(&Selectivity { params, node, eval, tt_depth, uncertainty, .. }: &Selectivity<'a>, keys: &Keys) -> Self {
-        let spread = (params.predictor_floor + (uncertainty.fall + uncertainty.rise) / 2).max(1);
+    pub fn new(&Selectivity { params, node, eval, uncertainty, .. }: &Selectivity<'a>, keys: &Keys) -> Self {
+        let spread = (params.uncertainty_floor + (uncertainty.fall + uncertainty.rise) / 2).max(1);
         let lead = ((eval - node.beta) * SPREAD_ONE / spread).clamp(-MAX_LEAD, MAX_LEAD);
-        let buckets = [
-            LEADS + 2 * ((lead + MAX_LEAD) / LEAD_BUCKET) as usize + usize::from(tt_depth > 0),
-            DEPTHS + 2 * (node.depth / PLY).min(LAST_DEPTH_BUCKET) as usize + usize::from(node.kind == NodeType::Cut),
-        ];
-        Self { params, keys: keys.correction, ply: node.ply as usize, spread, lead, buckets }
+        Self { params, keys: keys.correction, ply: node.ply as usize, spread, lead }
     }
 
-    /// Visits each feature with its learning rate: the keys, every stone played since the root, and the buckets.
+    /// Visits each feature with its learning rate: the keys, and every stone played since the root.
     #[inline(always)]
     fn for_each(&self, board: &Board, mut visit: impl FnMut(usize, i32)) {
         for (table, key) in self.keys.into_iter().enumerate() {
@@ -57,7 +47,6 @@ impl<'a> Features<'a> {
         for ago in 0..self.ply {
             visit(STONES + 2 * board.recent(ago).index() + ago % 2, self.params.predictor_rate_stone);
         }
-        self.buckets.into_iter().for_each(|bucket| visit(bucket, self.params.predictor_rate_bucket));
     }
 }
 
@@ -104,14 +93,14 @@ fn sigmoid(lead: i32) -> i32 {
 mod tests {
     use super::*;
     use crate::search::{
-        node::Node,
+        node::{Node, PLY},
         tests::{board, estimate},
     };
 
     /// A node five moves below the root h8 i9, whose evaluation is `lead` above beta.
     fn node(moves: &str, lead: i32) -> (Features<'static>, Board) {
         let board = board(&format!("h8i9{moves}"));
-        let node = Node { alpha: -1, beta: 0, depth: 2 * PLY, ply: 5, kind: NodeType::Cut };
+        let node = Node { alpha: -1, beta: 0, depth: 2 * PLY, ply: 5, is_pv: false };
         (Features::new(&Selectivity::new(node, estimate(lead), &board, &Params::TUNED), &Keys::of(&board)), board)
     }
 

@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{
     movepick::{MovePicker, Pick},
-    node::{MAX_PLY, Node, NodeType, PLY},
+    node::{MAX_PLY, Node, PLY},
     predictor::Features,
     score::{INFINITE, NEARLY_WON, is_decisive, win_at},
     selectivity::Selectivity,
@@ -39,17 +39,16 @@ impl Worker<'_> {
     pub fn search_move(&mut self, point: Point, node: Node, first: bool, reduction: i32) -> i32 {
         self.table.prefetch(self.board.key_after(point));
         self.play(point);
-        let expected = if node.kind == NodeType::Cut { NodeType::All } else { NodeType::Cut };
         let mut score = INFINITE;
         if !first {
             let null_window = Node { beta: node.alpha + 1, ..node };
-            score = -self.search(null_window.child(node.depth - reduction, NodeType::Cut));
+            score = -self.search(null_window.child(node.depth - reduction, false));
             if score > node.alpha && reduction > 0 && node.depth > 0 && !is_decisive(score) {
-                score = -self.search(null_window.child(node.depth, expected));
+                score = -self.search(null_window.child(node.depth, false));
             }
         }
-        if first || (node.is_pv() && score > node.alpha && score < node.beta) {
-            score = -self.search(node.child(node.depth, if node.is_pv() { NodeType::Pv } else { expected }));
+        if first || (node.is_pv && score > node.alpha && score < node.beta) {
+            score = -self.search(node.child(node.depth, node.is_pv));
         }
         self.board.undo();
         score
@@ -61,7 +60,7 @@ impl Worker<'_> {
         self.stack[ply as usize].pv.clear();
         self.seldepth = self.seldepth.max(ply);
         if let Some(win) = self.board.static_win() {
-            self.stack[ply as usize].pv.extend(node.is_pv().then_some(win.first));
+            self.stack[ply as usize].pv.extend(node.is_pv.then_some(win.first));
             return -self.loss_by(ply + win.plies);
         }
         if self.meter.spent || ply >= MAX_PLY.min(self.last_ply) || self.board.empty().is_empty() {
@@ -106,8 +105,8 @@ impl Worker<'_> {
     fn tt_cutoff(&self, node: Node, entry: Entry) -> Option<i32> {
         // Depths are fractional, so a small shortfall is common, and not worth a second search.
         let is_deep_enough = entry.depth > 0 && entry.depth + self.params.tt_depth_slack >= node.depth;
-        let is_usable = node.depth <= 0 || (!node.is_pv() && (is_deep_enough || entry.cuts_off_at_any_depth(node)));
-        let percent = if node.depth > 0 && entry.score > node.beta { self.params.blend_tt } else { 0 };
+        let is_usable = node.depth <= 0 || (!node.is_pv && (is_deep_enough || entry.cuts_off_at_any_depth(node)));
+        let percent = if node.depth > 0 && entry.score > node.beta { self.params.blend_percent } else { 0 };
         (is_usable && entry.cuts_off(node)).then(|| node.blend(entry.score, percent))
     }
 
@@ -130,7 +129,7 @@ impl Worker<'_> {
 
         // Step 2. Forward pruning of the whole node, off the principal variation.
         let mut selectivity = Selectivity::new(node, estimate, &self.board, params).refined(entry, has_mate_killer);
-        let features = (!node.is_pv() && !is_decisive(node.beta)).then(|| Features::new(&selectivity, &keys));
+        let features = (!node.is_pv && !is_decisive(node.beta)).then(|| Features::new(&selectivity, &keys));
         let reduction = match &features {
             Some(features) => self.prune_node(&mut selectivity, features, estimate, entry)?,
             None => 0,
@@ -156,13 +155,13 @@ impl Worker<'_> {
             self.histories[us].predictor.update(features, &self.board, score >= node.beta);
         }
         self.histories[us].mate_killers.update(&keys, mate_killers, node.alpha, score, best);
-        let score = node.blend(score, params.blend_percent + params.blend_per_reduction * reduction / PLY);
+        let score = node.blend(score, params.blend_percent);
         self.store(node, score, best, estimate);
         Continue(score)
     }
 
-    /// Reverse futility pruning and razoring, on the evaluation as the cut-node predictor shifts it. A node that
-    /// survives both continues with its node reduction.
+    /// Reverse futility pruning, on the evaluation as the cut-node predictor shifts it. A node that survives continues
+    /// with its node reduction, or is a leaf if that leaves no depth.
     #[inline(always)]
     fn prune_node(
         &mut self,
@@ -179,7 +178,7 @@ impl Worker<'_> {
             return Break(node.blend(selectivity.eval, self.params.blend_futility));
         }
         match selectivity.node_reduction() {
-            reduction if reduction < node.depth && !selectivity.allows_razoring() => Continue(reduction),
+            reduction if reduction < node.depth => Continue(reduction),
             _ => Break(self.qsearch(node, estimate, entry)),
         }
     }
@@ -189,12 +188,12 @@ impl Worker<'_> {
     #[inline(always)]
     fn singular_extension(&mut self, of: &Selectivity, estimate: Estimate, entry: Entry) -> ControlFlow<i32, i32> {
         let Some(beta) = of.singular_beta(entry) else { return Continue(0) };
-        let node = Node { alpha: beta - 1, beta, depth: of.node.depth / 2, ply: of.node.ply, kind: NodeType::All };
+        let node = Node { alpha: beta - 1, beta, depth: of.node.depth / 2, ply: of.node.ply, is_pv: false };
         let others = Selectivity::new(node, estimate, &self.board, self.params);
         if self.search_moves(&others, TtMove::Excluded(entry.best)).0 < beta {
             return Continue(self.params.singular_extension);
         }
-        if beta >= of.node.beta && !of.node.is_pv() { Break(beta) } else { Continue(0) }
+        if beta >= of.node.beta && !of.node.is_pv { Break(beta) } else { Continue(0) }
     }
 
     /// The move loop. Returns the best score, and its move if that beat alpha or the table has none.
@@ -222,9 +221,9 @@ impl Worker<'_> {
                 TtMove::First(_, extension) if point == first => extension,
                 _ => 0,
             };
-            let threats = self.board.threats(us, point);
-            let depth = node.depth - (selectivity.depth_cost(threats) - extension).max(MIN_EXTENDED_COST);
-            let reduction = selectivity.late_move_reduction(pick.gap, threats, searched);
+            let cost = selectivity.depth_cost(self.board.threats(us, point));
+            let depth = node.depth - (cost - extension).max(MIN_EXTENDED_COST);
+            let reduction = selectivity.late_move_reduction(pick.gap, searched);
             let score = self.search_move(point, Node { depth, ..node }, searched == 0, reduction);
             if self.meter.spent {
                 break;
@@ -245,8 +244,6 @@ impl Worker<'_> {
             } else if let Some(slot) = failed.get_mut(searched as usize) {
                 *slot = point;
             }
-            // The cell where the enemy refuted this move is often a good one to take first.
-            picker.promote(self.stack[ply + 1].killer, self.params.enemy_killer_bonus);
             searched += 1;
         }
         self.stack[ply].moves = picker.ranked;
@@ -284,12 +281,12 @@ impl Worker<'_> {
         if self.meter.spent {
             return;
         }
-        let (bound, depth, was_pv) = (Bound::of(score, node), node.depth, node.is_pv());
+        let (bound, depth, was_pv) = (Bound::of(score, node), node.depth, node.is_pv);
         let entry = Entry { score, bound, depth, best, was_pv, estimate };
         self.table.put(self.board.key(), node.ply, entry);
         let error = match entry {
             _ if entry.improves_eval() => score - estimate.value,
-            _ if entry.is_proof() => score.signum() * self.params.correction_proof,
+            _ if entry.is_proof() => score.signum() * self.params.correction_limit,
             _ => return,
         };
         let correction = &mut self.histories[self.board.to_move() as usize].correction;

@@ -157,9 +157,7 @@ impl<'a> Root<'a> {
             self.search_root(line, Node::root(guess - i32::from(self.moves[line].pv.len() == 1), INFINITE, depth));
             return;
         }
-        let params = self.task.params;
-        let narrow = params.aspiration + self.estimate.uncertainty.scale(params.aspiration_uncertainty);
-        let mut delta = if depth < params.aspiration_depth { INFINITE } else { narrow.max(MIN_ASPIRATION) };
+        let mut delta = self.task.params.aspiration.max(MIN_ASPIRATION);
         // The window takes in proofs only once the game is as good as decided.
         let below = |score: i32, delta: i32| match score {
             _ if score <= -NEARLY_WON => -INFINITE,
@@ -186,7 +184,7 @@ impl<'a> Root<'a> {
     /// The move loop of the root, from index `line` on. A move that beats alpha goes to that index.
     fn search_root(&mut self, line: usize, mut node: Node) -> i32 {
         let selectivity = Selectivity::new(node, self.estimate, self.task.board, self.task.params);
-        let max_gap = selectivity.max_policy_gap(self.estimate.value) * self.task.params.gap_root_percent / 100;
+        let max_gap = selectivity.max_policy_gap(self.estimate.value);
         let (mut best_score, mut searched) = (-INFINITE, 0);
         for index in line..self.moves.len() {
             let RootMove { gap, bias, far, ceiling, .. } = self.moves[index];
@@ -227,7 +225,7 @@ impl<'a> Root<'a> {
             (win_at(1), &[][..])
         } else if root_move.ceiling > loss_at(4) {
             let after = Node { depth: node.depth - selectivity.depth_cost(threats), ..node };
-            let reduction = selectivity.late_move_reduction(root_move.gap, threats, searched);
+            let reduction = selectivity.late_move_reduction(root_move.gap, searched);
             (worker.search_move(root_move.point, after, searched == 0, reduction), &worker.stack[1].pv[..])
         } else {
             (root_move.ceiling, &[][..])

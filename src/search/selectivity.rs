@@ -1,7 +1,7 @@
 //! The formulas of forward pruning, reductions and extensions. Their margins scale with the network's uncertainty.
 
 use super::{
-    node::{Node, NodeType, PLY},
+    node::{Node, PLY},
     params::Params,
     score::is_decisive,
     tt::{Bound, Entry},
@@ -11,7 +11,7 @@ use crate::{
     threats::{Board, Threats},
 };
 
-/// The depth from which a term has its `deep` value, so that what short games tune holds in long ones.
+/// A node of this depth is far from the horizon.
 const DEEP: i32 = 6 * PLY;
 /// How far from a bound an evaluation counts, in hundredths of its uncertainty: at all, and for a wider policy gap.
 const MAX_DISTANCE: i32 = 400;
@@ -32,7 +32,7 @@ pub struct Selectivity<'a> {
     /// The best guess at the score: the static evaluation, or a better one from the transposition table.
     pub eval: i32,
     /// The depth behind `eval`, if it is from the table.
-    pub tt_depth: i32,
+    tt_depth: i32,
     pub uncertainty: Uncertainty,
     /// Whether the position has been on the principal variation, to which it may well return.
     tt_pv: bool,
@@ -61,12 +61,6 @@ impl<'a> Selectivity<'a> {
         amount * self.node.depth / PLY
     }
 
-    /// The same for the depth that the table's score does not cover.
-    fn per_unsearched_ply(&self, amount: i32) -> i32 {
-        let depth = self.node.depth;
-        amount * (depth - self.tt_depth.min(depth) * self.params.tt_depth_percent / 100) / PLY
-    }
-
     /// Interpolates from `shallow` at the horizon to `deep`.
     fn by_depth(&self, shallow: i32, deep: i32) -> i32 {
         shallow + (deep - shallow) * self.node.depth.min(DEEP) / DEEP
@@ -81,24 +75,20 @@ impl<'a> Selectivity<'a> {
 
     /// Reverse futility pruning: the evaluation is so far above beta that no reply is likely to bring it down.
     pub fn allows_reverse_futility(&self) -> bool {
-        let percent = self.params.futility_fall + self.per_unsearched_ply(self.params.futility_fall_per_ply);
-        let margin = self.per_unsearched_ply(self.params.futility_per_ply) + self.uncertainty.fall * percent / 100;
-        self.eval - margin.max(0) >= self.node.beta
-    }
-
-    /// Razoring: it is so far below alpha that only the quiescence search is worth trying.
-    pub fn allows_razoring(&self) -> bool {
-        let percent = self.params.razor_rise + self.per_unsearched_ply(self.params.razor_rise_per_ply);
-        let fixed = self.params.razor_base + self.per_unsearched_ply(self.params.razor_per_ply);
-        self.eval + (fixed + self.uncertainty.rise * percent / 100).max(0) <= self.node.alpha
+        let (params, depth) = (self.params, self.node.depth);
+        let unsearched_depth = depth - self.tt_depth.min(depth) * params.tt_depth_percent / 100;
+        let percent = params.futility_fall + params.futility_fall_per_ply * unsearched_depth / PLY;
+        // Without a floor, a node that the network calls safe would be pruned at any depth.
+        let fall = self.uncertainty.fall.max(params.uncertainty_floor);
+        self.eval - (fall * percent / 100).max(0) >= self.node.beta
     }
 
     /// The depth that a whole node loses because it is quiet, or far from beta.
     pub fn node_reduction(&self) -> i32 {
         let (params, deficit) = (self.params, self.deficit(self.node.beta));
         let halvings = log2(SHARP_UNCERTAINTY) - log2(QUIET_FLOOR + self.uncertainty.fall + self.uncertainty.rise);
-        let quiet = halvings.max(0) * self.by_depth(params.node_reduce_quiet, params.node_reduce_quiet_deep);
-        let below_beta = self.by_depth(params.node_reduce_below_beta, params.node_reduce_below_beta_deep);
+        let quiet = halvings.max(0) * self.by_depth(params.node_reduce_quiet, 0);
+        let below_beta = self.by_depth(params.node_reduce_below_beta, 0);
         let rate = if deficit > 0 { below_beta } else { params.node_reduce_above_beta };
         (quiet / (QUIET_HALVINGS * LOG_ONE) + deficit.abs() * rate / 100).max(0)
     }
@@ -107,10 +97,8 @@ impl<'a> Selectivity<'a> {
     pub fn singular_beta(&self, entry: Entry) -> Option<i32> {
         let (params, depth) = (self.params, self.node.depth);
         let is_reliable = entry.bound != Bound::Upper && entry.depth >= depth - params.singular_tt_slack;
-        (depth >= params.singular_depth && is_reliable && !is_decisive(entry.score)).then(|| {
-            let margin = params.singular_margin_per_ply + self.uncertainty.scale(params.singular_margin_uncertainty);
-            entry.score - self.per_ply(margin).max(0)
-        })
+        (depth >= params.singular_depth && is_reliable && !is_decisive(entry.score))
+            .then(|| entry.score - self.per_ply(self.uncertainty.scale(params.singular_margin_uncertainty)).max(0))
     }
 
     /// Policy pruning: a move whose policy is further than this below the best is not searched.
@@ -119,9 +107,7 @@ impl<'a> Selectivity<'a> {
         let distance = (alpha - self.eval).max(-params.gap_max_surplus).min(params.gap_max_deficit);
         let deficit = self.deficit(alpha).max(-MAX_WIDENING_DISTANCE);
         let narrowing = (distance * params.gap_deficit_percent + deficit * params.gap_per_deficit) / 100;
-        let widening = if self.threatened { params.gap_threatened } else { 0 }
-            + if self.node.kind == NodeType::Cut { params.gap_at_cut_node } else { 0 };
-        (params.gap_base + self.per_ply(params.gap_per_ply) + widening - narrowing).max(0)
+        (params.gap_base + self.per_ply(params.gap_per_ply) - narrowing).max(0)
     }
 
     /// Late move pruning: no more moves than this are searched.
@@ -131,34 +117,29 @@ impl<'a> Selectivity<'a> {
 
     /// Fractional extensions: the depth that a move uses up, given the `threats` that it makes.
     pub fn depth_cost(&self, threats: Threats) -> i32 {
-        let (cost, extra) = match self.params {
-            params if threats.any(Threats::FOUR) => (params.four_cost, params.four_extra_cost),
-            params if self.threatened => (params.defence_cost, params.defence_extra_cost),
-            params if threats.any(Threats::THREE) => (params.three_cost, params.three_extra_cost),
+        let cost = match self.params {
+            params if threats.any(Threats::FOUR) => params.four_cost,
+            params if self.threatened => params.defence_cost,
+            params if threats.any(Threats::THREE) => params.three_cost,
             _ => return PLY,
         };
-        (cost + self.by_depth(0, extra)).max(MIN_DEPTH_COST)
+        (cost + self.by_depth(0, self.params.extra_cost)).max(MIN_DEPTH_COST)
     }
 
     /// Late move reduction, for a move that comes after `searched` others and whose policy is `gap` below the best.
-    pub fn late_move_reduction(&self, gap: i32, threats: Threats, searched: i32) -> i32 {
+    pub fn late_move_reduction(&self, gap: i32, searched: i32) -> i32 {
         if searched == 0 {
             return 0;
         }
         let (params, node) = (self.params, self.node);
         let excess_rise = self.uncertainty.rise.min(MAX_RISE) - Uncertainty::USUAL;
         let reduction = params.reduce_base
-            + self.by_depth(params.reduce_per_gap, params.reduce_per_gap_deep) * gap / POLICY_SCALE
+            + params.reduce_per_gap * gap / POLICY_SCALE
             + params.reduce_late * (log2(node.depth + PLY) - log2(PLY)) * log2(searched + 1) / (LOG_ONE * LOG_ONE)
             - excess_rise * params.reduce_less_per_rise / Uncertainty::USUAL
             - (NEAR_ROOT - node.ply).max(0) * params.reduce_less_near_root
-            + match node.kind {
-                NodeType::Pv => -params.reduce_less_on_pv,
-                NodeType::Cut => params.reduce_at_cut_node,
-                NodeType::All => 0,
-            }
-            - if self.tt_pv && !node.is_pv() { params.reduce_less_on_tt_pv } else { 0 }
-            - if self.threatened && !threats.any(Threats::FOUR) { params.reduce_less_defending } else { 0 };
+            - if node.is_pv { params.reduce_less_on_pv } else { 0 }
+            - if self.tt_pv && !node.is_pv { params.reduce_less_on_tt_pv } else { 0 };
         reduction.max(0)
     }
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use super::{
     budget::{Budget, NodePool},
     history::Histories,
-    node::{Node, NodeType, PLY},
+    node::{Node, PLY},
     params::Params,
     score::{INFINITE, NEARLY_WON},
     task::{Goal, SearchResult, Task},
@@ -20,28 +20,19 @@ use crate::{
 const NEVER: i32 = 1_000_000;
 /// No pruning, reduction, extension, VCF search or adjustment of the value.
 const FULL_WIDTH: Params = Params {
-    long_percent: 0,
-    parent_percent: 0,
     parent_percent_worse: 0,
-    parent_percent_per_uncertainty: 0,
-    skew: 0,
     correction_rate: 0,
     predictor_percent: 0,
     tt_depth_slack: 0,
     node_reduce_above_beta: 0,
     node_reduce_below_beta: 0,
-    node_reduce_below_beta_deep: 0,
     node_reduce_quiet: 0,
-    node_reduce_quiet_deep: 0,
     three_cost: PLY,
     defence_cost: PLY,
     four_cost: PLY,
-    defence_extra_cost: 0,
-    three_extra_cost: 0,
-    four_extra_cost: 0,
+    extra_cost: 0,
     iir_depth: NEVER,
-    futility_per_ply: NEVER,
-    razor_base: NEVER,
+    futility_fall: NEVER,
     gap_base: NEVER,
     lmp_base: NEVER,
     reduce_base: -NEVER,
@@ -133,11 +124,12 @@ fn without_pruning_and_reductions_the_search_is_minimax() {
 fn a_pruned_node_keeps_what_a_shallower_search_found() {
     let (board, network) = (board("h8i9"), Network::embedded(Rule::Freestyle));
     let point = board.nearby().iter().next().unwrap();
+    let makes_a_leaf = Params { node_reduce_below_beta: 2 * PLY, ..Params::TUNED };
     for (value, score, bound) in [(500, -900, Bound::Upper), (-500, 900, Bound::Lower)] {
-        let found = with_worker(&board, &network, &Params::TUNED, |worker| {
+        let found = with_worker(&board, &network, &makes_a_leaf, |worker| {
             let entry = Entry { depth: PLY, ..Entry::leaf(score, bound, Point::NONE, estimate(value)) };
             worker.table.put(board.key_after(point), 1, entry);
-            -worker.search_move(point, Node { kind: NodeType::Cut, ..Node::root(0, 1, 2 * PLY) }, true, 0)
+            -worker.search_move(point, Node { is_pv: false, ..Node::root(0, 1, 2 * PLY) }, true, 0)
         });
         assert_eq!(found.signum(), score.signum(), "{found} after a search found {score}");
     }
@@ -149,7 +141,7 @@ fn a_side_that_seems_lost_still_finds_its_vcf() {
     for position in samples::many(43, 300, 15) {
         with_worker(&Board::new(&position), &networks[position.rule() as usize], &Params::TUNED, |worker| {
             if worker.board.static_win().is_none() && worker.vcf(0, i32::MAX).is_some() {
-                let node = Node { kind: NodeType::Cut, ..Node::root(value + 50, value + 51, 0) };
+                let node = Node { is_pv: false, ..Node::root(value + 50, value + 51, 0) };
                 assert!(worker.qsearch(node, estimate(value), None) > NEARLY_WON, "{position:?}");
                 wins += 1;
             }

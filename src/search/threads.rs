@@ -20,8 +20,7 @@ const FIRST_DEPTHS: u32 = 3;
 
 /// Runs a task, updates the `histories`, and calls `report` after each iteration.
 pub fn search(task: &Task, histories: &mut Histories, report: &mut dyn FnMut(&SearchResult)) -> SearchResult {
-    let params = &task.params.for_nodes(task.budget.expected_nodes());
-    let (task, pool) = (&Task { params, ..task.clone() }, &NodePool::default());
+    let pool = &NodePool::default();
     let inherited = &if task.threads > 1 { histories.clone() } else { Histories::default() };
     let mut root = Root::new(task, histories, pool.clone());
     // An allocation that fails in a helper would abort the process, so there are only as many as fit.

@@ -67,7 +67,7 @@ impl<'a> Worker<'a> {
 
     /// Makes a PV node's line `point`, followed by its child's.
     pub fn update_pv(&mut self, node: Node, point: Point) {
-        if let (true, [frame, child, ..]) = (node.is_pv(), &mut self.stack[node.ply as usize..]) {
+        if let (true, [frame, child, ..]) = (node.is_pv, &mut self.stack[node.ply as usize..]) {
             frame.pv.clear();
             frame.pv.push(point);
             frame.pv.extend(&child.pv);

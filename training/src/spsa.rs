@@ -13,7 +13,7 @@ use anyhow::{Context, Error, Result};
 use clap::Args;
 use guzhi::{game::Colour, random::Random, search::Params};
 
-use crate::params_file;
+use crate::params_file::{self, ParamsFile};
 
 const GAMES_BETWEEN_SAVES: u32 = 100;
 
@@ -70,9 +70,9 @@ impl Tuner {
     /// If `only` names any parameters, the others stay as they are.
     fn resume(path: &Path, rate: f32, only: &[Perturbation]) -> Result<Self> {
         if !path.exists() {
-            params_file::write_values(path, &params_file::built_in_values())?;
+            ParamsFile::built_in().write(path)?;
         }
-        let values = params_file::read_values(path)?;
+        let values = ParamsFile::open(path)?.values;
         let mut sizes = Vec::from_iter({ Params::TUNED }.fields().into_iter().map(|(.., size)| size));
         if !only.is_empty() {
             sizes.fill(0);
@@ -107,12 +107,12 @@ impl Tuner {
     }
 
     pub fn save(&mut self) -> Result<()> {
-        let stored = params_file::read_values(&self.path)?;
-        for ((value, saved), stored) in self.values.iter_mut().zip(&mut self.saved).zip(stored) {
-            *value += stored - *saved;
-            *saved = *value;
+        let mut file = ParamsFile::read(&self.path)?;
+        for ((value, saved), stored) in self.values.iter_mut().zip(&mut self.saved).zip(&mut file.values) {
+            *value += *stored - *saved;
+            (*saved, *stored) = (*value, *value);
         }
-        params_file::write_values(&self.path, &self.values)
+        file.write(&self.path)
     }
 }
 
