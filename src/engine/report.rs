@@ -13,7 +13,7 @@ use crate::{
 
 /// A search's score is this many times the log-odds of winning, as `guzhi-train calibrate` measures it.
 /// Picking the best of many noisy values overstates, so it is not the network's own scale.
-pub const WIN_RATE_SCALE: i32 = 255;
+pub const WIN_RATE_SCALE: i32 = 225;
 
 /// How the game stands for the side to move. It displays as `35`, `+M5` or `-M4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
