@@ -42,6 +42,19 @@ function keepToasts() {
   window.setTimeout = (action, ...rest) => (action.name === "dismiss" ? 0 : setTimeout(action, ...rest));
 }
 
+/**
+ * Runs in the page, and stores the settings just before its first read. If a page from disk touches `localStorage`
+ * before it is parsed, Chromium sometimes drops all of it at the next reload.
+ */
+function presetSettings(text) {
+  const { getItem } = Storage.prototype;
+  Storage.prototype.getItem = function (name) {
+    Storage.prototype.getItem = getItem;
+    localStorage.setItem("guzhi-settings", text);
+    return this.getItem(name);
+  };
+}
+
 /** A fresh profile with the page open. `faults` gathers console errors and requests for anything else. */
 export async function visit(browser, screen, address = pathToFileURL(PAGE).href, { settings, ...options } = {}) {
   const context = await browser.newContext({
@@ -61,8 +74,7 @@ export async function visit(browser, screen, address = pathToFileURL(PAGE).href,
     if (url !== address.split("#")[0] && !/^(data|blob):/.test(url)) faults.push(`a request for ${url}`);
   });
   const person = new Person(await context.newPage(), screen === "phone");
-  const preset = (text) => (localStorage["guzhi-settings"] = text);
-  const script = settings && (await person.page.addInitScript(preset, JSON.stringify(settings)));
+  const script = settings && (await person.page.addInitScript(presetSettings, JSON.stringify(settings)));
   await person.page.goto(address);
   await script?.dispose();
   await person.ready();
