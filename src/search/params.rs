@@ -68,7 +68,8 @@ params! {
     /// Where the evaluation is a score from the table, the margin leaves out this percentage of its depth.
     tt_depth_percent: 79, 25;
 
-    /// Added to a fall or a rise before a distance is measured by it. It is also the least fall in a margin.
+    /// Added to an uncertainty before a distance is measured by it, here and in the cut-node predictor. Reverse
+    /// futility pruning takes it as the least fall.
     uncertainty_floor: 33, 18;
     /// Node reduction: the depth that a node loses for each fall by which its evaluation is above beta.
     node_reduce_above_beta: 40, 25;
