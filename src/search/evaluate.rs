@@ -1,12 +1,11 @@
 //! The static evaluation: the network's value, adjusted by what the search knows.
 
-use super::{keys::Keys, tt::Entry, worker::Worker};
+use super::{tt::Entry, worker::Worker};
 use crate::nnue::{Estimate, MAX_VALUE, Uncertainty};
 
 impl Worker<'_> {
-    /// Puts a node's history keys and static evaluation on the stack. The table's `entry` spares the network.
+    /// Puts a node's static evaluation on the stack, where its keys are already. The table's `entry` spares the network.
     pub fn evaluate(&mut self, ply: i32, entry: Option<Entry>) -> Estimate {
-        self.stack[ply as usize].keys = Keys::of(&self.board);
         let estimate = match entry {
             Some(entry) => entry.estimate,
             None if ply == 0 => self.estimate_after_blocks(),

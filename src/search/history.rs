@@ -2,10 +2,10 @@
 
 use super::{
     keys::{CORRECTION_KEYS, COUNTERMOVE_KEYS, Keys, SLOTS, slot},
-    mate_killers::MateKillers,
     node::PLY,
     params::Params,
     predictor::CutPredictor,
+    simulation::Twins,
 };
 use crate::threats::{Board, POINTS, Point, PointSet};
 
@@ -23,8 +23,8 @@ impl Histories {
         if !root.empty().without(&self.empty).is_empty() {
             let moves = MoveHistory { butterfly: [0; POINTS], countermoves: [[Point::NONE; SLOTS]; COUNTERMOVE_KEYS] };
             let correction = CorrectionHistory([[0; SLOTS]; CORRECTION_KEYS]);
-            let (mate_killers, predictor) = (MateKillers::EMPTY, CutPredictor::EMPTY);
-            self.sides = vec![SideHistories { moves, correction, mate_killers, predictor }; 2];
+            let (twins, predictor) = (Twins::EMPTY, CutPredictor::EMPTY);
+            self.sides = vec![SideHistories { moves, correction, twins, predictor }; 2];
         }
         self.empty = *root.empty();
         &mut self.sides
@@ -35,7 +35,7 @@ impl Histories {
 pub struct SideHistories {
     pub moves: MoveHistory,
     pub correction: CorrectionHistory,
-    pub mate_killers: MateKillers,
+    pub twins: Twins,
     pub predictor: CutPredictor,
 }
 

@@ -6,7 +6,7 @@ use crate::threats::{Board, CENTRE_SHIFT, POINTS};
 pub const SLOTS: usize = 2 * POINTS;
 pub const CORRECTION_KEYS: usize = 6;
 pub const COUNTERMOVE_KEYS: usize = 3;
-pub const MATE_KEYS: usize = 2;
+pub const TWIN_KEYS: usize = 2;
 
 #[derive(Clone, Copy, Default)]
 pub struct Keys {
@@ -17,7 +17,7 @@ pub struct Keys {
     pub countermove: [u16; COUNTERMOVE_KEYS],
     /// The cells where the mover could threaten, and those where either colour could make a four. A move far from the
     /// fight changes neither.
-    pub mate: [u32; MATE_KEYS],
+    pub twin: [u32; TWIN_KEYS],
 }
 
 impl Keys {
@@ -36,7 +36,7 @@ impl Keys {
         Self {
             correction: [last as u16, before as u16, slot(both), slot(around), slot(classes), slot(threats)],
             countermove: [last as u16, before as u16, slot(threats.wrapping_add(last))],
-            mate: [hash(threats), hash(fours)],
+            twin: [hash(threats), hash(fours)],
         }
     }
 }

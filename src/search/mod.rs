@@ -6,7 +6,6 @@ mod budget;
 mod evaluate;
 mod history;
 mod keys;
-mod mate_killers;
 mod movepick;
 mod node;
 mod params;
@@ -18,6 +17,7 @@ mod root_moves;
 pub mod score;
 mod selectivity;
 pub(crate) mod short_win;
+mod simulation;
 mod system;
 mod task;
 #[cfg(test)]

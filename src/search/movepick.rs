@@ -8,25 +8,17 @@ use crate::{
 
 impl Worker<'_> {
     /// Fills `ranked` with `moves`, or else the nearby ones. A move's score is its policy, plus bonuses from the
-    /// history, the killers and the countermoves.
+    /// history, the killer and the countermoves.
     pub fn score_moves(&mut self, moves: Option<&PointSet>, ply: i32, ranked: &mut Vec<Ranked>) {
         let Self { histories, evaluator, board, params, stack, .. } = self;
         let (history, Frame { killer, keys, .. }) = (&mut histories[board.to_move() as usize], &stack[ply as usize]);
-        let [same_threats, same_fours] = history.mate_killers.get(keys);
         let [counter, follow_up, counter_same_threats] = history.moves.countermoves(keys);
-        let extras = [
-            (*killer, params.killer_bonus),
-            (same_threats, params.mate_killer_same_threats),
-            (same_fours, params.mate_killer_same_fours),
-            (counter, params.killer_bonus),
-            (follow_up, params.killer_bonus),
-            (counter_same_threats, params.killer_bonus),
-        ];
-        // Adding these to the history and taking them out again is cheaper than a copy of it.
+        let killers = [*killer, counter, follow_up, counter_same_threats];
+        // Adding their bonuses to the history and taking them out again is cheaper than a copy of it.
         let bonuses = &mut history.moves.butterfly;
-        extras.iter().for_each(|&(point, extra)| bonuses[point.index()] += extra as i16);
+        killers.iter().for_each(|point| bonuses[point.index()] += params.killer_bonus as i16);
         evaluator.rank(board, &moves.copied().unwrap_or_else(|| board.nearby()), bonuses, ranked);
-        extras.iter().for_each(|&(point, extra)| bonuses[point.index()] -= extra as i16);
+        killers.iter().for_each(|point| bonuses[point.index()] -= params.killer_bonus as i16);
     }
 }
 

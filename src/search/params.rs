@@ -114,17 +114,9 @@ params! {
 
     /// Move ordering: the bonus of the killer move, and of each countermove.
     killer_bonus: 160, 60;
-    /// A mate killer from where the mover had the same threats, and from where both colours had the same fours.
-    mate_killer_same_threats: 964, 400;
-    mate_killer_same_fours: 459, 300;
     /// The main history's largest entry, and its bonus for each ply of a cutoff's depth.
     history_limit: 350, 100;
     history_per_ply: 23, 5;
-
-    /// A node below beta that has a mate killer with the same threats gets at least this depth.
-    mate_killer_depth: 85, 50;
-    /// For pruning, its evaluation is higher by this percentage of its rise.
-    mate_killer_rise: 74, 60;
 
     /// Quiescence search: a leaf skips its VCF search if it is more than this below both zero and alpha.
     vcf_floor: 990, 200;

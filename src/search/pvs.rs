@@ -6,10 +6,11 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{
+    keys::Keys,
     movepick::{MovePicker, Pick},
     node::{MAX_PLY, Node, PLY},
     predictor::Features,
-    score::{INFINITE, NEARLY_WON, is_decisive, win_at},
+    score::{INFINITE, NEARLY_WON, PROVEN, is_decisive, win_at},
     selectivity::Selectivity,
     tt::{Bound, Entry},
     worker::Worker,
@@ -110,32 +111,33 @@ impl Worker<'_> {
         (is_usable && entry.cuts_off(node)).then(|| node.blend(entry.score, percent))
     }
 
-    /// The steps of a node that needs its evaluation. One that ends the node early breaks with its score.
+    /// The steps of a node that the table has not settled. One that ends the node early breaks with its score.
     #[inline(always)]
     fn search_selectively(&mut self, mut node: Node, entry: Option<Entry>) -> ControlFlow<i32, i32> {
         let (params, us) = (self.params, self.board.to_move() as usize);
-        let estimate = self.evaluate(node.ply, entry);
-        let keys = self.stack[node.ply as usize].keys;
+        let keys = Keys::of(&self.board);
+        self.stack[node.ply as usize].keys = keys;
 
-        // Step 1. Quiescence search at the horizon, unless a mate killer is worth an extension.
-        let mate_killers = self.histories[us].mate_killers.get(&keys);
-        let has_mate_killer = self.board.empty().contains(mate_killers[0]);
-        if has_mate_killer && estimate.value < node.beta && entry.is_none_or(|entry| entry.depth == 0) {
-            node.depth = node.depth.max(params.mate_killer_depth);
+        // Step 1. Simulation of a twin's win. It gives no line, so it does not serve the principal variation.
+        if let Some(score) = (!node.is_pv).then(|| self.simulate(node)).flatten() {
+            return Break(score);
         }
+
+        // Step 2. Quiescence search at the horizon.
+        let estimate = self.evaluate(node.ply, entry);
         if node.depth <= 0 {
             return Break(self.qsearch(node, estimate, entry));
         }
 
-        // Step 2. Forward pruning of the whole node, off the principal variation.
-        let mut selectivity = Selectivity::new(node, estimate, &self.board, params).refined(entry, has_mate_killer);
+        // Step 3. Forward pruning of the whole node, off the principal variation.
+        let mut selectivity = Selectivity::new(node, estimate, &self.board, params).refined(entry);
         let features = (!node.is_pv && !is_decisive(node.beta)).then(|| Features::new(&selectivity, &keys));
         let reduction = match &features {
             Some(features) => self.prune_node(&mut selectivity, features, estimate, entry)?,
             None => 0,
         };
 
-        // Step 3. Internal iterative reduction.
+        // Step 4. Internal iterative reduction.
         let tt_move = entry.map(|entry| entry.best).filter(|&best| self.board.empty().contains(best));
         if tt_move.is_none() && node.depth > params.iir_depth {
             node.depth -= params.iir_reduction;
@@ -143,18 +145,20 @@ impl Worker<'_> {
         // A later visit would get the same node reduction, so `node` keeps the depth without it for the table.
         selectivity.node.depth = node.depth - reduction;
 
-        // Step 4. Singular extension and multi-cut, then the move loop.
+        // Step 5. Singular extension and multi-cut, then the move loop.
         let first = match tt_move.and(entry) {
             Some(entry) => TtMove::First(entry.best, self.singular_extension(&selectivity, estimate, entry)?),
             None => TtMove::First(Point::NONE, 0),
         };
         let (score, best) = self.search_moves(&selectivity, first);
 
-        // Step 5. Update the histories and the transposition table.
+        // Step 6. Update the histories and the transposition table.
         if let Some(features) = &features {
             self.histories[us].predictor.update(features, &self.board, score >= node.beta);
         }
-        self.histories[us].mate_killers.update(&keys, mate_killers, node.alpha, score, best);
+        if score > node.alpha && score >= PROVEN {
+            self.histories[us].twins.add(&keys, self.board.key());
+        }
         let score = node.blend(score, params.blend_percent);
         self.store(node, score, best, estimate);
         Continue(score)

@@ -18,6 +18,8 @@ use crate::{
 };
 
 const MIN_ASPIRATION: i32 = 4;
+/// From this score on, the window reaches up to a proof. Re-searches on the way there would only delay it.
+const CLEARLY_WON: i32 = 1000;
 /// The search ends when this many iterations in a row have not shortened a proof.
 const STABLE_ITERATIONS: u32 = 2;
 
@@ -165,8 +167,12 @@ impl<'a> Root<'a> {
             _ => (score - delta).min(MAX_VALUE),
         };
         let (mut alpha, mut beta) = (below(guess, delta), -below(-guess, delta));
+        if guess >= CLEARLY_WON && self.task.goal != Goal::Estimate {
+            beta = PROVEN;
+        }
         loop {
-            let score = self.search_root(line, Node::root(alpha, beta, depth));
+            // Any proof will do for now, and later iterations shorten it.
+            let score = self.search_root(line, Node::root(alpha, beta.min(PROVEN), depth));
             delta = (delta * 2).min(INFINITE);
             match score {
                 _ if self.worker.meter.spent => break,
@@ -174,6 +180,7 @@ impl<'a> Root<'a> {
                     self.moves[line].score = score;
                     break;
                 }
+                _ if score >= PROVEN => break,
                 _ if score <= alpha => alpha = below(score, delta),
                 _ if score >= beta => beta = -below(-score, delta),
                 _ => break,

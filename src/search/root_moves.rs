@@ -36,14 +36,15 @@ impl RootMove {
         self.ceiling <= -NEARLY_WON
     }
 
-    /// Records a search in the window of `node`. One that fails high returns no `continuation`, so the old one stays.
+    /// Records a search in the window of `node`. One that fails high returns no `continuation`, so the old one stays,
+    /// unless the move is now proven to win.
     pub fn update(&mut self, score: i32, continuation: &[Point], node: Node) {
         if score <= -NEARLY_WON && score < node.beta {
             (self.ceiling, self.score) = (score, score);
         }
         if score > node.alpha {
             self.score = score;
-            if score < node.beta || !continuation.is_empty() {
+            if score < node.beta || score >= PROVEN || !continuation.is_empty() {
                 self.pv.truncate(1);
                 self.pv.extend(continuation);
             }

@@ -45,14 +45,11 @@ impl<'a> Selectivity<'a> {
         Self { params, node, eval: value, tt_depth: 0, uncertainty, tt_pv: false, threatened: board.is_threatened() }
     }
 
-    /// Takes in the table's `entry`. A node with a mate killer is likely to do better than its evaluation.
-    pub fn refined(mut self, entry: Option<Entry>, has_mate_killer: bool) -> Self {
+    /// Takes in the table's `entry`.
+    pub fn refined(mut self, entry: Option<Entry>) -> Self {
         self.tt_pv = entry.is_some_and(|entry| entry.was_pv);
         if let Some(entry) = entry.filter(Entry::improves_eval) {
             (self.eval, self.tt_depth) = (entry.score, entry.depth);
-        }
-        if has_mate_killer && self.eval < self.node.beta {
-            self.eval = (self.eval + self.uncertainty.rise * self.params.mate_killer_rise / 100).min(self.node.beta);
         }
         self
     }

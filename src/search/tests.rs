@@ -37,7 +37,6 @@ const FULL_WIDTH: Params = Params {
     lmp_base: NEVER,
     reduce_base: -NEVER,
     singular_depth: NEVER,
-    mate_killer_depth: -NEVER,
     vcf_floor: -NEVER,
     ..Params::TUNED
 };
@@ -51,7 +50,7 @@ pub fn estimate(value: i32) -> Estimate {
 }
 
 /// Runs `test` on a worker with empty tables and no limit.
-fn with_worker<T>(board: &Board, network: &Network, params: &Params, test: impl FnOnce(&mut Worker) -> T) -> T {
+pub fn with_worker<T>(board: &Board, network: &Network, params: &Params, test: impl FnOnce(&mut Worker) -> T) -> T {
     let table = Table::new(1 << 16);
     let task = Task { params, ..Task::new(board, network, &table, Budget::nodes(u64::MAX)) };
     test(&mut Worker::new(&task, &mut Histories::default(), NodePool::default()))

@@ -69,7 +69,7 @@ impl Entry {
     }
 
     /// Whether a deeper search would say the same.
-    fn is_final(&self) -> bool {
+    pub fn is_final(&self) -> bool {
         score::is_decisive(self.score) && self.bound != if self.score > 0 { Bound::Upper } else { Bound::Lower }
     }
 

@@ -42,13 +42,15 @@ pub struct Frame {
 
 impl<'a> Worker<'a> {
     pub fn new(task: &Task<'a>, histories: &'a mut Histories, pool: NodePool) -> Self {
+        let mut stack = vec![Frame::default(); MAX_PLY as usize + 2];
+        stack[0].keys = Keys::of(task.board);
         Self {
             board: task.board.clone(),
             evaluator: Evaluator::new(task.network, task.board, task.simd),
             table: task.table,
             params: task.params,
             histories: histories.for_root(task.board),
-            stack: vec![Frame::default(); MAX_PLY as usize + 2],
+            stack,
             meter: Meter::sharing(task.budget.clone(), pool),
             seldepth: 0,
             last_ply: task.last_ply,
