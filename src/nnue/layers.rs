@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use super::{
     features::moves::THREAT_STATES,
-    simd::{Kernels, Matrix, dot},
+    simd::{Kernels, Matrix},
     spec::{CELL_ONE, LAYER_ONE, NODE, WEIGHT_ONE},
 };
 
@@ -48,8 +48,8 @@ impl<const INPUTS: usize> Scalar<INPUTS> {
 
     /// The output, times [`LAYER_ONE`] and [`WEIGHT_ONE`].
     #[inline(always)]
-    pub fn sum(&self, inputs: &[i16; INPUTS]) -> i32 {
-        self.bias.wrapping_add(dot(inputs, &self.weights))
+    pub fn sum(&self, kernels: impl Kernels, inputs: &[i16; INPUTS]) -> i32 {
+        self.bias.wrapping_add(kernels.dot(inputs, &self.weights))
     }
 }
 

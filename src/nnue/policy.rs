@@ -12,7 +12,7 @@ use super::{
     },
     layers::Linear,
     side::SideWeights,
-    simd::{Kernels, Lanes, dot},
+    simd::{Kernels, Lanes},
     spec::{self, CELL_ONE, FEATURES, LAYER_ONE, NODE, TRUNK, WEIGHT_ONE},
     threat_graph::{Node, ThreatGraph},
 };
@@ -72,7 +72,7 @@ impl PolicyHead {
         let node_queries: [[i16; NODE]; THREAT_KINDS] = bytemuck::cast(self.node_query.apply(kernels, trunk));
         for (kind, query) in node_queries.iter().enumerate() {
             for Node { point, outputs, .. } in graph.of_kind(kind) {
-                node_terms[point.index()] = node_terms[point.index()].wrapping_add(dot(&outputs.0, query));
+                node_terms[point.index()] = node_terms[point.index()].wrapping_add(kernels.dot(&outputs.0, query));
             }
         }
         for (four, points) in logits.as_chunks_mut::<4>().0.iter_mut().zip(points.as_chunks::<4>().0) {

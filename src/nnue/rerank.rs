@@ -18,7 +18,7 @@ use super::{
     messages::{EdgeWeights, MESSAGE_GAIN},
     policy::Activations,
     side::SideWeights,
-    simd::{Kernels, Lanes, dot},
+    simd::{Kernels, Lanes},
     spec::{self, CELL_ONE, CHANNELS, FEATURES, LAYER_ONE, NODE, RERANK_INPUTS, TRUNK, WEIGHT_ONE},
     top_k::{TOP_K, TopK},
 };
@@ -90,7 +90,7 @@ impl Reranker {
             for (sum, bias) in sums.iter_mut().zip(biases) {
                 *sum = sum.wrapping_add(i32::from(bias) * (CELL_ONE * WEIGHT_ONE / LAYER_ONE));
             }
-            let correction = dot(&kernels.narrow(sums, 0), &query);
+            let correction = kernels.dot(&kernels.narrow(sums, 0), &query);
             logits[index as usize] += correction >> (CELL_ONE * LAYER_ONE / POLICY_SCALE).ilog2();
         }
     }

@@ -113,8 +113,9 @@ impl ValueHead {
     #[inline(always)]
     pub fn estimate(&self, kernels: impl Kernels, trunk: &[i16; TRUNK]) -> Estimate {
         let hidden = self.hidden.apply_relu(kernels, trunk);
-        let value = in_value_units(self.skip.sum(trunk).wrapping_add(self.output.sum(&hidden)));
-        let (fall, rise) = (in_value_units(self.fall.sum(trunk)), in_value_units(self.rise.sum(trunk)));
+        let value = in_value_units(self.skip.sum(kernels, trunk).wrapping_add(self.output.sum(kernels, &hidden)));
+        let (fall, rise) =
+            (in_value_units(self.fall.sum(kernels, trunk)), in_value_units(self.rise.sum(kernels, trunk)));
         Estimate {
             value: value.clamp(-MAX_VALUE, MAX_VALUE),
             uncertainty: Uncertainty { fall: fall.clamp(0, Uncertainty::MOST), rise: rise.clamp(0, Uncertainty::MOST) },

@@ -45,15 +45,6 @@ impl Channels {
     }
 }
 
-#[inline(always)]
-pub fn dot<const N: usize>(left: &[i16; N], right: &[i16; N]) -> i32 {
-    let mut sum = 0i32;
-    for lane in 0..N {
-        sum = sum.wrapping_add(i32::from(left[lane]) * i32::from(right[lane]));
-    }
-    sum
-}
-
 /// All that a cell's features are computed from.
 #[derive(Clone, Copy)]
 pub struct CellView<'a> {
@@ -93,6 +84,15 @@ pub trait Kernels: Copy {
 
     /// The products of `weights` and `values`, divided by 2 to the 15th and rounded.
     fn scale(self, weights: &Lanes<NODE>, values: &Lanes<NODE>) -> Lanes<NODE>;
+
+    #[inline(always)]
+    fn dot<const N: usize>(self, left: &[i16; N], right: &[i16; N]) -> i32 {
+        let mut sum = 0i32;
+        for lane in 0..N {
+            sum = sum.wrapping_add(i32::from(left[lane]) * i32::from(right[lane]));
+        }
+        sum
+    }
 
     /// A layer's outputs from its sums, none below `floor`.
     #[inline(always)]
@@ -156,6 +156,6 @@ impl Kernels for Portable {
 
     #[inline]
     fn dots<'a>(self, weights: &Lanes<FEATURES>, view: impl Fn(usize) -> CellView<'a>) -> [i32; 4] {
-        std::array::from_fn(|index| dot(&weights.0, &self.features(view(index)).0))
+        std::array::from_fn(|index| self.dot(&weights.0, &self.features(view(index)).0))
     }
 }

@@ -6,7 +6,7 @@ mod kernels;
 #[cfg_attr(target_feature = "simd128", path = "simd128.rs")]
 mod native;
 
-pub use self::kernels::{CellView, Channels, Gates, Kernels, Lanes, LineChannels, Matrix, Portable, dot};
+pub use self::kernels::{CellView, Channels, Gates, Kernels, Lanes, LineChannels, Matrix, Portable};
 use self::native::Native;
 
 /// A choice of kernels that this CPU can run.
@@ -83,6 +83,7 @@ mod tests {
                 gates: from_fn(|direction| &gates[index + direction]),
                 lines: from_fn(|direction| &lines[index + direction]),
             };
+            assert_eq!(native.dot(&cells[0].0, &cells[1].0), Portable.dot(&cells[0].0, &cells[1].0));
             let factors = Lanes(from_fn(|_| number(random)));
             assert_eq!(native.run(|| native.scale(&factors, &lines[0])), Portable.scale(&factors, &lines[0]));
             assert_eq!(native.run(|| native.features(view(0))), Portable.features(view(0)));

@@ -84,16 +84,29 @@ impl Kernels for Native {
     }
 
     #[inline(always)]
+    fn dot<const N: usize>(self, left: &[i16; N], right: &[i16; N]) -> i32 {
+        cast::<_, [i32; 4]>(partial_dots(left, right)).into_iter().fold(0, i32::wrapping_add)
+    }
+
+    #[inline(always)]
     fn dots<'a>(self, weights: &Lanes<FEATURES>, view: impl Fn(usize) -> CellView<'a>) -> [i32; 4] {
         let mut sums = [i32x4_splat(0); 4];
         for (index, sum) in sums.iter_mut().enumerate() {
-            let inputs = self.features(view(index));
-            for (&weights, &inputs) in weights.0.as_chunks::<8>().0.iter().zip(inputs.0.as_chunks::<8>().0) {
-                *sum = i32x4_add(*sum, i32x4_dot_i16x8(cast(weights), cast(inputs)));
-            }
+            *sum = partial_dots(&weights.0, &self.features(view(index)).0);
         }
         cast(add_pairs(add_pairs(sums[0], sums[1]), add_pairs(sums[2], sums[3])))
     }
+}
+
+/// Four numbers whose sum is the dot product.
+#[inline(always)]
+fn partial_dots<const N: usize>(left: &[i16; N], right: &[i16; N]) -> v128 {
+    const { assert!(N.is_multiple_of(8)) };
+    let mut sums = i32x4_splat(0);
+    for (&left, &right) in left.as_chunks::<8>().0.iter().zip(right.as_chunks::<8>().0) {
+        sums = i32x4_add(sums, i32x4_dot_i16x8(cast(left), cast(right)));
+    }
+    sums
 }
 
 #[inline(always)]
