@@ -8,7 +8,7 @@ use crate::{
     moves::LegalMoves,
     nnue::{Evaluator, POLICY_SCALE, Ranked},
     search::Budget,
-    threats::{Board, POINTS, Point, PointSet, Threats},
+    threats::{Board, Point, PointSet, Threats},
 };
 
 impl Engine {
@@ -36,7 +36,7 @@ impl Engine {
             return Vec::new();
         };
         let (mut board, mut ranked) = (Board::new(position), Vec::new());
-        Evaluator::new(network, &board, self.options.simd()).rank(&board, &moves, &[0; POINTS], &mut ranked);
+        Evaluator::new(network, &board, self.options.simd()).rank(&board, &moves, &mut ranked);
         let choice = forced_moves(&mut board, &moves).unwrap_or(moves);
         ranked.sort_unstable_by_key(|&ranked| Reverse((choice.contains(ranked.point()), ranked)));
         let odds = |one: &Ranked| match choice.contains(one.point()) {

@@ -6,7 +6,6 @@ use super::{
     features::moves::board_states,
     network::Network,
     policy::Activations,
-    policy_cache::PolicyCache,
     rerank::RerankBuffers,
     simd::{Kernels, Simd, with_kernels},
     spec::TRUNK,
@@ -23,6 +22,16 @@ pub struct Ranked(i32);
 
 impl Ranked {
     const SHIFT: u32 = POINTS.ilog2();
+    /// Above any move's.
+    pub const HIGHEST: Self = Self(i32::MAX);
+
+    /// The best of `moves` that is below `self`.
+    #[inline(always)]
+    pub fn next_in(self, moves: &[Self]) -> Option<Self> {
+        // The distance to a move that is not below wraps around, and so is longer than all others.
+        let nearest = moves.iter().fold(u32::MAX, |least, other| least.min((self.0 - 1).wrapping_sub(other.0) as u32));
+        (self.0 - 1).checked_sub_unsigned(nearest).map(Self)
+    }
 
     #[inline(always)]
     pub const fn new(point: Point, policy: i32) -> Self {
@@ -55,7 +64,6 @@ pub struct Evaluator<'a> {
     points: [Point; POINTS],
     policies: [i32; POINTS],
     rerank_buffers: RerankBuffers,
-    cache: PolicyCache,
 }
 
 impl<'a> Evaluator<'a> {
@@ -70,7 +78,6 @@ impl<'a> Evaluator<'a> {
             points: [Point::NONE; POINTS],
             policies: [0; POINTS],
             rerank_buffers: RerankBuffers::default(),
-            cache: PolicyCache::new(),
         }
     }
 
@@ -91,21 +98,17 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    /// Replaces `ranked` with `moves`, unsorted, each with its policy plus its bonus.
-    pub fn rank(&mut self, board: &Board, moves: &PointSet, bonuses: &[i16; POINTS], ranked: &mut Vec<Ranked>) {
+    /// Replaces `ranked` with `moves` in the order of their points, each with its policy.
+    pub fn rank(&mut self, board: &Board, moves: &PointSet, ranked: &mut Vec<Ranked>) {
+        if self.trunk.1 != Some(Self::key(board)) {
+            self.estimate(board);
+        }
         with_kernels!(self.simd, |kernels| {
-            let (position, count) = (Self::key(board), moves.list(&mut self.points));
-            let key = position ^ mix(moves.fingerprint());
-            if !self.cache.recall(key, &mut self.policies[..count]) {
-                if self.trunk.1 != Some(position) {
-                    self.estimate(board);
-                }
-                self.find_policies(kernels, board, count);
-                self.cache.store(key, &self.policies[..count]);
-            }
+            let count = moves.list(&mut self.points);
+            self.find_policies(kernels, board, count);
             ranked.resize(count, Ranked(0));
             for (slot, (&point, &policy)) in ranked.iter_mut().zip(self.points.iter().zip(&self.policies)) {
-                *slot = Ranked::new(point, policy + i32::from(bonuses[point.index()]));
+                *slot = Ranked::new(point, policy);
             }
         });
     }

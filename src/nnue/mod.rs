@@ -16,7 +16,6 @@ mod layers;
 mod messages;
 mod network;
 mod policy;
-mod policy_cache;
 mod rerank;
 mod side;
 mod simd;

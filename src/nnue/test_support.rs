@@ -6,7 +6,7 @@ use super::{
 use crate::{
     game::{Position, Rule, Size},
     random::{Random, mix},
-    threats::{Board, POINTS},
+    threats::Board,
 };
 
 /// Random weights in the layout of version 1, whose real files are too large to keep.
@@ -43,7 +43,7 @@ pub fn signature(file: &[u8]) -> u64 {
         let network = Network::new(weights, rule);
         let board = Board::new(&Position::from_pos(Size::square(15).unwrap(), rule, moves).unwrap());
         let (mut evaluator, mut ranked) = (Evaluator::new(&network, &board, Simd::fastest()), Vec::new());
-        evaluator.rank(&board, board.empty(), &[0; POINTS], &mut ranked);
+        evaluator.rank(&board, board.empty(), &mut ranked);
         let Estimate { value, uncertainty } = evaluator.estimate(&board);
         let numbers = ranked.iter().map(|ranked| ranked.policy()).chain([value, uncertainty.fall, uncertainty.rise]);
         hash = numbers.fold(hash, |hash, number| mix(hash ^ number as u64));

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     game::{Position, Rule, Size, samples},
     random::Random,
-    threats::{Board, POINTS},
+    threats::Board,
 };
 
 fn random_file(seed: u64) -> Vec<u8> {
@@ -20,7 +20,7 @@ fn random_file(seed: u64) -> Vec<u8> {
 
 fn verdict(evaluator: &mut Evaluator, board: &Board) -> (Estimate, Vec<Ranked>) {
     let mut ranked = Vec::new();
-    evaluator.rank(board, board.empty(), &[0; POINTS], &mut ranked);
+    evaluator.rank(board, board.empty(), &mut ranked);
     (evaluator.estimate(board), ranked)
 }
 
@@ -48,24 +48,6 @@ fn incremental_and_simd_equal_recomputed_and_portable() {
         }
     }
     assert!(values.len() > 20, "the random network must tell positions apart");
-}
-
-#[test]
-fn a_cached_policy_is_that_of_the_same_last_moves_and_the_same_choices() {
-    let file = random_file(6);
-    let network = Network::new(Weights::new(&file).unwrap(), Rule::Freestyle);
-    let after = |moves| Board::new(&Position::from_pos(Size::square(15).unwrap(), Rule::Freestyle, moves).unwrap());
-    let mut evaluator = Evaluator::new(&network, &after(""), Simd::fastest());
-    for board in ["h8i9g7j8", "g7j8h8i9", "h8i9g7j8"].map(after) {
-        let mut fewer = board.nearby();
-        fewer.toggle_if(board.nearby().iter().next().unwrap(), true);
-        for moves in [board.nearby(), fewer] {
-            let (mut cached, mut plain) = (Vec::new(), Vec::new());
-            evaluator.rank(&board, &moves, &[0; POINTS], &mut cached);
-            Evaluator::new(&network, &board, Simd::Portable).rank(&board, &moves, &[0; POINTS], &mut plain);
-            assert_eq!(cached, plain);
-        }
-    }
 }
 
 #[test]

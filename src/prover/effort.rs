@@ -5,7 +5,7 @@
 use crate::{
     game::Colour,
     nnue::{Estimate, Evaluator, Network, POLICY_SCALE, Ranked, Simd},
-    threats::{Board, POINTS, Point, PointSet},
+    threats::{Board, Point, PointSet},
 };
 
 /// The expected number of nodes that a proof still takes. It is infinite where there is none.
@@ -67,7 +67,7 @@ impl<'a> Guesser<'a> {
         penalty: impl Fn(Point) -> f64,
     ) -> impl Iterator<Item = (Point, f64)> {
         let (ranked, scale) = (&mut self.ranked, f64::from(POLICY_SCALE));
-        self.evaluator.rank(board, moves, &[0; POINTS], ranked);
+        self.evaluator.rank(board, moves, ranked);
         let best = ranked.iter().max().map_or(0, |best| best.policy());
         let penalty = move |point| (penalty(point) * scale) as i32;
         ranked.retain_mut(|ranked| {

@@ -9,6 +9,7 @@ mod keys;
 mod movepick;
 mod node;
 mod params;
+mod policy_cache;
 mod predictor;
 mod pvs;
 mod qsearch;

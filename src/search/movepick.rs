@@ -2,7 +2,7 @@
 
 use super::worker::{Frame, Worker};
 use crate::{
-    nnue::Ranked,
+    nnue::{Ranked, Simd},
     threats::{Point, PointSet},
 };
 
@@ -10,14 +10,26 @@ impl Worker<'_> {
     /// Fills `ranked` with `moves`, or else the nearby ones. A move's score is its policy, plus bonuses from the
     /// history, the killer and the countermoves.
     pub fn score_moves(&mut self, moves: Option<&PointSet>, ply: i32, ranked: &mut Vec<Ranked>) {
-        let Self { histories, evaluator, board, params, stack, .. } = self;
+        let Self { histories, evaluator, simd, table, board, params, stack, points, .. } = self;
         let (history, Frame { killer, keys, .. }) = (&mut histories[board.to_move() as usize], &stack[ply as usize]);
         let [counter, follow_up, counter_same_threats] = history.moves.countermoves(keys);
         let killers = [*killer, counter, follow_up, counter_same_threats];
         // Adding their bonuses to the history and taking them out again is cheaper than a copy of it.
         let bonuses = &mut history.moves.butterfly;
         killers.iter().for_each(|point| bonuses[point.index()] += params.killer_bonus as i16);
-        evaluator.rank(board, &moves.copied().unwrap_or_else(|| board.nearby()), bonuses, ranked);
+        simd.run(
+            #[inline(always)]
+            || {
+                let moves = moves.copied().unwrap_or_else(|| board.nearby());
+                if !table.policies.recall(board, &moves, points, ranked) {
+                    evaluator.rank(board, &moves, ranked);
+                    table.policies.store(board, &moves, ranked);
+                }
+                for ranked in ranked {
+                    *ranked = Ranked::new(ranked.point(), ranked.policy() + i32::from(bonuses[ranked.point().index()]));
+                }
+            },
+        );
         killers.iter().for_each(|point| bonuses[point.index()] -= params.killer_bonus as i16);
     }
 }
@@ -34,10 +46,10 @@ pub struct MovePicker {
     /// The moves to score. With none given, those near the stones.
     moves: Option<PointSet>,
     stage: Stage,
-    /// The likely moves in order, then the others.
     pub ranked: Vec<Ranked>,
-    sorted: usize,
-    next: usize,
+    /// The best of them that has not been picked yet.
+    upcoming: Option<Ranked>,
+    simd: Simd,
     top_policy: i32,
 }
 
@@ -50,10 +62,10 @@ enum Stage {
 
 impl MovePicker {
     /// `tt_move` is an empty cell or [`Point::NONE`], and `ranked` any list to write over.
-    pub fn new(tt_move: Point, moves: Option<PointSet>, ranked: Vec<Ranked>) -> Self {
+    pub fn new(tt_move: Point, moves: Option<PointSet>, ranked: Vec<Ranked>, simd: Simd) -> Self {
         let usable = tt_move != Point::NONE && moves.as_ref().is_none_or(|moves| moves.contains(tt_move));
         let stage = if usable { Stage::TtMove } else { Stage::Score };
-        Self { tt_move, moves, stage, ranked, sorted: 0, next: 0, top_policy: 0 }
+        Self { tt_move, moves, stage, ranked, upcoming: None, simd, top_policy: 0 }
     }
 
     /// The next move, unless its gap is over `max_gap`. `score` does the work of [`Worker::score_moves`].
@@ -65,38 +77,33 @@ impl MovePicker {
         if self.stage == Stage::Score {
             self.stage = Stage::Scored;
             score(self.moves.as_ref(), &mut self.ranked);
-            self.top_policy = self.ranked.iter().max()?.policy();
+            self.upcoming = self.best_below(Ranked::HIGHEST);
+            self.top_policy = self.upcoming?.policy();
         }
         loop {
-            if self.next == self.sorted {
-                self.sort_more(max_gap)?;
-            }
-            let ranked = self.ranked[self.next];
+            let ranked = self.upcoming?;
             let gap = self.top_policy - ranked.policy();
             if gap > max_gap {
                 return None;
             }
-            self.next += 1;
+            self.upcoming = self.best_below(ranked);
             if ranked.point() != self.tt_move {
                 return Some(Pick { point: ranked.point(), gap });
             }
         }
     }
 
-    /// A partial sort: most moves are never played, so they are sorted a batch at a time.
-    fn sort_more(&mut self, max_gap: i32) -> Option<()> {
-        const FIRST_BATCH_GAP: i32 = 1000;
-        let gap = if self.sorted == 0 { max_gap.min(FIRST_BATCH_GAP) } else { max_gap };
-        let rest = &mut self.ranked[self.sorted..];
-        let (floor, mut count) = (self.top_policy - gap, 0);
-        for index in 0..rest.len() {
-            let likely = rest[index].policy() >= floor;
-            rest.swap(index, count);
-            count += usize::from(likely);
-        }
-        rest[..count].sort_unstable_by(|a, b| b.cmp(a));
-        self.sorted += count;
-        (count > 0).then_some(())
+    /// Most nodes play only two or three of their moves, so a pass in SIMD for each is quicker than any sort.
+    fn best_below(&self, limit: Ranked) -> Option<Ranked> {
+        self.simd.run(
+            #[inline(always)]
+            || limit.next_in(&self.ranked),
+        )
+    }
+
+    /// The move that is likely to come next, once the moves are scored.
+    pub fn upcoming(&self) -> Option<Point> {
+        self.upcoming.map(Ranked::point)
     }
 
     pub fn omits_far_moves(&self) -> bool {
@@ -105,7 +112,7 @@ impl MovePicker {
 
     /// Goes on with `moves`, after all others.
     pub fn continue_with(&mut self, moves: PointSet) {
-        (self.moves, self.stage, self.sorted, self.next) = (Some(moves), Stage::Score, 0, 0);
+        (self.moves, self.stage) = (Some(moves), Stage::Score);
     }
 }
 
@@ -131,7 +138,7 @@ mod tests {
             let later = gaps.filter(|&(point, gap)| point != first && gap <= max_gap);
             let expected: Vec<_> = moves.contains(first).then_some((first, 0)).into_iter().chain(later).collect();
 
-            let mut picker = MovePicker::new(first, Some(moves), Vec::new());
+            let mut picker = MovePicker::new(first, Some(moves), Vec::new(), Simd::fastest());
             let picks = std::iter::from_fn(|| picker.next(max_gap, |_, ranked| ranked.clone_from(&all)));
             assert_eq!(Vec::from_iter(picks.map(|pick| (pick.point, pick.gap))), expected);
         }
@@ -140,7 +147,8 @@ mod tests {
     #[test]
     fn the_tt_move_needs_no_scoring() {
         let first = Point::from_index(300);
-        let pick = MovePicker::new(first, None, Vec::new()).next(0, |_, _| panic!("the moves were scored"));
+        let pick =
+            MovePicker::new(first, None, Vec::new(), Simd::fastest()).next(0, |_, _| panic!("the moves were scored"));
         assert_eq!(pick.map(|pick| pick.point), Some(first));
     }
 }

@@ -115,6 +115,9 @@ impl Worker<'_> {
     #[inline(always)]
     fn search_selectively(&mut self, mut node: Node, entry: Option<Entry>) -> ControlFlow<i32, i32> {
         let (params, us) = (self.params, self.board.to_move() as usize);
+        if node.depth > 0 {
+            self.table.policies.prefetch(&self.board);
+        }
         let keys = Keys::of(&self.board);
         self.stack[node.ply as usize].keys = keys;
 
@@ -208,7 +211,7 @@ impl Worker<'_> {
         let mut best_score = self.loss_by(node.ply + defences.as_ref().map_or(2, |defences| defences.plies));
         let (TtMove::First(first, _) | TtMove::Excluded(first)) = tt_move;
         let buffer = std::mem::take(&mut self.stack[ply].moves);
-        let mut picker = MovePicker::new(first, defences.map(|defences| defences.moves), buffer);
+        let mut picker = MovePicker::new(first, defences.map(|defences| defences.moves), buffer, self.simd);
         let (mut best_move, mut searched, mut failed) = (Point::NONE, 0, [Point::NONE; MALUS_MOVES]);
         self.stack[ply + 1].killer = Point::NONE;
 
@@ -225,6 +228,9 @@ impl Worker<'_> {
                 TtMove::First(_, extension) if point == first => extension,
                 _ => 0,
             };
+            if let Some(upcoming) = picker.upcoming() {
+                self.table.prefetch(self.board.key_after(upcoming));
+            }
             let cost = selectivity.depth_cost(self.board.threats(us, point));
             let depth = node.depth - (cost - extension).max(MIN_EXTENDED_COST);
             let reduction = selectivity.late_move_reduction(pick.gap, searched);

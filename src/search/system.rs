@@ -1,5 +1,6 @@
 //! The system's memory and clock.
 
+use std::sync::atomic::AtomicU64;
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 pub use std::time::Instant;
 
@@ -22,8 +23,26 @@ pub fn has_room(bytes: usize) -> bool {
     reserve(bytes).is_some()
 }
 
+/// About `wanted` zeros, or as many as the system grants, and `least` more.
+pub fn zeroed_words(mut wanted: usize, least: usize) -> Box<[AtomicU64]> {
+    // Held back meanwhile, so that the words cannot take the last of the address space.
+    let headroom = reserve(HEADROOM_BYTES);
+    if headroom.is_none() {
+        wanted = wanted.min(1 << 13);
+    }
+    loop {
+        match bytemuck::try_zeroed_slice_box(wanted + least) {
+            Ok(words) => {
+                prefer_large_pages(&words);
+                return words;
+            }
+            Err(()) => wanted /= 2,
+        }
+    }
+}
+
 /// Large pages spare a page fault and a TLB miss on most probes.
-pub fn prefer_large_pages<T>(memory: &[T]) {
+fn prefer_large_pages<T>(memory: &[T]) {
     #[cfg(target_os = "linux")]
     {
         const LARGE_PAGE: usize = 2 << 20;

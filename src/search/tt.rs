@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::{
     node::{Node, PLY},
+    policy_cache::PolicyCache,
     score, system,
 };
 use crate::{
@@ -17,6 +18,8 @@ use crate::{
 
 const WORDS_IN_BUCKET: usize = 8;
 const BUCKET_BYTES: usize = 8 * WORDS_IN_BUCKET;
+/// One part in this many of a table's bytes goes to its policies.
+const POLICY_PARTS: usize = 3;
 const GENERATIONS: u8 = 64;
 /// A deeper search is stored as this deep, which is 81 plies.
 const DEEPEST: i32 = 0x1fff;
@@ -129,26 +132,20 @@ pub struct Table {
     start: usize,
     buckets: usize,
     generation: AtomicU8,
+    /// They are kept here as they have the same threads, lifetime and memory limit.
+    pub(super) policies: PolicyCache,
 }
 
 impl Table {
     /// A table of about `bytes`, or the largest that the system grants.
     pub fn new(bytes: usize) -> Self {
-        let mut buckets = (bytes / BUCKET_BYTES).clamp(1, u32::MAX as usize);
-        // Held back meanwhile, so that the table cannot take the last of the address space.
-        let headroom = system::reserve(system::HEADROOM_BYTES);
-        if headroom.is_none() {
-            buckets = buckets.min(1 << 10);
-        }
-        let words = loop {
-            match bytemuck::try_zeroed_slice_box::<AtomicU64>((buckets + 1) * WORDS_IN_BUCKET) {
-                Ok(words) => break words,
-                Err(()) => buckets = buckets.div_ceil(2),
-            }
-        };
-        system::prefer_large_pages(&words);
+        let policy_bytes = bytes / POLICY_PARTS;
+        let buckets = ((bytes - policy_bytes) / BUCKET_BYTES).clamp(1, u32::MAX as usize);
+        // One bucket is always there, and as much again to align it.
+        let words = system::zeroed_words((buckets - 1) * WORDS_IN_BUCKET, 2 * WORDS_IN_BUCKET);
+        let buckets = words.len() / WORDS_IN_BUCKET - 1;
         let start = words.as_ptr().addr().wrapping_neg() % BUCKET_BYTES / 8;
-        Self { words, start, buckets, generation: AtomicU8::new(0) }
+        Self { words, start, buckets, generation: AtomicU8::new(0), policies: PolicyCache::new(policy_bytes) }
     }
 
     /// Makes the entries so far the first to be replaced.

@@ -11,13 +11,14 @@ use super::{
     tt::Table,
 };
 use crate::{
-    nnue::{Evaluator, Ranked},
-    threats::{Board, Point},
+    nnue::{Evaluator, Ranked, Simd},
+    threats::{Board, POINTS, Point},
 };
 
 pub struct Worker<'a> {
     pub board: Board,
     pub evaluator: Evaluator<'a>,
+    pub simd: Simd,
     pub table: &'a Table,
     pub params: &'a Params,
     /// By the colour to move.
@@ -27,6 +28,8 @@ pub struct Worker<'a> {
     pub meter: Meter,
     pub seldepth: i32,
     pub last_ply: i32,
+    /// Room for a list of moves, kept to spare clearing it.
+    pub points: [Point; POINTS],
 }
 
 /// One ply of the search stack.
@@ -47,6 +50,7 @@ impl<'a> Worker<'a> {
         Self {
             board: task.board.clone(),
             evaluator: Evaluator::new(task.network, task.board, task.simd),
+            simd: task.simd,
             table: task.table,
             params: task.params,
             histories: histories.for_root(task.board),
@@ -54,6 +58,7 @@ impl<'a> Worker<'a> {
             meter: Meter::sharing(task.budget.clone(), pool),
             seldepth: 0,
             last_ply: task.last_ply,
+            points: [Point::NONE; POINTS],
         }
     }
 

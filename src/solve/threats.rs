@@ -10,7 +10,7 @@ use crate::{
     game::Colour,
     nnue::{Estimate, Evaluator, Network, POLICY_SCALE, Simd, scaled_win_rate},
     search::has_room,
-    threats::{Board, Defences, POINTS, Point, PointSet, Threats, Win},
+    threats::{Board, Defences, Point, PointSet, Threats, Win},
 };
 
 /// A new node is first tried for a win by this many connected fours. Other wins are found through the tree.
@@ -227,7 +227,7 @@ impl<'a> ThreatTree<'a> {
             (ProofNumbers { proof: 1.0, disproof: effort }, DEFENDING_POLICY_POWER)
         };
         let mut ranked = Vec::new();
-        self.evaluator.rank(board, moves, &[0; POINTS], &mut ranked);
+        self.evaluator.rank(board, moves, &mut ranked);
         let top = ranked.iter().map(|ranked| ranked.policy()).max().unwrap_or(0);
         let moves = ranked.iter().map(|ranked| {
             let cost = (((top - ranked.policy()) as f32 / POLICY_SCALE as f32).min(12.0) * power).exp();

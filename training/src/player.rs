@@ -8,7 +8,7 @@ use guzhi::{
     nnue::{Evaluator, Network, POLICY_SCALE, Simd, Weights},
     random::Random,
     search::{self, Budget, Goal, Histories, Params, Table, Task, Variation},
-    threats::{Board, POINTS, Point},
+    threats::{Board, Point},
 };
 
 use crate::{data::candidates, time_control::TimeControl};
@@ -39,7 +39,7 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     pub fn new(network: &'a Network, params: &'a Params, time_control: TimeControl) -> Self {
         const MAX_TABLE_BYTES: u64 = 1 << 30;
-        const BYTES_A_NODE: u64 = 64;
+        const BYTES_A_NODE: u64 = 256;
         let table = Table::new(time_control.nodes_a_move().saturating_mul(BYTES_A_NODE).min(MAX_TABLE_BYTES) as usize);
         Self { network, params, time_control, table, histories: Histories::default(), used: 0 }
     }
@@ -88,7 +88,7 @@ impl<'a> Player<'a> {
         const TEMPERATURE: f32 = 1.6;
         let moves = candidates(board);
         let mut ranked = Vec::new();
-        Evaluator::new(self.network, board, Simd::fastest()).rank(board, &moves, &[0; POINTS], &mut ranked);
+        Evaluator::new(self.network, board, Simd::fastest()).rank(board, &moves, &mut ranked);
         // The maximum with Gumbel noise is a draw from the softmax.
         let mut key = |policy: i32| policy as f32 / POLICY_SCALE as f32 / TEMPERATURE - (-random.unit().ln()).ln();
         let legal = ranked.into_iter().filter(|ranked| board.is_legal(ranked.point()));

@@ -13,7 +13,7 @@ use guzhi::{
     },
     random::Random,
     search::Params,
-    threats::{Board, POINTS, PointSet},
+    threats::{Board, PointSet},
 };
 
 use super::{recipe::Recipe, training_loop::TrainingLoop, worker::Worker};
@@ -103,7 +103,7 @@ fn the_integer_network_agrees_with_the_float_one() {
         let (network, mut ranked) = (Network::new(weights, board.rule()), Vec::new());
         let mut evaluator = Evaluator::new(&network, board, Simd::fastest());
         let Estimate { value, uncertainty } = evaluator.estimate(board);
-        evaluator.rank(board, &moves, &[0; POINTS], &mut ranked);
+        evaluator.rank(board, &moves, &mut ranked);
         let most = Uncertainty::MOST as f32 / VALUE_SCALE as f32;
         let [fall, rise] = floats.uncertainty.map(|quantile| quantile.rows[1][0].clamp(0.0, most));
         for (integer, float) in [(value, floats.value.rows[1][0]), (uncertainty.fall, fall), (uncertainty.rise, rise)] {
