@@ -28,11 +28,11 @@ pub struct PolicyCache {
 impl PolicyCache {
     /// A cache of about `bytes`, or the largest that the system grants.
     pub fn new(bytes: usize) -> Self {
-        Self { words: system::zeroed_words(bytes / 8, LONGEST_RECORD) }
+        Self { words: system::zeroed_words((bytes / 8).min(u32::MAX as usize), LONGEST_RECORD) }
     }
 
     fn start(&self, board: &Board) -> usize {
-        ((u128::from(board.key()) * (self.words.len() - LONGEST_RECORD) as u128) >> 64) as usize
+        (((board.key() >> 32) * (self.words.len() - LONGEST_RECORD) as u64) >> 32) as usize
     }
 
     pub fn prefetch(&self, board: &Board) {
