@@ -6,7 +6,7 @@ use super::{
     test_support::{signature, version_1_file, version_6_file},
 };
 use crate::{
-    game::{Position, Rule, Size, samples},
+    game::{Rule, samples},
     random::Random,
     threats::Board,
 };
