@@ -12,8 +12,9 @@ use crate::{
 };
 
 /// A search's score is this many times the log-odds of winning, as `guzhi-train calibrate` measures it.
-/// Picking the best of many noisy values overstates, so it is not the network's own scale.
-pub const WIN_RATE_SCALE: i32 = 225;
+/// A long search turns a lead into a win more surely than the games that the network learned from, so it is below the
+/// network's own scale.
+pub const WIN_RATE_SCALE: i32 = 180;
 
 /// How the game stands for the side to move. It displays as `35`, `+M5` or `-M4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

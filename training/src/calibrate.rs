@@ -11,6 +11,7 @@ use guzhi::{
     search::{Params, score},
 };
 use guzhi_support::progress;
+use rayon::prelude::*;
 
 use crate::{
     files,
@@ -23,10 +24,10 @@ use crate::{
 
 #[derive(Parser)]
 pub struct Args {
-    #[arg(long, default_value_t = 1000)]
+    #[arg(long, default_value_t = 300)]
     games: u64,
-    /// The nodes of each move
-    #[arg(long, default_value_t = 4000)]
+    /// The nodes of each move. The default is about those of a review
+    #[arg(long, default_value_t = 400_000)]
     nodes: u64,
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -41,43 +42,62 @@ type Sample = (i32, f64);
 pub fn run(args: &Args) -> Result<()> {
     let file = files::weights(args.weights.as_deref())?;
     let (networks, bar) = (Networks::new(Weights::new(&file)?), progress::bar(args.games, 0));
-    let mut samples = Vec::new();
-    for number in 0..args.games {
-        // Mixing twice keeps these games apart from those of self-play and the gate.
-        let mut random = Random::new(mix(mix(args.seed)) ^ number);
-        let empty = Leagues::ALL.empty(number);
-        let network = networks.of(empty.rule());
-        let opening = openings::balanced(&empty, network, 2000, 250, &mut random);
-        let players = [(); 2].map(|()| Player::new(network, &Params::TUNED, TimeControl::Nodes(args.nodes)));
-        let (steps, winner) = playout::play(&opening, players, Playout::default(), &mut random);
-        let movers = [opening.to_move(), !opening.to_move()].into_iter().cycle();
-        // A forced block has the score 0, and a proof needs no scale.
-        let estimates = steps.iter().zip(movers).filter(|(step, _)| step.score != 0 && !score::is_decisive(step.score));
-        samples.extend(estimates.map(|(step, us)| (step.score, winner.map_or(0.5, |won| f64::from(won == us)))));
+    let play = |number| {
+        let samples = game(number, &networks, args);
         bar.inc(1);
-    }
+        samples
+    };
+    let games: Vec<Vec<Sample>> = (0..args.games).into_par_iter().map(play).collect();
     bar.finish_and_clear();
+    let samples = games.concat();
     ensure!(!samples.is_empty(), "no position was searched");
-    println!("{} games, {} scores", args.games, samples.len());
-    for (name, scale) in [("present", WIN_RATE_SCALE), ("best", best_scale(&samples))] {
+    let [least, best, most] = best_scales(&games);
+    println!("{} games, {} scores; the scale is from {least} to {most} (95%)", args.games, samples.len());
+    for (name, scale) in [("present", WIN_RATE_SCALE), ("best", best)] {
         println!("{name} scale {scale}: win rates off by {:.1} points", 100.0 * calibration_error(&samples, scale));
     }
     Ok(())
+}
+
+fn game(number: u64, networks: &Networks, args: &Args) -> Vec<Sample> {
+    // Mixing twice keeps these games apart from those of self-play and the gate.
+    let mut random = Random::new(mix(mix(args.seed)) ^ number);
+    let empty = Leagues::ALL.empty(number);
+    let network = networks.of(empty.rule());
+    let opening = openings::balanced(&empty, network, 2000, 250, &mut random);
+    let players = [(); 2].map(|()| Player::new(network, &Params::TUNED, TimeControl::Nodes(args.nodes)));
+    let (steps, winner) = playout::play(&opening, players, Playout::default(), &mut random);
+    let movers = [opening.to_move(), !opening.to_move()].into_iter().cycle();
+    // A forced block has the score 0, and a proof needs no scale.
+    let estimates = steps.iter().zip(movers).filter(|(step, _)| step.score != 0 && !score::is_decisive(step.score));
+    estimates.map(|(step, us)| (step.score, winner.map_or(0.5, |won| f64::from(won == us)))).collect()
 }
 
 fn rate(score: i32, scale: i32) -> f64 {
     1.0 / (1.0 + (-f64::from(score) / f64::from(scale)).exp())
 }
 
-/// The maximum-likelihood scale.
-fn best_scale(samples: &[Sample]) -> i32 {
-    let log_loss = |scale| -> f64 {
-        let of_one =
-            |&(score, result): &Sample| -result * rate(score, scale).ln() - (1.0 - result) * rate(-score, scale).ln();
-        samples.iter().map(of_one).sum()
+fn log_loss(samples: &[Sample], scale: i32) -> f64 {
+    let of_one =
+        |&(score, result): &Sample| -result * rate(score, scale).ln() - (1.0 - result) * rate(-score, scale).ln();
+    samples.iter().map(of_one).sum()
+}
+
+/// The maximum-likelihood scale, between the ends of its 95% interval. The scores of a game share one result, so the
+/// bootstrap draws whole games.
+fn best_scales(games: &[Vec<Sample>]) -> [i32; 3] {
+    const DRAWS: usize = 400;
+    let of_games = |scale| (scale, Vec::from_iter(games.iter().map(|game| log_loss(game, scale))));
+    let losses = Vec::from_iter((100..=600).step_by(5).map(of_games));
+    let best_for = |chosen: Vec<usize>| {
+        let totals =
+            losses.iter().map(|(scale, losses)| (chosen.iter().map(|&game| losses[game]).sum::<f64>(), *scale));
+        totals.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(WIN_RATE_SCALE, |(_, scale)| scale)
     };
-    let scales = (100..=600).step_by(5).map(|scale| (log_loss(scale), scale));
-    scales.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(WIN_RATE_SCALE, |(_, scale)| scale)
+    let mut random = Random::new(1);
+    let mut drawn = [(); DRAWS].map(|()| best_for(games.iter().map(|_| random.below(games.len())).collect()));
+    drawn.sort_unstable();
+    [drawn[DRAWS / 40], best_for((0..games.len()).collect()), drawn[DRAWS - 1 - DRAWS / 40]]
 }
 
 /// The expected calibration error: the mean distance from win rates to results, in ten bins.
@@ -97,7 +117,16 @@ mod tests {
     #[test]
     fn the_scale_behind_the_results_is_found() {
         let samples: Vec<Sample> = (-900..900).map(|score| (score, rate(score, 330))).collect();
-        assert_eq!(best_scale(&samples), 330);
+        assert_eq!(best_scales(std::slice::from_ref(&samples)), [330; 3]);
         assert!(calibration_error(&samples, 330) < 1e-9 && calibration_error(&samples, 200) > 0.05);
+    }
+
+    #[test]
+    fn repeating_a_games_scores_does_not_narrow_the_interval() {
+        // One loss in four, at a score that the scale 200 calls a win rate of 75%.
+        let games = |length| Vec::from_iter((0..100).map(|game| vec![(220, f64::from(game % 4 > 0)); length]));
+        let [least, best, most] = best_scales(&games(1));
+        assert!((130..170).contains(&least) && best == 200 && (270..370).contains(&most), "{least} {best} {most}");
+        assert_eq!(best_scales(&games(8)), [least, best, most]);
     }
 }
