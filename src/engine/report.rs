@@ -12,9 +12,8 @@ use crate::{
 };
 
 /// A search's score is this many times the log-odds of winning, as `guzhi-train calibrate` measures it.
-/// A long search turns a lead into a win more surely than the games that the network learned from, so it is below the
-/// network's own scale.
-pub const WIN_RATE_SCALE: i32 = 180;
+/// It depends on the search's length, and only by chance equals the network's own scale.
+pub const WIN_RATE_SCALE: i32 = 200;
 
 /// How the game stands for the side to move. It displays as `35`, `+M5` or `-M4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
