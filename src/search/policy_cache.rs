@@ -17,7 +17,7 @@ use crate::{
     threats::{Board, POINTS, Point, PointSet},
 };
 
-/// A byte holds how far a move's policy is below the best, in these units. No search looks much further than 255.
+/// A byte holds how far a move's policy is below the best, in these units. A gap of over 255 is stored as 255.
 const GAP_UNIT: i32 = POLICY_SCALE / 16;
 const LONGEST_RECORD: usize = POINTS / 8 + 2;
 
