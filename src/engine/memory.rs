@@ -53,14 +53,12 @@ fn most_table_bytes(options: &Options, weights: Option<&[u8]>) -> u64 {
     bytes.max(MB / 16)
 }
 
-/// A larger table than a few moves can fill only costs page faults and cache misses.
 fn useful_table_bytes(budget: &Budget, threads: usize) -> u64 {
     /// The table must also suffice on a machine that is this much faster than assumed.
     const SPEED_MARGIN: u128 = 3;
-    const BYTES_A_NODE: u128 = 96;
     let timed = budget.target.min(budget.deadline).as_micros() * u128::from(NODES_PER_MS) * SPEED_MARGIN / 1000;
     let nodes = (timed.min(1000 << budget.depth.min(60)) * threads as u128).min(budget.nodes.into());
-    (nodes * BYTES_A_NODE).clamp(MB.into(), 1 << 40) as u64
+    Table::useful_bytes(nodes as u64)
 }
 
 impl Memory {

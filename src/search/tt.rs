@@ -148,6 +148,13 @@ impl Table {
         Self { words, start, buckets, generation: AtomicU8::new(0), policies: PolicyCache::new(policy_bytes) }
     }
 
+    /// The size for searches of about `nodes`. A table that a few of them cannot fill only costs page faults and cache
+    /// misses.
+    pub fn useful_bytes(nodes: u64) -> u64 {
+        const BYTES_A_NODE: u64 = 96;
+        nodes.saturating_mul(BYTES_A_NODE).clamp(1 << 20, 1 << 40)
+    }
+
     /// Makes the entries so far the first to be replaced.
     pub fn start_search(&self) {
         self.generation.store((self.generation.load(Relaxed) + 1) % GENERATIONS, Relaxed);

@@ -39,8 +39,7 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     pub fn new(network: &'a Network, params: &'a Params, time_control: TimeControl) -> Self {
         const MAX_TABLE_BYTES: u64 = 1 << 30;
-        const BYTES_A_NODE: u64 = 256;
-        let table = Table::new(time_control.nodes_a_move().saturating_mul(BYTES_A_NODE).min(MAX_TABLE_BYTES) as usize);
+        let table = Table::new(Table::useful_bytes(time_control.nodes_a_move()).min(MAX_TABLE_BYTES) as usize);
         Self { network, params, time_control, table, histories: Histories::default(), used: 0 }
     }
 
