@@ -126,13 +126,13 @@ impl<'a> Root<'a> {
 
     /// `previous` is the score that the last iteration started from.
     fn is_time_up(&mut self, previous: i32) -> bool {
-        let (&RootMove { score, nodes, .. }, all_nodes) = (&self.moves[0], self.worker.meter.nodes);
-        let (Task { budget, params, .. }, other_nodes) = (self.task, (100 - 100 * nodes / all_nodes.max(1)) as i32);
-        let soft_limit = self.time_manager.soft_limit(previous - score, other_nodes, self.estimate.uncertainty, params);
-        if is_proven(score) && self.matches_known_win() {
-            return budget.has_used(PROVEN_PERCENT, all_nodes);
+        let (Task { budget, params, .. }, nodes) = (self.task, self.worker.meter.nodes);
+        if is_proven(self.moves[0].score) && self.matches_known_win() {
+            return budget.has_used(PROVEN_PERCENT, nodes);
         }
-        budget.can_save() && budget.has_used(soft_limit, all_nodes)
+        let uncertainty = self.estimate.uncertainty;
+        budget.can_save()
+            && budget.has_used(self.time_manager.soft_limit(&self.moves, previous, nodes, uncertainty, params), nodes)
     }
 
     fn has_only_move(&self) -> bool {
@@ -212,7 +212,7 @@ impl<'a> Root<'a> {
                 node.alpha = biased(score, bias);
                 if index > line {
                     self.moves[line..=index].rotate_right(1);
-                    self.time_manager.note_new_best_move();
+                    self.time_manager.note_new_best_move(self.worker.meter.nodes);
                 }
                 if score >= window.beta {
                     break;

@@ -28,7 +28,8 @@ fn a_version_1_file_keeps_every_value_and_one_note_names_the_retired_ones() {
     let (old, mut new) = (values(text), values(&migrated));
     assert_eq!([new["lmp_base"], new["predictor_percent"]], [old["count_base"], old["forecast_percent"]]);
     assert!(notes.contains("\"razor_base\"") && !notes.contains("count_base"), "{notes}");
-    new.retain(|name, _| !["correction_other", "extra_cost"].contains(name));
+    let added_since = ["correction_other", "extra_cost", "time_doubt_exponent", "time_stability_exponent"];
+    new.retain(|name, _| !added_since.contains(name));
     let sorted = |values: HashMap<&str, &str>| {
         let mut values = Vec::from_iter(values.into_values().map(str::to_owned));
         values.sort();
