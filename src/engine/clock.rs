@@ -11,7 +11,7 @@ pub struct Clock {
     pub turn: Option<Duration>,
     /// What is left for the whole game.
     pub left: Option<Duration>,
-    /// What the game began with, if that is known. A longer match can afford to keep more back.
+    /// What the game began with, if that is known. A longer match keeps more back, and plans for more moves.
     pub whole_match: Duration,
     /// Added after each move.
     pub increment: Duration,
@@ -41,6 +41,10 @@ impl Clock {
     /// When the margins have eaten the clock, a move still gets one part in this many for each move left, and some more.
     const SCRAPS_A_MOVE: u32 = 8;
     const SPARE_SCRAPS: u32 = 40;
+    /// Deeper searches keep a game undecided for more moves. So between these two clocks, the number of moves that
+    /// share the time grows with this power of the clock.
+    const HORIZON_CLOCKS: [Duration; 2] = [Duration::from_secs(3), Duration::from_secs(30)];
+    const HORIZON_EXPONENT: f32 = 0.2;
 
     /// The time that an ordinary move should take, and the time that none may pass.
     pub fn allot(self, empty_cells: usize, params: &Params) -> (Duration, Duration) {
@@ -58,14 +62,18 @@ impl Clock {
         let endgame = (Self::ENDGAME_MOVE * moves).min(self.whole_match.saturating_sub(Self::SHORT_MATCH) / 6);
         let most = (spare.saturating_sub(endgame) / 2).max(spare / moves.max(2));
         // The horizon does not shrink as the board fills: little is left to find then.
-        let share = (spare / params.clock_moves_ahead.max(20) as u32)
-            .saturating_mul(10)
-            .saturating_add(self.increment / 4 * 3)
-            .min(most);
+        let share = (spare / self.horizon(params)).saturating_mul(10).saturating_add(self.increment / 4 * 3).min(most);
         // Even a thin search is far better than none.
         let scrap = left / (Self::SCRAPS_A_MOVE * moves + Self::SPARE_SCRAPS);
         let deadline = (share / 100).saturating_mul(params.clock_most.max(100) as u32).min(most).max(scrap);
         (share.max(scrap).min(whole_turn), deadline.min(turn))
+    }
+
+    /// The number of moves that share the spare time, in tenths.
+    pub(crate) fn horizon(self, params: &Params) -> u32 {
+        let [short, long] = Self::HORIZON_CLOCKS;
+        let growth = self.whole_match.clamp(short, long).div_duration_f32(short).powf(Self::HORIZON_EXPONENT);
+        (params.clock_moves_ahead.max(20) as f32 * growth) as u32
     }
 
     /// What must stay on the clock for it to last `moves` more moves and one stall.
@@ -119,6 +127,14 @@ mod tests {
                 assert!(deadline >= turn / 2 || turn == Duration::MAX);
             }
         }
+    }
+
+    #[test]
+    fn the_horizon_grows_only_between_a_short_and_a_long_clock() {
+        let params = Params { clock_moves_ahead: 200, ..Params::TUNED };
+        let horizon =
+            |seconds| Clock { whole_match: Duration::from_secs(seconds), ..Clock::default() }.horizon(&params);
+        assert_eq!([0, 3, 10, 30, u64::MAX].map(horizon), [200, 200, 254, 316, 316]);
     }
 
     #[test]

@@ -100,16 +100,31 @@ fn without_a_surcharge_the_reserve_takes_next_to_nothing_from_an_ordinary_game()
     for side in [15, 20] {
         for clock in GOMOCUP_CLOCKS.into_iter().chain([(500, 3000), (1000, 6000)]) {
             let (mut game, mut unreserved) = (Game::new(side, clock), Duration::ZERO);
+            let same_horizon =
+                Params { clock_moves_ahead: game.clocks.now().horizon(&Params::TUNED) as i32, ..Params::TUNED };
             for _ in 0..OUR_MOVES {
                 let left = Some(clock.1 * MS - unreserved);
                 let plain = Clock { left, whole_match: Duration::ZERO, ..game.clocks.now() };
-                unreserved += plain.allot(game.empty_cells, &Params::TUNED).0;
+                unreserved += plain.allot(game.empty_cells, &same_horizon).0;
                 let (target, _) = game.allot();
                 assert!(game.play(target, Duration::ZERO));
             }
             let share = (clock.1 * MS - game.left).div_duration_f64(unreserved);
             assert!(share > 0.98, "{side}x{side} on {clock:?}: {share}");
         }
+    }
+}
+
+#[test]
+fn a_long_clock_keeps_about_a_third_of_its_time_for_after_move_30() {
+    for whole in [30_000, 180_000, 1_000_000] {
+        let mut game = Game::new(20, (whole, whole));
+        for _ in 0..30 {
+            let (target, _) = game.allot();
+            assert!(game.play(target, Duration::ZERO));
+        }
+        let part_left = game.left.div_duration_f64(whole * MS);
+        assert!((0.3..0.4).contains(&part_left), "{part_left} of {whole}");
     }
 }
 
