@@ -122,6 +122,7 @@ params! {
     vcf_floor: 1075, 200;
 
     /// Time management: a move's target is what is left of the match clock, divided by this many tenths.
+    /// `Clock::horizon` raises the divisor in a long match.
     clock_moves_ahead: 174, 25;
     /// The hard limit and the soft limit, as percentages of the target.
     clock_most: 464, 70;
